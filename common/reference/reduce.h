@@ -1,0 +1,72 @@
+// Sums, minima and maxima, and how far a floating-point sum may be from the true one.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+#include <vector>
+
+namespace reference {
+
+// Integers are summed modulo 2^64, as NumPy sums them. Floats are summed in long double, with
+// Neumaier's compensation, which leaves an error far below that of any sum in double.
+template <class T>
+auto sum(const std::vector<T>& values) {
+  if constexpr (std::is_integral_v<T>) {
+    using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+    std::uint64_t total = 0;
+    for (const T value : values) total += static_cast<std::uint64_t>(value);
+    return static_cast<Wide>(total);
+  } else {
+    long double total = 0;
+    long double lost = 0;
+    for (const long double value : values) {
+      const long double next = total + value;
+      lost += std::abs(total) >= std::abs(value) ? (total - next) + value : (value - next) + total;
+      total = next;
+    }
+    return static_cast<double>(std::isfinite(total) ? total + lost : total);
+  }
+}
+
+// Leaves infinities out: they decide the sum exactly.
+template <class T>
+double sum_of_magnitudes(const std::vector<T>& values) {
+  double total = 0;
+  for (const T value : values) total += std::isfinite(value) ? std::abs(value) : 0;
+  return total;
+}
+
+// If no value goes through more than `depth` additions in Float, the sum is within
+// depth * u * sum|x| of the truth to first order, where u is half of epsilon. A whole epsilon
+// covers the higher orders, and the reference's own rounding to double.
+template <class Float, class T>
+double sum_error_bound(const std::vector<T>& values, std::uint64_t depth) {
+  return static_cast<double>(depth) * std::numeric_limits<Float>::epsilon() *
+         sum_of_magnitudes(values);
+}
+
+// The same, whatever the order of the additions.
+template <class Float, class T>
+double sum_error_bound(const std::vector<T>& values) {
+  return sum_error_bound<Float>(values, values.size());
+}
+
+// Of no values: the type's greatest, which for floats is infinity.
+template <class T>
+T min(const std::vector<T>& values) {
+  using Limits = std::numeric_limits<T>;
+  if (values.empty()) return Limits::has_infinity ? Limits::infinity() : Limits::max();
+  return *std::min_element(values.begin(), values.end());
+}
+
+template <class T>
+T max(const std::vector<T>& values) {
+  using Limits = std::numeric_limits<T>;
+  if (values.empty()) return Limits::has_infinity ? T(0) - Limits::infinity() : Limits::lowest();
+  return *std::max_element(values.begin(), values.end());
+}
+
+}  // namespace reference

@@ -1,0 +1,78 @@
+// Choosing the GPU. This is the only place where a missing one becomes a skip.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdlib>
+#include <iostream>
+#include <string>
+
+#include "test_util/cuda_check.h"
+#include "test_util/errors.h"
+#include "test_util/host_memory.h"
+#include "test_util/log.h"
+#include "test_util/program.h"
+
+namespace test_util {
+namespace detail {
+
+// A value such as "true" is refused: reading it as "no" would turn a dead GPU into a green run.
+inline bool gpu_is_required() {
+  const char* const variable = std::getenv("WARPBOOK_REQUIRE_GPU");
+  const std::string value = variable != nullptr ? variable : "";
+  if (value.empty() || value == "0" || value == "1") return value == "1";
+  throw UsageError("WARPBOOK_REQUIRE_GPU: " + visible(value) + " is not one of 0, 1");
+}
+
+// Why there is no GPU to test, or nothing if `status` is success or the sign of a broken one.
+inline std::string reason_for_no_gpu(cudaError_t status, int driver_version) {
+  if (status == cudaErrorNoDevice) return "no CUDA device is visible";
+  if (status != cudaErrorInsufficientDriver && status != cudaErrorStubLibrary) return "";
+  if (driver_version == 0 || status == cudaErrorStubLibrary) return "no CUDA driver is installed";
+  return concat("the CUDA driver is too old: it serves version ", driver_version,
+                ", and this program was built for ", CUDART_VERSION);
+}
+
+inline void require_device_memory(double bytes) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  WARPBOOK_CHECK(cudaMemGetInfo(&free, &total));
+  require_memory("device", bytes, static_cast<double>(free));
+}
+
+}  // namespace detail
+
+// Makes --device current and names it on stderr. Call it once, after the input files are checked.
+// With no GPU it skips, or fails if WARPBOOK_REQUIRE_GPU=1. Any later CUDA error is a failure.
+inline cudaDeviceProp select_device(const Program& program) {
+  const bool required = detail::gpu_is_required();
+  int count = 0;
+  int driver_version = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  cudaDriverGetVersion(&driver_version);  // Leaves 0 where there is no driver.
+  const std::string reason = detail::reason_for_no_gpu(status, driver_version);
+  if (!reason.empty() && required) throw Failure(reason + ", and WARPBOOK_REQUIRE_GPU=1");
+  if (!reason.empty()) throw Skip(reason);
+  detail::check_status(status, "cudaGetDeviceCount(&count)", Place::here());
+
+  if (program.device() >= count) {
+    throw UsageError(concat("--device: there is no device ", program.device(),
+                            "; the visible devices are 0 to ", count - 1));
+  }
+  WARPBOOK_CHECK(cudaSetDevice(program.device()));
+  cudaDeviceProp device{};
+  WARPBOOK_CHECK(cudaGetDeviceProperties(&device, program.device()));
+  std::cerr << concat("device ", program.device(), ": ", device.name, " (sm_", device.major,
+                      device.minor, ")\n");
+  log_verbose(device.multiProcessorCount, " multiprocessors, ", device.totalGlobalMem >> 20U,
+              " MiB, driver ", driver_version, ", runtime ", CUDART_VERSION);
+  return device;
+}
+
+// Fails, with the bytes needed and the bytes free, unless both amounts are free now.
+inline void require_memory(double device_bytes, double host_bytes) {
+  detail::require_device_memory(device_bytes);
+  require_host_memory(host_bytes);
+}
+
+}  // namespace test_util

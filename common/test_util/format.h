@@ -1,0 +1,49 @@
+// Printing results so that stdout is the same wherever they are right.
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <iomanip>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "test_util/text.h"
+
+namespace test_util {
+
+// The shortest text that reads back as exactly `value`, for a result that has no rounding error.
+template <class Number>
+std::string exact_digits(Number value) {
+  char text[32];
+  return {text, std::to_chars(text, text + sizeof(text), value).ptr};
+}
+
+// Prints `actual`, already checked to be within `tolerance` of `expected`, to the most digits on
+// which all such values agree. Where they agree on none, prints the interval instead.
+inline std::string guaranteed_digits(double actual, double expected, double tolerance) {
+  const auto rounded = [](double value, int digits) {
+    return concat(std::setprecision(digits), value + 0.0);  // Adding zero turns -0 into 0.
+  };
+  if (std::isinf(expected)) return rounded(actual, 1);
+  for (int digits = std::numeric_limits<double>::digits10; digits > 0; --digits) {
+    if (rounded(expected - tolerance, digits) == rounded(expected + tolerance, digits)) {
+      return rounded(actual, digits);
+    }
+  }
+  return concat(rounded(expected, 3), " +- ", rounded(tolerance, 2));
+}
+
+// A labelled line with the first few integers of an array, in columns. `base` is 10 or 16.
+template <class Integer>
+std::string first_few(const std::string& label, const std::vector<Integer>& values, int base = 10) {
+  constexpr std::size_t shown = 8;
+  std::string text = concat(std::left, std::setw(20), label);
+  for (std::size_t i = 0; i < values.size() && i < shown; ++i) {
+    text += concat(std::setbase(base), ' ', std::setw(8), +values[i]);
+  }
+  return text + (values.size() > shown ? " ...\n" : "\n");
+}
+
+}  // namespace test_util

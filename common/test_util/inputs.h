@@ -1,0 +1,65 @@
+// Seeded inputs that are the same on every platform, which <random>'s distributions are not.
+#pragma once
+
+#include <complex>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+#include <vector>
+
+namespace test_util {
+
+// SplitMix64, by Steele, Lea and Flood.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_(seed) {}
+
+  std::uint64_t bits() {
+    state_ += 0x9E3779B97F4A7C15;
+    std::uint64_t mixed = state_;
+    mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EB;
+    return mixed ^ (mixed >> 31U);
+  }
+
+  // From 0 to bound - 1.
+  std::uint64_t below(std::uint64_t bound) { return bits() % bound; }
+
+  // Any integer of the type; a float in [-1, 1); or a complex number of two such floats.
+  template <class T>
+  T value() {
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<T>(bits());
+    } else if constexpr (std::is_floating_point_v<T>) {
+      // Every step is exact, so no compiler can round it differently.
+      constexpr int digits = std::numeric_limits<T>::digits;
+      return static_cast<T>(bits() >> (64 - digits)) / static_cast<T>(1ULL << (digits - 1)) - 1;
+    } else {
+      const auto real = value<typename T::value_type>();
+      return T(real, value<typename T::value_type>());
+    }
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+template <class T>
+std::vector<T> random_values(std::size_t count, std::uint64_t seed) {
+  Random random(seed);
+  std::vector<T> values(count);
+  for (T& value : values) value = random.value<T>();
+  return values;
+}
+
+// Whole numbers from 1 to `most`, in any arithmetic type. None is 0, so each changes a sum.
+template <class T>
+std::vector<T> random_positive_integers(std::size_t count, std::uint64_t most, std::uint64_t seed) {
+  Random random(seed);
+  std::vector<T> values(count);
+  for (T& value : values) value = static_cast<T>(1 + random.below(most));
+  return values;
+}
+
+}  // namespace test_util

@@ -1,0 +1,66 @@
+// Writing a result to a file: whole or not at all, and never over an input.
+#pragma once
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include "test_util/errors.h"
+#include "test_util/text.h"
+
+namespace test_util {
+
+// Refuses a path that could not be written, before the work is done. An empty path is no output.
+inline void check_output_path(const std::string& path, std::initializer_list<std::string> inputs) {
+  namespace fs = std::filesystem;
+  if (path.empty()) return;
+  std::error_code error;
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(path, input, error)) {
+      throw UsageError(path + " is also an input and would be lost; choose another output");
+    }
+  }
+  const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
+  if (error) throw UsageError(concat(path, " cannot be written: ", error.message()));
+  const bool exists = fs::exists(target, error);
+  if (!target.has_filename() || (exists && !fs::is_regular_file(target, error))) {
+    throw UsageError(path + " is not a regular file; give the name of a file to write");
+  }
+  // The trailing dot makes this fail where the parent is not a folder.
+  if (access((target.parent_path() / ".").c_str(), W_OK) != 0 ||
+      (exists && access(target.c_str(), W_OK) != 0)) {
+    throw UsageError(concat(path, " cannot be written: ", std::strerror(errno),
+                            "; choose a place that exists and is writable"));
+  }
+}
+
+namespace detail {
+
+// Writes beside the target and renames, so that a failure leaves what was there before.
+inline void write_whole_file(const std::string& path,
+                             std::initializer_list<std::string_view> parts) {
+  namespace fs = std::filesystem;
+  const fs::path target = fs::weakly_canonical(fs::absolute(path));  // Through any link.
+  const fs::path partial = target.parent_path() / concat(".warpbook-", getpid(), ".partial");
+  std::ofstream file(partial, std::ios::binary);
+  for (const std::string_view part : parts) file << part;
+  file.close();
+
+  std::error_code error(file ? 0 : errno, std::generic_category());
+  if (file) fs::rename(partial, target, error);
+  if (!file || error) {
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+    throw Failure(concat("cannot write ", path, ": ", error.message()));
+  }
+}
+
+}  // namespace detail
+}  // namespace test_util
