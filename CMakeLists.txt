@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25...4.0)
+project(warpbook LANGUAGES CXX)
+
+option(WARPBOOK_DEVICE_TESTS "Build the device tests" ON)
+option(WARPBOOK_HOST_TESTS "Build the host tests, which need GoogleTest" ON)
+option(WARPBOOK_BENCHMARKS "Build the benchmarks, which need Google Benchmark" ON)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(cmake/report.cmake)
+include(cmake/architectures.cmake)
+include(cmake/toolkit.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/checks.cmake)
+include(cmake/programs.cmake)
+
+enable_testing()
+warpbook_enable_summary()
+
+add_subdirectory(common)
+add_subdirectory(samples)
+add_subdirectory(tests)
+if(WARPBOOK_BENCHMARKS)
+  add_subdirectory(benchmarks)
+else()
+  _warpbook_report("Benchmarks" "left out: WARPBOOK_BENCHMARKS is OFF")
+endif()
+
+_warpbook_print_report()

@@ -1,0 +1,53 @@
+# Declaring CTest entries that go through the runner, and the summary that closes a CTest run.
+
+# warpbook_add_check(NAME COMMAND program [argument...] LABELS label...
+#                    [STDOUT file] [EXIT_CODE n] [STDERR_CONTAINS text] [TIMEOUT seconds])
+#
+# Passes if the program, a target or a path, exits with n (default 0) and writes exactly what the
+# file expects. Exit code 77 is a skip.
+function(warpbook_add_check name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STDOUT;EXIT_CODE;STDERR_CONTAINS;TIMEOUT"
+                        "COMMAND;LABELS")
+  if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES OR NOT DEFINED arg_COMMAND)
+    message(FATAL_ERROR "warpbook_add_check(${name}) needs a COMMAND, and a value for each keyword. "
+                        "Not understood: ${arg_UNPARSED_ARGUMENTS} ${arg_KEYWORDS_MISSING_VALUES}")
+  endif()
+  list(GET arg_COMMAND 0 program)
+  if(TARGET "${program}")
+    list(TRANSFORM arg_COMMAND REPLACE "^.+$" "$<TARGET_FILE:${program}>" AT 0)
+  endif()
+
+  set(kind cpu)
+  if("gpu" IN_LIST arg_LABELS)
+    set(kind gpu)
+  endif()
+  set(flags "--record=${CMAKE_BINARY_DIR}/Testing/verdicts/${kind}/${name}")
+  if(DEFINED arg_STDOUT)
+    cmake_path(ABSOLUTE_PATH arg_STDOUT)
+    list(APPEND flags "--stdout=${arg_STDOUT}")
+  endif()
+  if(DEFINED arg_EXIT_CODE)
+    list(APPEND flags "--exit-code=${arg_EXIT_CODE}")
+  endif()
+  if(DEFINED arg_STDERR_CONTAINS)
+    string(REPLACE ";" "$<SEMICOLON>" text "${arg_STDERR_CONTAINS}")
+    list(APPEND flags "--stderr-contains=${text}")
+  endif()
+  if(NOT DEFINED arg_TIMEOUT)
+    set(arg_TIMEOUT 300)
+  endif()
+
+  add_test(NAME "${name}" COMMAND warpbook_run ${flags} -- ${arg_COMMAND})
+  set_tests_properties("${name}" PROPERTIES
+                       LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT ${arg_TIMEOUT})
+endfunction()
+
+# CTest says "100% tests passed" even if every test was skipped, so it gets a last word of ours.
+function(warpbook_enable_summary)
+  set(verdicts "${CMAKE_BINARY_DIR}/Testing/verdicts")
+  file(CONFIGURE OUTPUT "${CMAKE_BINARY_DIR}/CTestCustom.cmake" @ONLY CONTENT [=[
+set(CTEST_CUSTOM_PRE_TEST [["@CMAKE_COMMAND@" -E rm -rf "@verdicts@"]])
+set(CTEST_CUSTOM_POST_TEST
+    [["@CMAKE_COMMAND@" "-DVERDICTS=@verdicts@" -P "@CMAKE_CURRENT_FUNCTION_LIST_DIR@/summary.cmake"]])
+]=])
+endfunction()

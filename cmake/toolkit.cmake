@@ -1,0 +1,32 @@
+# Finds nvcc, the toolkit's libraries, and CCCL: the toolkit's own, or another through CCCL_ROOT.
+
+# NVIDIA's installers do not put nvcc on the PATH, and CMake looks nowhere else.
+if(NOT CMAKE_CUDA_COMPILER AND "$ENV{CUDACXX}" STREQUAL "")
+  find_program(CMAKE_CUDA_COMPILER nvcc
+               HINTS ${CUDAToolkit_ROOT} ENV CUDAToolkit_ROOT
+               PATHS ENV CUDA_PATH ENV CUDA_HOME /usr/local/cuda
+               PATH_SUFFIXES bin)
+  if(NOT CMAKE_CUDA_COMPILER)
+    message(FATAL_ERROR "nvcc was not found. Install the CUDA Toolkit, 12.8 or later, and put its "
+                        "bin folder on the PATH or set CUDACXX to nvcc's path.")
+  endif()
+endif()
+if(CMAKE_CUDA_COMPILER)
+  _warpbook_set_architectures("${CMAKE_CUDA_COMPILER}")
+else()
+  _warpbook_set_architectures("$ENV{CUDACXX}")
+endif()
+
+enable_language(CUDA)
+find_package(CUDAToolkit 12.8 REQUIRED)
+find_package(CCCL CONFIG REQUIRED QUIET HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake")
+_warpbook_report("Toolkit" "CUDA ${CUDAToolkit_VERSION}, CCCL ${CCCL_VERSION}")
+
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+  thrust_create_target(warpbook_thrust_cpu HOST CPP DEVICE OMP)
+  _warpbook_report("Thrust on the CPU" "OpenMP")
+else()
+  thrust_create_target(warpbook_thrust_cpu HOST CPP DEVICE CPP)
+  _warpbook_report("Thrust on the CPU" "one thread: OpenMP was not found")
+endif()

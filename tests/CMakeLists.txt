@@ -1,0 +1,15 @@
+add_subdirectory(runner)
+
+if(WARPBOOK_DEVICE_TESTS)
+  add_subdirectory(usage)
+  add_subdirectory(numpy)
+  _warpbook_report("Device tests" "built")
+else()
+  _warpbook_report("Device tests" "left out: WARPBOOK_DEVICE_TESTS is OFF")
+endif()
+
+if(WARPBOOK_HOST_TESTS)
+  add_subdirectory(host)
+else()
+  _warpbook_report("Host tests" "left out: WARPBOOK_HOST_TESTS is OFF")
+endif()

@@ -1,0 +1,2 @@
+add_executable(warpbook_run warpbook_run.cpp)
+target_link_libraries(warpbook_run PRIVATE warpbook_host_util warpbook_warnings)
