@@ -1,0 +1,31 @@
+_warpbook_use_dependency(GTest "Host tests")
+
+function(add_host_test name)
+  add_executable(test_${name} test_${name}.cpp)
+  target_include_directories(test_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_link_libraries(test_${name} PRIVATE warpbook_host_util warpbook_warnings
+                                             GTest::gtest_main GTest::gmock ${ARGN})
+  warpbook_add_check(test.harness.${name} COMMAND test_${name} LABELS cpu test harness)
+endfunction()
+
+add_host_test(options)
+add_host_test(program)
+add_host_test(checks)
+add_host_test(inputs)
+add_host_test(capture)
+add_host_test(npy)
+add_host_test(cuda_errors warpbook_test_util CUDA::cufft CUDA::cublas)
+add_host_test(references)
+add_host_test(pipeline_check)
+add_host_test(expected_stdout)
+add_host_test(runner)
+target_compile_definitions(test_runner PRIVATE
+                           "RUNNER=\"$<TARGET_FILE:warpbook_run>\""
+                           "CMAKE=\"${CMAKE_COMMAND}\""
+                           "CTEST=\"${CMAKE_CTEST_COMMAND}\""
+                           "GENERATOR=\"${CMAKE_GENERATOR}\""
+                           "FIXTURE=\"${CMAKE_CURRENT_SOURCE_DIR}/ctest_fixture\"")
+
+warpbook_add_check(test.harness.architectures LABELS cpu test harness
+                   COMMAND "${CMAKE_COMMAND}" -P
+                           "${CMAKE_CURRENT_SOURCE_DIR}/test_architectures.cmake")

@@ -1,0 +1,103 @@
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "support/host_support.h"
+#include "test_util/options.h"
+
+namespace {
+
+using testing::HasSubstr;
+using Words = std::vector<std::string>;
+
+struct Values {
+  std::uint64_t size = 7;
+  int blocks = 2;
+  bool graph = false;
+  std::string op = "sum";
+  std::string input;
+};
+
+Values parse(const Words& words) {
+  Values values;
+  test_util::Options options;
+  options.add_number("--size", values.size, "");
+  options.add_number("--blocks", values.blocks, "", 1);
+  options.add_switch("--graph", values.graph, "");
+  options.add_alias("--g", "--graph");
+  options.add_choice("--op", values.op, "", {"sum", "min"});
+  options.add_text("--input", values.input, "", "FILE");
+  options.add_conflict("--input", {"--size"});
+  options.parse(words);
+  return values;
+}
+
+std::string refusal(const Words& words) {
+  return support::thrown<test_util::UsageError>([&] { parse(words); });
+}
+
+TEST(Options, RefuseAnythingButDigitsAsANumber) {
+  for (const std::string text : {"1e6", "12x", "abc", "-1", "+1", " 1", "1 ", "0x10", "1.0",
+                                 "1,000", "18446744073709551616"}) {
+    EXPECT_THAT(refusal({"--size", text}),
+                HasSubstr("--size: \"" + text + "\" is not a whole number from 0 to 1844"));
+  }
+}
+
+TEST(Options, RefuseANumberOutsideItsRange) {
+  EXPECT_THAT(refusal({"--blocks=0"}), HasSubstr("from 1 to 2147483647"));
+  EXPECT_THAT(refusal({"--blocks=4294967297"}), HasSubstr("from 1 to 2147483647"));
+}
+
+TEST(Options, RefuseWhatIsNotAFlagAndListTheFlags) {
+  for (const std::string word : {"--siez=1", "--siz", "-size", "12", "", "=", "--"}) {
+    EXPECT_THAT(refusal({word}), HasSubstr("; the flags are --size, --blocks, --graph"));
+  }
+}
+
+TEST(Options, RefuseAMissingOrUnwantedValue) {
+  EXPECT_EQ(refusal({"--size"}), "--size needs a value: --size N");
+  EXPECT_EQ(refusal({"--input="}), "--input needs a value: --input FILE");
+  EXPECT_EQ(refusal({"--input", "--graph"}), "--input needs a value: --input FILE");
+  EXPECT_EQ(refusal({"--graph=0"}), "--graph takes no value");
+  EXPECT_EQ(refusal({"--op=Sum"}), "--op: \"Sum\" is not one of sum, min");
+}
+
+TEST(Options, RefuseAFlagThatWouldBeIgnored) {
+  EXPECT_THAT(refusal({"--size=1", "--size=2"}), HasSubstr("--size is given twice"));
+  EXPECT_THAT(refusal({"--size=1", "--input=a"}), HasSubstr("--input cannot be used with --size"));
+}
+
+TEST(Options, KeepDefaultsAndTakeEachKindOfValue) {
+  EXPECT_EQ(parse({}).size, 7);
+  EXPECT_FALSE(parse({}).graph);
+  EXPECT_EQ(parse({"--size=4294967297"}).size, 4294967297);
+  EXPECT_EQ(parse({"--size", "010"}).size, 10);
+  EXPECT_TRUE(parse({"--g"}).graph);
+  EXPECT_EQ(parse({"--op", "min"}).op, "min");
+  EXPECT_EQ(parse({"--input=--a=b c"}).input, "--a=b c");
+}
+
+TEST(OptionsProperty, EveryNumberReadsBackInBothSpellings) {
+  test_util::Random random(1);
+  for (int trial = 0; trial < 5000; ++trial) {
+    const std::uint64_t bits = random.bits();
+    const std::uint64_t number = bits >> random.below(64);
+    ASSERT_EQ(parse({"--size", std::to_string(number)}).size, number);
+    ASSERT_EQ(parse({"--size=" + std::to_string(number)}).size, number);
+  }
+}
+
+TEST(OptionsProperty, TextIsANumberOnlyIfItIsAllDigits) {
+  test_util::Random random(2);
+  for (int trial = 0; trial < 5000; ++trial) {
+    const std::string text = support::random_text(random, "01234567890123456789-+ex. =\xFF", 6);
+    if (!text.empty() && text.find_first_not_of("0123456789") == std::string::npos) {
+      ASSERT_EQ(parse({"--size=" + text}).size, std::stoull(text));
+    } else {
+      ASSERT_THAT(refusal({"--size=" + text}), testing::StartsWith("--size"));
+    }
+  }
+}
+
+}  // namespace

@@ -1,0 +1,66 @@
+// The references judge everything else, so they are held to answers worked out another way.
+
+#include <complex>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "reference/fft.h"
+#include "reference/pipeline.h"
+#include "reference/printf.h"
+#include "reference/radix_rank.h"
+#include "reference/reduce.h"
+#include "support/host_support.h"
+
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Fft, EqualsTheDefinition) {
+  constexpr long double pi = 3.14159265358979323846L;
+  for (const std::size_t n : {1, 2, 3, 4, 5, 31, 32, 33, 100, 512, 1009}) {
+    const auto signal = test_util::random_values<std::complex<float>>(n, n);
+    const reference::Spectrum spectrum = reference::Fft(n)(signal.data());
+    ASSERT_EQ(spectrum.size(), n);
+    for (std::size_t k = 0; k < n; ++k) {
+      std::complex<long double> sum;
+      for (std::size_t j = 0; j < n; ++j) {
+        sum += std::complex<long double>(signal[j]) * std::polar(1.0L, -2 * pi * (j * k % n) / n);
+      }
+      ASSERT_LT(std::abs(spectrum[k] - std::complex<double>(sum)), 1e-12) << n << ' ' << k;
+    }
+  }
+}
+
+TEST(PrefixSums, InterleaveRealAndImaginary) {
+  const reference::Spectrum values{{1, 2}, {4, 8}};
+  const reference::ScanOrder order = reference::any_scan_order;
+  EXPECT_THAT(reference::prefix_sums(values, false, order).sums, ElementsAre(1, 3, 7, 15));
+  EXPECT_THAT(reference::prefix_sums(values, true, order).sums, ElementsAre(0, 1, 3, 7));
+}
+
+TEST(StableRanks, KeepTiesInInputOrderInBothDirections) {
+  const std::vector<unsigned> keys{0x12F, 0x210, 0x021, 0x305};
+  EXPECT_THAT(reference::stable_ranks(keys, {4, 4}, false), ElementsAre(2, 1, 3, 0));
+  EXPECT_THAT(reference::stable_ranks(keys, {4, 4}, true), ElementsAre(0, 2, 1, 3));
+}
+
+TEST(Sum, WidensIntegersAndSurvivesCancellation) {
+  EXPECT_EQ(reference::sum(std::vector<std::int32_t>(3, -2000000000)), -6000000000);
+  EXPECT_EQ(reference::sum(std::vector<std::uint32_t>(2, 4000000000)), 8000000000);
+  EXPECT_EQ(reference::sum(std::vector<double>{1, 1e100, 1, -1e100}), 2);
+}
+
+TEST(Extremes, OfNoFloatsAreInfinite) {
+  constexpr float inf = std::numeric_limits<float>::infinity();
+  EXPECT_EQ(reference::min(std::vector<float>{}), inf);
+  EXPECT_EQ(reference::max(std::vector<float>{}), -inf);
+}
+
+TEST(PositionLines, CountXFastest) {
+  const auto lines = reference::position_lines({2, 2}, {2, 2, 2});
+  ASSERT_EQ(lines.size(), 32);
+  EXPECT_EQ(lines[8 + 6], "[1, 6]:\t\tx = 2, y = 1, z = 1");
+}
+
+}  // namespace

@@ -1,0 +1,94 @@
+// The runner as a process, by itself and under a real CTest.
+
+#include <string>
+
+#include "runner/child_process.h"
+#include "support/host_support.h"
+
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+class Runner : public testing::Test {
+ protected:
+  [[nodiscard]] runner::Outcome run(const std::string& script,
+                                    const std::string& flag = "--exit-code=0") const {
+    const std::string expected = folder.write("x.stdout", "PASSED\r\n");
+    return runner::run_process({RUNNER, "--stdout", expected, flag, "--", "sh", "-c", script});
+  }
+
+  [[nodiscard]] runner::Outcome ctest(const std::string& tests) const {
+    const auto configured = runner::run_process({CMAKE, "-G", GENERATOR, "-S", FIXTURE, "-B",
+                                                 folder.path(), std::string("-DRUNNER=") + RUNNER});
+    EXPECT_EQ(configured.exit_code, 0) << configured.err;
+    return runner::run_process(
+        {CTEST, "--test-dir", folder.path(), "--output-on-failure", "-R", tests});
+  }
+
+  support::TemporaryFolder folder;
+};
+
+TEST_F(Runner, FailsRightOutputWithExit1) {
+  const auto outcome = run("echo PASSED; exit 1");
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("exit code 1, expected 0"));
+}
+
+TEST_F(Runner, FailsRightOutputEndedByASignal) {
+  const auto outcome = run("echo PASSED; kill -KILL $$");
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("ended by signal 9"));
+}
+
+TEST_F(Runner, FailsWrongOutputAndShowsTheDiffAndStderr) {
+  const auto outcome = run("echo PASSED >&2; echo surprise");
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, testing::StartsWith("PASSED\n"));
+  EXPECT_THAT(outcome.err, HasSubstr("\n- \"PASSED\" (expected 1, got 0)\n+ \"surprise\""));
+}
+
+TEST_F(Runner, FailsWithoutTheExpectedRefusal) {
+  EXPECT_EQ(run("echo PASSED", "--exit-code=2").exit_code, 1);
+  EXPECT_EQ(run("echo PASSED; echo other >&2", "--stderr-contains=cause").exit_code, 1);
+}
+
+TEST_F(Runner, FailsWithoutTheProgramOrTheExpectedFile) {
+  const std::string absent = folder.path("absent");
+  EXPECT_EQ(runner::run_process({RUNNER, "--", absent}).exit_code, 1);
+  EXPECT_EQ(runner::run_process({RUNNER, "--stdout", absent, "--", "true"}).exit_code, 2);
+  EXPECT_EQ(runner::run_process({RUNNER, "--"}).exit_code, 2);
+}
+
+TEST_F(Runner, PassesAndSkips) {
+  EXPECT_EQ(run("echo PASSED").exit_code, 0);
+  EXPECT_EQ(run("echo PASSED; exit 2", "--exit-code=2").exit_code, 0);
+  EXPECT_EQ(run("exit 77").exit_code, 77);
+}
+
+TEST_F(Runner, DoesNotBlockOnAFullPipe) {
+  EXPECT_EQ(run("head -c 3000000 /dev/zero >&2; echo PASSED").exit_code, 0);
+}
+
+TEST_F(Runner, ATimeOutFailsAndKeepsStderr) {
+  const auto outcome = ctest("hangs");
+  EXPECT_NE(outcome.exit_code, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("Timeout"));
+  EXPECT_THAT(outcome.out, HasSubstr("last words"));
+  EXPECT_THAT(outcome.out, HasSubstr("On the CPU: 0 passed, 1 failed, 0 skipped"));
+}
+
+TEST_F(Runner, TheSummarySaysWhetherThisRunTestedAGpu) {
+  const auto with_gpu = ctest("uses_gpu|skips");
+  EXPECT_THAT(with_gpu.out, HasSubstr("On the GPU: 1 passed, 0 failed, 1 skipped"));
+  EXPECT_THAT(with_gpu.out, Not(HasSubstr("NO GPU")));
+
+  const auto without = ctest("passes|skips");
+  EXPECT_EQ(without.exit_code, 0);
+  EXPECT_THAT(without.out, ContainsRegex("skips \\.+\\*\\*\\*Skipped"));
+  EXPECT_THAT(without.out, HasSubstr("On the GPU: 0 passed, 0 failed, 1 skipped\n"
+                                     "  SKIPPED: no card\n  NO GPU WAS TESTED."));
+}
+
+}  // namespace

@@ -1,0 +1,25 @@
+# The samples that take files, against NumPy itself. Warpbook needs no Python, so this is optional.
+find_program(WARPBOOK_PYTHON python3 DOC "The Python that runs the NumPy tests")
+execute_process(COMMAND "${WARPBOOK_PYTHON}" -c "import numpy" RESULT_VARIABLE no_numpy
+                OUTPUT_QUIET ERROR_QUIET)
+if(no_numpy)
+  _warpbook_report("NumPy tests" "left out: no python3 with NumPy (see WARPBOOK_PYTHON)")
+  return()
+endif()
+_warpbook_report("NumPy tests" "run by ${WARPBOOK_PYTHON}")
+
+function(check_with_numpy name kind program test_class)
+  string(REGEX MATCH "^[a-z]+" family "${name}")
+  warpbook_add_check(test.${name} LABELS ${kind} test ${family}
+                     COMMAND "${WARPBOOK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/against_numpy.py"
+                             $<TARGET_FILE:${program}> ${test_class})
+endfunction()
+
+check_with_numpy(reduce.numpy_integers gpu reduce_device IntegerReductions)
+check_with_numpy(reduce.numpy_floats gpu reduce_device FloatReductions)
+check_with_numpy(reduce.numpy_thrust gpu reduce_thrust Float32Sum)
+check_with_numpy(reduce.numpy_thrust_cpu cpu reduce_thrust_cpu Float32Sum)
+check_with_numpy(reduce.numpy_refusals cpu reduce_device ReduceRefusals)
+check_with_numpy(pipeline.numpy gpu pipeline_libraries Pipeline)
+check_with_numpy(pipeline.numpy_thrust_cpu cpu pipeline_thrust_cpu Pipeline)
+check_with_numpy(pipeline.numpy_refusals cpu pipeline_libraries PipelineRefusals)

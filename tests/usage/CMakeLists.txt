@@ -1,0 +1,36 @@
+# The real programs, refusing what they must. A refusal prints nothing to stdout.
+function(expect_refusal name kind exit_code message)
+  warpbook_add_check(test.usage.${name} COMMAND ${ARGN} EXIT_CODE ${exit_code}
+                     STDOUT nothing.stdout STDERR_CONTAINS "${message}" LABELS ${kind} test usage)
+endfunction()
+
+# Flags and files are checked before the GPU is probed, so these need none.
+expect_refusal(exponent cpu 2 "--size: \"1e6\" is not a whole number" reduce_block --size=1e6)
+expect_refusal(trailing_junk cpu 2 "--size: \"12x\" is not a whole number" reduce_device --size=12x)
+expect_refusal(device_name cpu 2 "--device: \"abc\" is not" printf_grid --device=abc)
+expect_refusal(misspelt_flag cpu 2 "unknown flag \"--devcie\"" printf_nvrtc --devcie=1)
+expect_refusal(past_one_tile cpu 2 "from 1 to 512" radix_rank_block --size 513)
+expect_refusal(empty_signal cpu 2 "from 1 to" pipeline_libraries --size 0)
+expect_refusal(long_direct_dft cpu 2 "from 1 to 4096" pipeline_thrust --size 4097)
+expect_refusal(missing_input cpu 2 "absent.npy cannot be read" reduce_device --input absent.npy)
+expect_refusal(lone_signal cpu 2 "give both or neither" pipeline_libraries --input-y y.npy)
+expect_refusal(second_cpu cpu 2 "there is no device 1" reduce_thrust_cpu --device 1)
+expect_refusal(host_memory cpu 1 "4611686018427387904 bytes needed"
+               reduce_thrust_cpu --size 576460752303423488)
+expect_refusal(nvrtc_log cpu 1 "print_value.cu(2): error"
+               printf_nvrtc --compile-only --nvrtc-option=-Dextent=1)
+
+expect_refusal(absent_device gpu 2 "there is no device 999" reduce_block --device 999)
+expect_refusal(device_memory gpu 1 "not enough device memory: 4398046511104 bytes needed"
+               reduce_device --size 1099511627776)
+expect_refusal(size_times_batch gpu 1 "not enough device memory"
+               pipeline_libraries --size 4294967296 --batch 4294967296)
+
+# The skip policy, with every GPU hidden.
+set(no_gpu "${CMAKE_COMMAND}" -E env CUDA_VISIBLE_DEVICES=-1)
+set(program $<TARGET_FILE:printf_grid>)
+expect_refusal(no_gpu_skips cpu 77 "SKIPPED: " ${no_gpu} WARPBOOK_REQUIRE_GPU=0 ${program})
+expect_refusal(no_gpu_required cpu 1 "WARPBOOK_REQUIRE_GPU=1"
+               ${no_gpu} WARPBOOK_REQUIRE_GPU=1 ${program})
+expect_refusal(no_gpu_unclear cpu 2 "\"yes\" is not one of 0, 1"
+               ${no_gpu} WARPBOOK_REQUIRE_GPU=yes ${program})
