@@ -1,0 +1,94 @@
+// Times one of our primitives against its peer, by the method that docs/performance.md gives.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "test_util.h"
+
+namespace bench {
+
+// Reads zeros, but the compiler cannot know that and drop the loads.
+template <class Word>
+__global__ void read_all(const Word* words, std::size_t count, unsigned* sink) {
+  unsigned seen = 0;
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+  for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += stride) {
+    const Word word = words[i];
+    seen |= word.x | word.y | word.z | word.w;
+  }
+  if (seen != 0) *sink = seen;
+}
+
+class Race {
+ public:
+  using Work = std::function<void()>;  // Enqueues on stream(), and allocates nothing.
+
+  explicit Race(const cudaDeviceProp& device)
+      : eviction_(std::max(min_eviction_bytes, 4 * static_cast<std::size_t>(device.l2CacheSize)) /
+                  sizeof(uint4)),
+        sink_(1) {
+    eviction_.fill_bytes(0);
+    copy_bytes_per_microsecond_ = measure_copy();
+  }
+
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
+  // Reports our median time, the peer's, and their ratio. `least_bytes` is the memory traffic that
+  // the job cannot avoid.
+  void run(benchmark::State& state, double least_bytes, const Work& ours, const Work& peer) {
+    const int rounds = least_bytes < 1e8 ? 301 : 31;
+    std::vector<double> our_times;
+    std::vector<double> peer_times;
+    for (int round = 0; round < rounds; ++round) {  // In turn, so that any drift hits both.
+      our_times.push_back(time_cold(ours));
+      peer_times.push_back(time_cold(peer));
+    }
+    const double our_time = median(our_times);
+    const double peer_time = median(peer_times);
+    while (state.KeepRunning()) state.SetIterationTime(our_time * 1e-6);
+    state.counters["peer_us"] = peer_time;
+    state.counters["speedup"] = peer_time / our_time;
+    state.counters["roofline"] = least_bytes / our_time / copy_bytes_per_microsecond_;
+  }
+
+ private:
+  // Long enough to read that the host has enqueued the timed work before the read ends.
+  static constexpr std::size_t min_eviction_bytes = std::size_t{256} << 20U;
+
+  static double median(std::vector<double> times) {
+    std::sort(times.begin(), times.end());
+    return times[times.size() / 2];
+  }
+
+  // Evicts L2 by reading. Writing would leave dirty lines for the timed work to flush.
+  double time_cold(const Work& work) {
+    read_all<<<2048, 256, 0, stream_>>>(eviction_.data(), eviction_.size(), sink_.data());
+    WARPBOOK_CHECK(cudaGetLastError());
+    return test_util::time_microseconds(stream_, work);
+  }
+
+  double measure_copy() {
+    const test_util::DeviceBuffer<std::byte> from(std::size_t{1} << 30U);
+    const test_util::DeviceBuffer<std::byte> to(from.size());
+    std::vector<double> times(11);
+    for (double& time : times) {
+      time = time_cold([&] {
+        WARPBOOK_CHECK(
+            cudaMemcpyAsync(to.data(), from.data(), to.bytes(), cudaMemcpyDeviceToDevice, stream_));
+      });
+    }
+    return 2 * static_cast<double>(to.bytes()) / median(times);  // Read once and written once.
+  }
+
+  test_util::Stream stream_;
+  test_util::DeviceBuffer<uint4> eviction_;
+  test_util::DeviceBuffer<unsigned> sink_;
+  double copy_bytes_per_microsecond_ = 0;
+};
+
+}  // namespace bench
