@@ -42,7 +42,6 @@ inline int run_cases(int argc, char** argv, const std::string& description,
     benchmark::AddCustomContext("gpu", device.name);
     Race race(device);
     for (const Case& each : cases) {
-      // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it returns.
       benchmark::RegisterBenchmark(each.name.c_str(),
                                    [&](benchmark::State& state) { each.run(state, race, seed); })
           ->Iterations(1)

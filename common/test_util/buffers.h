@@ -28,6 +28,8 @@ inline constexpr int poison_byte = std::is_integral_v<T> ? 0xA5 : 0xFF;
 template <class T>
 class DeviceBuffer {
  public:
+  DeviceBuffer() = default;
+
   explicit DeviceBuffer(std::size_t size) : size_(size) {
     detail::require_device_memory(bytes_of<T>(size));
     if (size > 0) WARPBOOK_CHECK(cudaMalloc(memory_.out(), bytes()));
@@ -38,7 +40,7 @@ class DeviceBuffer {
     copy_from(values);
   }
 
-  [[nodiscard]] T* data() const { return static_cast<T*>(static_cast<void*>(memory_)); }
+  [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }
 
@@ -71,7 +73,7 @@ class DeviceBuffer {
   static void finish() { WARPBOOK_CHECK(cudaStreamSynchronize(nullptr)); }
 
   Owned<void*, cudaFree> memory_;
-  std::size_t size_;
+  std::size_t size_ = 0;
 };
 
 // Host memory that cudaMemcpyAsync can fill without blocking the host.
@@ -84,7 +86,7 @@ class PinnedBuffer {
     poison();
   }
 
-  [[nodiscard]] T* data() const { return static_cast<T*>(static_cast<void*>(memory_)); }
+  [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }
 

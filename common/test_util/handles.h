@@ -25,6 +25,7 @@ class Owned {
     reset();
     return &handle_;
   }
+  [[nodiscard]] Handle get() const { return handle_; }
   operator Handle() const { return handle_; }
 
  private:
@@ -50,7 +51,7 @@ struct Event : Owned<cudaEvent_t, cudaEventDestroy> {
 
 // Records what `enqueue` puts on `stream`, without running it. reduce_block shows these calls.
 template <class Enqueue>
-GraphExec capture_graph(cudaStream_t stream, Enqueue enqueue) {
+GraphExec capture_graph(cudaStream_t stream, const Enqueue& enqueue) {
   Graph graph;
   GraphExec executable;
   WARPBOOK_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));

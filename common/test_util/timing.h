@@ -11,7 +11,7 @@ namespace test_util {
 // Runs `enqueue`, waits for what it put on `stream`, and returns how long that took on the device.
 // A kernel's first launch includes loading it.
 template <class Enqueue>
-double time_microseconds(cudaStream_t stream, Enqueue enqueue) {
+double time_microseconds(cudaStream_t stream, const Enqueue& enqueue) {
   const Event start;
   const Event stop;
   WARPBOOK_CHECK(cudaEventRecord(start, stream));

@@ -13,7 +13,6 @@
 #include <cstdint>
 #include <cub/device/device_scan.cuh>
 #include <iostream>
-#include <optional>
 #include <string>
 
 #include "test_util.h"
@@ -51,7 +50,7 @@ class Pipeline {
     WARPBOOK_CHECK(cublasSetStream(blas_, stream));
 
     WARPBOOK_CHECK(scan(nullptr));  // Given no scratch, CUB only says how much it needs.
-    scan_scratch_.emplace(scan_bytes_);
+    scan_scratch_ = test_util::DeviceBuffer<std::byte>(scan_bytes_);
   }
 
   void enqueue_ffts() {
@@ -65,7 +64,7 @@ class Pipeline {
     const cuComplex alpha{test_util::PipelineJob::alpha.real(),
                           test_util::PipelineJob::alpha.imag()};
     WARPBOOK_CHECK(cublasCaxpy_64(blas_, n_ * batch_, &alpha, x_, 1, y_, 1));
-    WARPBOOK_CHECK(scan(scan_scratch_->data()));
+    WARPBOOK_CHECK(scan(scan_scratch_.data()));
   }
 
  private:
@@ -97,7 +96,7 @@ class Pipeline {
   test_util::CufftPlan plan_;
   test_util::CublasHandle blas_;
   std::size_t scan_bytes_ = 0;
-  std::optional<test_util::DeviceBuffer<std::byte>> scan_scratch_;
+  test_util::DeviceBuffer<std::byte> scan_scratch_;
 };
 
 test_util::PipelineStages run_stages(const test_util::PipelineJob& job, bool as_graph) {

@@ -96,7 +96,7 @@ int main(int argc, char** argv) {
   program.add_number("--value", value, "the value that each thread prints");
   program.add_switch("--compile-only", compile_only, "compile for sm_75 and stop; needs no GPU");
   program.add_text("--nvrtc-option", extra_option,
-                   "one more option for NVRTC; -Dextent=1 shows a compile error");
+                   "one more option for NVRTC; -Dlinear_index=1 shows a compile error");
   program.add_conflict("--compile-only", {"--device", "--value"});
 
   return program.run(argc, argv, [&] {

@@ -18,7 +18,7 @@ expect_refusal(second_cpu cpu 2 "there is no device 1" reduce_thrust_cpu --devic
 expect_refusal(host_memory cpu 1 "4611686018427387904 bytes needed"
                reduce_thrust_cpu --size 576460752303423488)
 expect_refusal(nvrtc_log cpu 1 "print_value.cu(2): error"
-               printf_nvrtc --compile-only --nvrtc-option=-Dextent=1)
+               printf_nvrtc --compile-only --nvrtc-option=-Dlinear_index=1)
 
 expect_refusal(absent_device gpu 2 "there is no device 999" reduce_block --device 999)
 expect_refusal(device_memory gpu 1 "not enough device memory: 4398046511104 bytes needed"
