@@ -11,6 +11,7 @@
 #include "test_util/host_memory.h"
 #include "test_util/inputs.h"
 #include "test_util/lines.h"
+#include "test_util/printf_fifo.h"
 #include "test_util/program.h"
 
 #ifdef WARPBOOK_NO_CUDA

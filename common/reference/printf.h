@@ -57,4 +57,14 @@ inline std::vector<std::string> position_lines(Extent grid, Extent block) {
   return lines;
 }
 
+// "A B C" for each three consecutive integers, from 0 on.
+inline std::vector<std::string> counting_lines(int count) {
+  std::vector<std::string> lines(count);
+  int next = 0;
+  for (std::string& line : lines) {
+    for (const char* separator : {"", " ", " "}) line += separator + std::to_string(next++);
+  }
+  return lines;
+}
+
 }  // namespace reference

@@ -39,6 +39,18 @@ std::vector<int> stable_ranks(const std::vector<Key>& keys, Digit digit, bool de
   return ranks;
 }
 
+// prefixes[d] is the number of keys that a sort by `digit` puts before those whose digit is d.
+template <class Key>
+std::vector<int> digit_prefixes(const std::vector<Key>& keys, Digit digit, bool descending) {
+  std::vector<int> prefixes;
+  for (std::uint64_t d = 0; d >> digit.bits == 0; ++d) {
+    prefixes.push_back(static_cast<int>(std::count_if(keys.begin(), keys.end(), [&](Key key) {
+      return descending ? digit.of(key) > d : digit.of(key) < d;
+    })));
+  }
+  return prefixes;
+}
+
 template <class Key>
 std::vector<Key> sorted(std::vector<Key> keys) {
   std::sort(keys.begin(), keys.end());

@@ -33,7 +33,8 @@ class DeviceBuffer {
   explicit DeviceBuffer(std::size_t size) : size_(size) {
     detail::require_device_memory(bytes_of<T>(size));
     if (size > 0) WARPBOOK_CHECK(cudaMalloc(memory_.out(), bytes()));
-    poison();
+    // compute-sanitizer's initcheck would take the poison for data.
+    if (detail::environment_switch("WARPBOOK_POISON", true)) poison();
   }
 
   explicit DeviceBuffer(const std::vector<T>& values) : DeviceBuffer(values.size()) {

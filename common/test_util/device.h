@@ -16,12 +16,13 @@
 namespace test_util {
 namespace detail {
 
-// A value such as "true" is refused: reading it as "no" would turn a dead GPU into a green run.
-inline bool gpu_is_required() {
-  const char* const variable = std::getenv("WARPBOOK_REQUIRE_GPU");
+// A value such as "true" is refused: reading it as "no" could turn a dead GPU into a green run.
+inline bool environment_switch(const char* name, bool if_unset) {
+  const char* const variable = std::getenv(name);
   const std::string value = variable != nullptr ? variable : "";
-  if (value.empty() || value == "0" || value == "1") return value == "1";
-  throw UsageError("WARPBOOK_REQUIRE_GPU: " + visible(value) + " is not one of 0, 1");
+  if (value.empty()) return if_unset;
+  if (value == "0" || value == "1") return value == "1";
+  throw UsageError(concat(name, ": ", visible(value), " is not one of 0, 1"));
 }
 
 // Why there is no GPU to test, or nothing if `status` is success or the sign of a broken one.
@@ -45,7 +46,7 @@ inline void require_device_memory(double bytes) {
 // Makes --device current and names it on stderr. Call it once, after the input files are checked.
 // With no GPU it skips, or fails if WARPBOOK_REQUIRE_GPU=1. Any later CUDA error is a failure.
 inline cudaDeviceProp select_device(const Program& program) {
-  const bool required = detail::gpu_is_required();
+  const bool required = detail::environment_switch("WARPBOOK_REQUIRE_GPU", false);
   int count = 0;
   int driver_version = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);

@@ -6,6 +6,7 @@
 #include <exception>
 #include <functional>
 #include <iostream>
+#include <list>
 #include <string>
 #include <utility>
 #include <vector>
@@ -33,6 +34,13 @@ class Program : public Options {
 
   void add_seed(std::uint64_t& seed) { add_number("--seed", seed, "seed of the random input"); }
 
+  // A flag like --help: the program prints what `answer` returns, and does nothing else.
+  void add_query(const std::string& flag, const std::string& help,
+                 std::function<std::string()> answer) {
+    Query& query = queries_.emplace_back(Query{std::move(answer), false});
+    add_switch(flag, query.wanted, help);
+  }
+
   [[nodiscard]] int device() const { return device_; }
 
   // Parses the flags, runs `body`, and returns main's exit code. A body that returns has passed.
@@ -43,6 +51,11 @@ class Program : public Options {
       if (help_wanted_) {
         std::cout << description_ << "\n\nUsage: " << command[0] << " [FLAG...]\n"
                   << help() << "\nExit codes: 0 passed, 1 failed, 2 bad usage, 77 skipped.\n";
+        return exit_passed;
+      }
+      for (const Query& query : queries_) {
+        if (!query.wanted) continue;
+        std::cout << query.answer();
         return exit_passed;
       }
       body();
@@ -63,7 +76,13 @@ class Program : public Options {
   }
 
  private:
+  struct Query {
+    std::function<std::string()> answer;
+    bool wanted;
+  };
+
   std::string description_;
+  std::list<Query> queries_;  // A list, since the flags point into it.
   bool help_wanted_ = false;
   int device_ = 0;
 };

@@ -45,6 +45,16 @@ TEST(StableRanks, KeepTiesInInputOrderInBothDirections) {
   EXPECT_THAT(reference::stable_ranks(keys, {4, 4}, true), ElementsAre(0, 2, 1, 3));
 }
 
+TEST(DigitPrefixes, AreIndexedByDigitInBothDirections) {
+  const std::vector<unsigned> keys{3, 0, 3, 1, 7};
+  EXPECT_THAT(reference::digit_prefixes(keys, {0, 2}, false), ElementsAre(0, 1, 2, 2));
+  EXPECT_THAT(reference::digit_prefixes(keys, {0, 2}, true), ElementsAre(4, 3, 3, 0));
+}
+
+TEST(CountingLines, HoldEachNumberOnce) {
+  EXPECT_THAT(reference::counting_lines(2), ElementsAre("0 1 2", "3 4 5"));
+}
+
 TEST(Sum, WidensIntegersAndSurvivesCancellation) {
   EXPECT_EQ(reference::sum(std::vector<std::int32_t>(3, -2000000000)), -6000000000);
   EXPECT_EQ(reference::sum(std::vector<std::uint32_t>(2, 4000000000)), 8000000000);
