@@ -4,6 +4,8 @@ project(warpbook LANGUAGES CXX)
 option(WARPBOOK_DEVICE_TESTS "Build the device tests" ON)
 option(WARPBOOK_HOST_TESTS "Build the host tests, which need GoogleTest" ON)
 option(WARPBOOK_BENCHMARKS "Build the benchmarks, which need Google Benchmark" ON)
+option(WARPBOOK_MUTANTS "Build the programs with planted faults" OFF)
+option(WARPBOOK_SANITIZE "Add runs under compute-sanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)

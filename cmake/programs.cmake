@@ -31,12 +31,12 @@ function(warpbook_add_sample name)
   _warpbook_check_sample(${name} "" gpu "")
 endfunction()
 
-# warpbook_add_sample_run(NAME VARIANT [CPU] ARGS argument...)
+# warpbook_add_sample_run(NAME VARIANT [CPU] ARGS argument... [LABELS label...])
 #
 # Checks another run of the sample against NAME.VARIANT.stdout, as sample.NAME.VARIANT. CPU says
 # that this run needs no GPU.
 function(warpbook_add_sample_run name variant)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "CPU" "" "ARGS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "CPU" "" "ARGS;LABELS")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "warpbook_add_sample_run(${name}) does not take ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -44,15 +44,70 @@ function(warpbook_add_sample_run name variant)
   if(arg_CPU)
     set(kind cpu)
   endif()
-  _warpbook_check_sample(${name} .${variant} ${kind} "${arg_ARGS}")
+  _warpbook_check_sample(${name} .${variant} ${kind} "${arg_ARGS}" ${arg_LABELS})
+endfunction()
+
+# For a sample that cannot be built here: CTest still lists it, as skipped, with the reason.
+function(_warpbook_skip_sample name reason)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME family)
+  warpbook_add_check(sample.${name} LABELS gpu sample ${family}
+                     COMMAND sh -c [[echo "SKIPPED: $0" >&2 && exit 77]] "${name} ${reason}")
+  set_property(GLOBAL APPEND PROPERTY _warpbook_skipped_samples ${name})
+  _warpbook_report(${name} "left out: ${reason}")
 endfunction()
 
 function(_warpbook_check_sample name suffix kind arguments)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME family)
-  warpbook_add_check(sample.${name}${suffix} COMMAND ${name} ${arguments}
-                     STDOUT ${name}${suffix}.stdout LABELS ${kind} sample ${family})
+  _warpbook_add_run(sample.${name}${suffix} ${name} ARGS ${arguments}
+                    STDOUT ${name}${suffix}.stdout LABELS ${kind} sample ${family} ${ARGN})
   if(TARGET ${name}_cpu)
     warpbook_add_check(sample.${name}_cpu${suffix} COMMAND ${name}_cpu ${arguments}
-                       STDOUT ${name}${suffix}.stdout LABELS cpu sample ${family})
+                       STDOUT ${name}${suffix}.stdout LABELS cpu sample ${family} ${ARGN})
   endif()
+endfunction()
+
+# warpbook_add_device_test(WHAT [STDOUT file] [STDERR_CONTAINS text] [LABELS label...]
+#                          [LIBRARIES library...])
+#
+# Builds test_FAMILY_WHAT.cu and checks it against test_FAMILY_WHAT.stdout, as test.FAMILY.WHAT.
+function(warpbook_add_device_test what)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STDOUT;STDERR_CONTAINS" "LABELS;LIBRARIES")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "warpbook_add_device_test(${what}) does not take ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME family)
+  set(program test_${family}_${what})
+  if(NOT DEFINED arg_STDOUT)
+    set(arg_STDOUT ${program}.stdout)
+  endif()
+  _warpbook_add_cuda_program(${program} warpbook_test_support ${arg_LIBRARIES})
+  _warpbook_add_run(test.${family}.${what} ${program} STDOUT "${arg_STDOUT}"
+                    STDERR_CONTAINS "${arg_STDERR_CONTAINS}" LABELS gpu test ${family} ${arg_LABELS})
+endfunction()
+
+# A run of one of our programs that must pass. It is remembered, for tests/sanitize to repeat.
+function(_warpbook_add_run name program)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "STDOUT;STDERR_CONTAINS" "ARGS;LABELS")
+  cmake_path(ABSOLUTE_PATH arg_STDOUT)
+  _warpbook_command_of(command ${program})
+  set(expected STDOUT "${arg_STDOUT}")
+  if(arg_STDERR_CONTAINS)
+    list(APPEND expected STDERR_CONTAINS "${arg_STDERR_CONTAINS}")
+  endif()
+  warpbook_add_check(${name} COMMAND ${command} ${arg_ARGS} ${expected} LABELS ${arg_LABELS})
+
+  set_property(GLOBAL APPEND PROPERTY _warpbook_runs ${name})
+  set_property(GLOBAL PROPERTY _warpbook_${name}_command $<TARGET_FILE:${program}> ${arg_ARGS})
+  set_property(GLOBAL PROPERTY _warpbook_${name}_stdout "${arg_STDOUT}")
+  set_property(GLOBAL PROPERTY _warpbook_${name}_labels ${arg_LABELS})
+endfunction()
+
+# A program that links the driver cannot reach main where there is none, so it cannot skip by itself.
+function(_warpbook_command_of out program)
+  set(command $<TARGET_FILE:${program}>)
+  get_target_property(libraries ${program} LINK_LIBRARIES)
+  if(CUDA::cuda_driver IN_LIST libraries)
+    list(PREPEND command $<TARGET_FILE:warpbook_if_gpu>)
+  endif()
+  set(${out} ${command} PARENT_SCOPE)
 endfunction()

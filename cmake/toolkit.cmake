@@ -22,6 +22,14 @@ find_package(CUDAToolkit 12.8 REQUIRED)
 find_package(CCCL CONFIG REQUIRED QUIET HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake")
 _warpbook_report("Toolkit" "CUDA ${CUDAToolkit_VERSION}, CCCL ${CCCL_VERSION}")
 
+# A toolkit's copy of CCCL leaves CUDASTF out, so the version alone does not tell.
+get_target_property(_warpbook_cccl_headers CUB::CUB INTERFACE_INCLUDE_DIRECTORIES)
+set(_warpbook_has_stf OFF)
+if(CCCL_VERSION VERSION_GREATER_EQUAL 3.2
+   AND EXISTS "${_warpbook_cccl_headers}/cuda/experimental/stf.cuh")
+  set(_warpbook_has_stf ON)
+endif()
+
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
   thrust_create_target(warpbook_thrust_cpu HOST CPP DEVICE OMP)

@@ -1,6 +1,11 @@
 add_subdirectory(runner)
 
+# Lets a test include "support/..." and its neighbours by their path from here.
+add_library(warpbook_test_support INTERFACE)
+target_include_directories(warpbook_test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+
 if(WARPBOOK_DEVICE_TESTS)
+  add_subdirectory(device)
   add_subdirectory(usage)
   add_subdirectory(numpy)
   _warpbook_report("Device tests" "built")
@@ -12,4 +17,14 @@ if(WARPBOOK_HOST_TESTS)
   add_subdirectory(host)
 else()
   _warpbook_report("Host tests" "left out: WARPBOOK_HOST_TESTS is OFF")
+endif()
+
+if((WARPBOOK_MUTANTS OR WARPBOOK_SANITIZE) AND NOT WARPBOOK_DEVICE_TESTS)
+  message(FATAL_ERROR "WARPBOOK_MUTANTS and WARPBOOK_SANITIZE need WARPBOOK_DEVICE_TESTS.")
+endif()
+if(WARPBOOK_MUTANTS)
+  add_subdirectory(mutants)
+endif()
+if(WARPBOOK_SANITIZE)
+  add_subdirectory(sanitize)
 endif()

@@ -2,8 +2,7 @@ _warpbook_use_dependency(GTest "Host tests")
 
 function(add_host_test name)
   add_executable(test_${name} test_${name}.cpp)
-  target_include_directories(test_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-  target_link_libraries(test_${name} PRIVATE warpbook_host_util warpbook_warnings
+  target_link_libraries(test_${name} PRIVATE warpbook_host_util warpbook_test_support warpbook_warnings
                                              GTest::gtest_main GTest::gmock ${ARGN})
   warpbook_add_check(test.harness.${name} COMMAND test_${name} LABELS cpu test harness)
 endfunction()
@@ -17,6 +16,7 @@ add_host_test(npy)
 add_host_test(cuda_errors warpbook_test_util CUDA::cufft CUDA::cublas)
 add_host_test(references)
 add_host_test(pipeline_check)
+add_host_test(cases)
 add_host_test(expected_stdout)
 add_host_test(runner)
 target_compile_definitions(test_runner PRIVATE
@@ -29,3 +29,14 @@ target_compile_definitions(test_runner PRIVATE
 warpbook_add_check(test.harness.architectures LABELS cpu test harness
                    COMMAND "${CMAKE_COMMAND}" -P
                            "${CMAKE_CURRENT_SOURCE_DIR}/test_architectures.cmake")
+
+# A planted fault that cannot be applied as written is an error.
+function(expect_stale_fault name old new)
+  warpbook_add_check(test.harness.${name} EXIT_CODE 1 STDERR_CONTAINS "no longer applies"
+                     LABELS cpu test harness
+                     COMMAND "${CMAKE_COMMAND}" -DOLD=${old} -DNEW=${new} -P
+                             "${CMAKE_CURRENT_SOURCE_DIR}/plant_in_licence.cmake")
+endfunction()
+expect_stale_fault(fault_absent __global__ __device__)
+expect_stale_fault(fault_ambiguous Software Hardware)
+expect_stale_fault(fault_without_effect sublicense sublicense)

@@ -1,2 +1,5 @@
 add_executable(warpbook_run warpbook_run.cpp)
 target_link_libraries(warpbook_run PRIVATE warpbook_host_util warpbook_warnings)
+
+add_executable(warpbook_if_gpu warpbook_if_gpu.cpp)
+target_link_libraries(warpbook_if_gpu PRIVATE warpbook_test_util warpbook_warnings)

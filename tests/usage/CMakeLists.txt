@@ -14,6 +14,7 @@ expect_refusal(empty_signal cpu 2 "from 1 to" pipeline_libraries --size 0)
 expect_refusal(long_direct_dft cpu 2 "from 1 to 4096" pipeline_thrust --size 4097)
 expect_refusal(missing_input cpu 2 "absent.npy cannot be read" reduce_device --input absent.npy)
 expect_refusal(lone_signal cpu 2 "give both or neither" pipeline_libraries --input-y y.npy)
+expect_refusal(no_such_case cpu 2 "is part of no case's name" test_printf_limit --filter absent)
 expect_refusal(second_cpu cpu 2 "there is no device 1" reduce_thrust_cpu --device 1)
 expect_refusal(host_memory cpu 1 "4611686018427387904 bytes needed"
                reduce_thrust_cpu --size 576460752303423488)
@@ -34,3 +35,8 @@ expect_refusal(no_gpu_required cpu 1 "WARPBOOK_REQUIRE_GPU=1"
                ${no_gpu} WARPBOOK_REQUIRE_GPU=1 ${program})
 expect_refusal(no_gpu_unclear cpu 2 "\"yes\" is not one of 0, 1"
                ${no_gpu} WARPBOOK_REQUIRE_GPU=yes ${program})
+expect_refusal(no_gpu_for_driver_program cpu 77 "SKIPPED: "
+               ${no_gpu} WARPBOOK_REQUIRE_GPU=0 $<TARGET_FILE:warpbook_if_gpu> true)
+
+warpbook_add_check(test.usage.list COMMAND test_printf_limit --list STDOUT list.stdout
+                   LABELS cpu test usage)

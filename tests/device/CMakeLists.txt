@@ -1,0 +1,5 @@
+add_subdirectory(printf)
+add_subdirectory(radix_rank)
+add_subdirectory(reduce)
+add_subdirectory(pipeline)
+add_subdirectory(known_defects)

@@ -1,0 +1,1 @@
+warpbook_add_device_test(stages LIBRARIES CUDA::cufft CUDA::cublas)

@@ -1,0 +1,3 @@
+warpbook_add_device_test(block)
+warpbook_add_device_test(sizes)
+warpbook_add_device_test(contract)

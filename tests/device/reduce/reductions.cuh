@@ -1,0 +1,117 @@
+// The reductions that the tests try. Each is exact, so any correct grouping gives the same result.
+//
+// One has the type of its values and of its result, an operator, the operator's identity, and a
+// maker of random values, none of which is the identity.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <ostream>
+#include <type_traits>
+#include <vector>
+
+#include "test_util.h"
+#include "warpbook/operators.cuh"
+
+namespace reduce_test {
+
+// Whole numbers from 1 to Most, few enough bits for a floating-point sum to be exact.
+template <class T, class Total = T, std::uint64_t Most = 100>
+struct SumOf {
+  using Value = T;
+  using Result = Total;
+  using Op = warpbook::Sum;
+  static constexpr Result identity{};
+  static Value make(test_util::Random& random) {
+    return static_cast<Value>(1 + random.below(Most));
+  }
+};
+
+// The map x -> scale * x + shift, modulo 2^32.
+struct Affine {
+  std::uint32_t scale;
+  std::uint32_t shift;
+
+  bool operator==(const Affine& other) const {
+    return scale == other.scale && shift == other.shift;
+  }
+  friend std::ostream& operator<<(std::ostream& out, const Affine& map) {
+    return out << map.scale << " x + " << map.shift;
+  }
+};
+
+// Associative but not commutative: swapping any two values changes the result.
+struct Composition {
+  using Value = Affine;
+  using Result = Affine;
+  struct Op {
+    __host__ __device__ Affine operator()(Affine first, Affine then) const {
+      return {then.scale * first.scale, then.scale * first.shift + then.shift};
+    }
+  };
+  // An odd scale loses no bits, so the first value still shows after a thousand more.
+  static Value make(test_util::Random& random) {
+    const auto scale = random.value<std::uint32_t>() | 1U;
+    return {scale, random.value<std::uint32_t>()};
+  }
+};
+
+template <class Field, int Count>
+struct Record {
+  Field fields[Count];
+
+  bool operator==(const Record& other) const {
+    return std::equal(fields, fields + Count, other.fields);
+  }
+  friend std::ostream& operator<<(std::ostream& out, const Record& record) {
+    for (const Field field : record.fields) out << '<' << +field << '>';
+    return out;
+  }
+};
+
+// Adds structs field by field, with wrap-around. Their sizes need not divide a word or a load.
+template <class Field, int Count>
+struct SumOfRecords {
+  using Value = Record<Field, Count>;
+  using Result = Value;
+  struct Op {
+    __host__ __device__ Value operator()(Value a, const Value& b) const {
+      for (int i = 0; i < Count; ++i) a.fields[i] += b.fields[i];
+      return a;
+    }
+  };
+  static constexpr Result identity{};
+  static Value make(test_util::Random& random) {
+    Value record{};
+    for (Field& field : record.fields) field = random.value<Field>();
+    record.fields[0] |= 1U;
+    return record;
+  }
+};
+
+template <class Reduction>
+std::vector<typename Reduction::Value> make_values(std::size_t count, std::uint64_t seed) {
+  test_util::Random random(seed);
+  std::vector<typename Reduction::Value> values(count);
+  for (auto& value : values) value = Reduction::make(random);
+  return values;
+}
+
+// The reference: one value after another, from the left. `count` is at least 1.
+template <class Reduction>
+auto fold(const typename Reduction::Value* first, std::size_t count) {
+  using Result = typename Reduction::Result;
+  return std::accumulate(first + 1, first + count, static_cast<Result>(*first),
+                         [](const Result& total, const Result& value) {
+                           // Not warpbook::Sum, which is among the things under test.
+                           if constexpr (std::is_arithmetic_v<Result>) {
+                             return static_cast<Result>(total + value);
+                           } else {
+                             return typename Reduction::Op{}(total, value);
+                           }
+                         });
+}
+
+}  // namespace reduce_test

@@ -1,0 +1,189 @@
+// warpbook::reduce keeps the promises at the top of its header.
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "device/reduce/scratch.cuh"
+#include "reference/reduce.h"
+#include "support/suite.h"
+#include "test_util.h"
+#include "warpbook/device/reduce.cuh"
+
+namespace {
+
+using reduce_test::Scratch;
+using test_util::concat;
+using test_util::DeviceBuffer;
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+template <class T, class Op>
+T reduce(const std::vector<T>& host_values, Op op) {
+  const DeviceBuffer<T> values(host_values);
+  const DeviceBuffer<T> result(1);
+  const Scratch scratch;
+  WARPBOOK_CHECK(warpbook::reduce(values.data(), values.size(), result.data(), op, scratch.data(),
+                                  Scratch::bytes));
+  return result.to_host().front();
+}
+
+// Plants the extremes at either end and in the middle, among values of one sign: 0 is no identity.
+template <class T>
+void check_extremes(std::size_t count, std::uint64_t seed) {
+  for (const std::size_t place : {std::size_t{0}, count / 2, count - 1}) {
+    std::vector<T> values = test_util::random_positive_integers<T>(count, 1000, seed);
+    for (T& value : values) value += 5;
+    values[place] = 3;
+    test_util::expect_equal(concat("min at ", place), reduce(values, warpbook::Min{}), T{3});
+    for (T& value : values) value = -value;
+    test_util::expect_equal(concat("max at ", place), reduce(values, warpbook::Max{}), T{-3});
+  }
+}
+
+void check_infinities(std::size_t count) {
+  const std::vector<float> highest(count, infinity);
+  const std::vector<float> lowest(count, -infinity);
+  test_util::expect_equal("min of +inf", reduce(highest, warpbook::Min{}), infinity);
+  test_util::expect_equal("max of -inf", reduce(lowest, warpbook::Max{}), -infinity);
+}
+
+void check_nan_wins(std::size_t count) {
+  for (const std::size_t place : {std::size_t{0}, count / 2, count - 1}) {
+    std::vector<float> values(count, 1);
+    values[place] = std::numeric_limits<float>::quiet_NaN();
+    test_util::expect("the min is NaN", std::isnan(reduce(values, warpbook::Min{})));
+    test_util::expect("the max is NaN", std::isnan(reduce(values, warpbook::Max{})));
+    test_util::expect("the sum is NaN", std::isnan(reduce(values, warpbook::Sum{})));
+  }
+}
+
+// Values of very different sizes, so that another order of addition would round differently.
+void check_same_bits(std::size_t count, std::uint64_t seed) {
+  test_util::Random random(seed);
+  std::vector<float> host_values(count);
+  for (float& value : host_values) {
+    const int exponent = static_cast<int>(random.below(20));
+    value = std::ldexp(random.value<float>(), exponent);
+  }
+  constexpr std::size_t runs = 32;
+  const DeviceBuffer<float> values(count + 3);
+  const DeviceBuffer<float> sums(runs);
+  const Scratch scratch;
+  for (std::size_t run = 0; run < runs; ++run) {
+    float* const first = values.data() + run % 4;
+    WARPBOOK_CHECK(
+        cudaMemcpy(first, host_values.data(), count * sizeof(float), cudaMemcpyHostToDevice));
+    WARPBOOK_CHECK(warpbook::reduce(first, count, sums.data() + run, warpbook::Sum{},
+                                    scratch.data(), Scratch::bytes));
+  }
+  const auto bits = sums.to_host<std::uint32_t>();
+  test_util::expect_equal("bits, by run", bits, std::vector<std::uint32_t>(runs, bits.front()));
+  constexpr std::uint64_t depth = 64;  // At these counts a thread has one tile; the rest is trees.
+  test_util::expect_near("sum", sums.to_host().front(), reference::sum(host_values),
+                         reference::sum_error_bound<float>(host_values, depth));
+}
+
+// The graph holds no memset, so each replay relies on the scratch that the last one left.
+void check_graph(std::size_t count, std::uint64_t seed) {
+  DeviceBuffer<std::int32_t> values(count);
+  DeviceBuffer<std::int64_t> sum(1);
+  const Scratch scratch;
+  const test_util::Stream stream;
+  const auto graph = test_util::capture_graph(stream, [&] {
+    WARPBOOK_CHECK(warpbook::reduce(values.data(), count, sum.data(), warpbook::Sum{},
+                                    scratch.data(), Scratch::bytes, stream));
+  });
+  for (int replay = 0; replay < 3; ++replay) {
+    const auto host_values = test_util::random_values<std::int32_t>(count, seed + replay);
+    values.copy_from(host_values);
+    sum.poison();
+    WARPBOOK_CHECK(cudaGraphLaunch(graph, stream));
+    WARPBOOK_CHECK(cudaStreamSynchronize(stream));
+    test_util::expect_equal(concat("sum in replay ", replay), sum.to_host().front(),
+                            reference::sum(host_values));
+  }
+  scratch.expect_clean();
+}
+
+// Each stream's calls are in one graph, so that the host's pace does not keep the streams apart.
+void check_concurrent_streams(std::size_t count, std::uint64_t seed) {
+  constexpr std::size_t stream_count = 8;
+  constexpr std::size_t rounds = 10;
+  const auto host_values =
+      test_util::random_values<std::int32_t>(count + stream_count * rounds, seed);
+  const DeviceBuffer<std::int32_t> values(host_values);
+  const DeviceBuffer<std::int64_t> sums(stream_count * rounds);
+  const std::vector<test_util::Stream> streams(stream_count);
+  const std::vector<Scratch> scratches(stream_count);
+
+  std::vector<test_util::GraphExec> graphs;
+  std::vector<std::int64_t> expected;
+  for (std::size_t s = 0; s < stream_count; ++s) {
+    graphs.push_back(test_util::capture_graph(streams[s], [&] {
+      for (std::size_t call = s * rounds; call < (s + 1) * rounds; ++call) {
+        WARPBOOK_CHECK(warpbook::reduce(values.data() + call, count, sums.data() + call,
+                                        warpbook::Sum{}, scratches[s].data(), Scratch::bytes,
+                                        streams[s]));
+        const std::int32_t* const first = &host_values[call];
+        expected.push_back(reference::sum(std::vector<std::int32_t>(first, first + count)));
+      }
+    }));
+  }
+  for (std::size_t s = 0; s < stream_count; ++s)
+    WARPBOOK_CHECK(cudaGraphLaunch(graphs[s], streams[s]));
+  support::finish_kernels();
+  test_util::expect_equal("sums, by call", sums.to_host(), expected);
+  for (const Scratch& scratch : scratches) scratch.expect_clean();
+}
+
+void check_no_values() {
+  test_util::expect_equal("sum", reduce(std::vector<float>(), warpbook::Sum{}), 0.0F);
+  check_infinities(0);
+  using Limits = std::numeric_limits<int>;
+  test_util::expect_equal("min", reduce(std::vector<int>(), warpbook::Min{}), Limits::max());
+  test_util::expect_equal("max", reduce(std::vector<int>(), warpbook::Max{}), Limits::min());
+}
+
+void check_refusals() {
+  const DeviceBuffer<int> values(std::vector<int>(8, 1));
+  const DeviceBuffer<int> result(std::vector<int>(1, 77));
+  const Scratch scratch;
+  const auto expect_refused = [](const char* what, const int* from, int* to, void* memory,
+                                 std::size_t bytes) {
+    const cudaError_t status = warpbook::reduce(from, 8, to, warpbook::Sum{}, memory, bytes);
+    test_util::expect_equal<std::string>(what, cudaGetErrorName(status), "cudaErrorInvalidValue");
+  };
+  void* const unaligned = static_cast<char*>(scratch.data()) + 4;
+  expect_refused("null values", nullptr, result.data(), scratch.data(), Scratch::bytes);
+  expect_refused("null result", values.data(), nullptr, scratch.data(), Scratch::bytes);
+  expect_refused("null scratch", values.data(), result.data(), nullptr, Scratch::bytes);
+  expect_refused("small scratch", values.data(), result.data(), scratch.data(), Scratch::bytes - 1);
+  expect_refused("unaligned scratch", values.data(), result.data(), unaligned, Scratch::bytes);
+  test_util::expect_equal("the untouched result", result.to_host().front(), 77);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  support::Suite suite("Checks warpbook::reduce's operators, order, graphs, streams and refusals.");
+  // Part of a warp, most of a block, a few blocks, and more than the GPU holds at once.
+  for (const std::size_t count : {10, 3001, 20011, 3000017}) {
+    const auto add = [&](const char* name, const support::Cases::Body& body) {
+      suite.add(concat(name, '/', count, "_values"), count, body);
+    };
+    add("extremes/i32", [&suite, count] { check_extremes<int>(count, suite.seed()); });
+    add("extremes/f64", [&suite, count] { check_extremes<double>(count, suite.seed()); });
+    add("infinities", [count] { check_infinities(count); });
+    add("nan_wins", [count] { check_nan_wins(count); });
+    add("same_bits", [&suite, count] { check_same_bits(count, suite.seed()); });
+    add("graph", [&suite, count] { check_graph(count, suite.seed()); });
+    add("concurrent_streams", [&suite, count] { check_concurrent_streams(count, suite.seed()); });
+  }
+  suite.add("no_values", check_no_values);
+  suite.add("refusals", check_refusals);
+  return suite.run(argc, argv);
+}

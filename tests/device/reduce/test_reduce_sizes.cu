@@ -1,0 +1,162 @@
+// warpbook::reduce takes in every value, and no other, at each count and alignment where its code
+// takes another path.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "device/reduce/reductions.cuh"
+#include "device/reduce/scratch.cuh"
+#include "support/suite.h"
+#include "test_util.h"
+#include "warpbook/device/reduce.cuh"
+
+namespace {
+
+using reduce_test::Scratch;
+using test_util::concat;
+using Counts = std::vector<std::size_t>;
+
+// Reaches every path within a few thousand values, with blocks that are not whole warps.
+struct SmallPolicy : warpbook::ReducePolicy {
+  static constexpr int loads_per_thread = 3;
+  static constexpr int single_block_threads = 33;
+  static constexpr int block_threads = 40;
+  static constexpr int max_blocks = 3;
+};
+
+// Reduces `count` values from each of the first `offsets` places of one array, so that a value read
+// from outside changes the result; and from the array's end, where memcheck would see the read.
+template <class Reduction, class Policy>
+void check_counts(const Counts& counts, std::size_t offsets, std::uint64_t seed) {
+  using Result = typename Reduction::Result;
+  const std::size_t total = *std::max_element(counts.begin(), counts.end()) + offsets;
+  const auto host_values = reduce_test::make_values<Reduction>(total, seed);
+  const test_util::DeviceBuffer<typename Reduction::Value> values(host_values);
+  const Scratch scratch;  // One for all the calls, as the contract allows.
+  test_util::DeviceBuffer<Result> results(offsets + 1);
+  const Result identity = Reduction::identity;
+
+  for (const std::size_t count : counts) {
+    results.poison();
+    std::vector<Result> expected;
+    for (std::size_t i = 0; i <= offsets; ++i) {
+      const std::size_t first = i < offsets ? i : total - count;
+      WARPBOOK_CHECK(warpbook::reduce<Policy>(values.data() + first, count, results.data() + i,
+                                              typename Reduction::Op{}, identity, scratch.data(),
+                                              Scratch::bytes));
+      expected.push_back(count == 0 ? identity
+                                    : reduce_test::fold<Reduction>(&host_values[first], count));
+    }
+    test_util::expect_equal(concat("results of ", count, " values, by offset"), results.to_host(),
+                            expected);
+  }
+  scratch.expect_clean();
+}
+
+// Each boundary, and a value and a load to either side of it.
+Counts around(const Counts& boundaries, std::size_t per_load) {
+  Counts counts;
+  for (const std::size_t boundary : boundaries) {
+    counts.insert(counts.end(),
+                  {boundary - per_load, boundary - 1, boundary, boundary + 1, boundary + per_load});
+  }
+  return counts;
+}
+
+template <class Reduction>
+void add_reduction(support::Suite& suite, const std::string& type) {
+  using Policy = warpbook::ReducePolicy;
+  constexpr std::size_t value_bytes = sizeof(typename Reduction::Value);
+  constexpr std::size_t per_load = 16 % value_bytes == 0 ? 16 / value_bytes : 1;
+  constexpr std::size_t per_thread = per_load * Policy::loads_per_thread;
+  constexpr std::size_t tile = per_thread * Policy::block_threads;
+  const auto add = [&](const char* name, const Counts& boundaries, std::size_t offsets) {
+    suite.add(concat(type, '/', name), boundaries.back(), [=, &suite] {
+      check_counts<Reduction, Policy>(around(boundaries, per_load), offsets, suite.seed());
+    });
+  };
+  const std::size_t every_alignment = per_load + 1;
+  add("one_block",
+      {per_load, per_load * 32, per_load * Policy::single_block_threads,
+       per_thread * Policy::single_block_threads},
+      every_alignment);
+  add("few_blocks", {tile, tile + tile / 2, 2 * tile, 3 * tile}, every_alignment);
+  // Past the first, the last block's threads collect two totals; past the second, a block has two
+  // tiles.
+  add("many_blocks", {tile * Policy::block_threads, tile * Policy::max_blocks}, 2);
+}
+
+template <class Reduction>
+void add_every_count(support::Suite& suite, const std::string& type, std::size_t most) {
+  suite.add(concat(type, "/every_count_in_small_blocks"), most * most, [=, &suite] {
+    Counts counts(most);
+    std::iota(counts.begin(), counts.end(), 0);
+    check_counts<Reduction, SmallPolicy>(counts, 2, suite.seed());
+  });
+}
+
+// 251 is prime, so an index that wrapped around at 2^32 would read other values.
+constexpr std::uint64_t period = 251;
+
+__global__ void fill_periodic(std::uint8_t* values, std::uint64_t count) {
+  const std::uint64_t stride = std::uint64_t{gridDim.x} * blockDim.x;
+  for (std::uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) {
+    values[i] = static_cast<std::uint8_t>(i % period);
+  }
+}
+
+std::uint64_t periodic_sum(std::uint64_t count) {
+  const std::uint64_t rest = count % period;
+  return count / period * (period * (period - 1) / 2) + rest * (rest - 1) / 2;
+}
+
+constexpr std::uint64_t two_to_32 = std::uint64_t{1} << 32U;
+
+void check_past_32_bits() {
+  constexpr std::uint64_t most = two_to_32 + 100003;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  WARPBOOK_CHECK(cudaMemGetInfo(&free, &total));
+  if (free < most + most / 8) throw support::CannotRun("needs 4.5 GiB of free device memory");
+
+  const test_util::DeviceBuffer<std::uint8_t> values(most);
+  fill_periodic<<<4096, 256>>>(values.data(), most);
+  support::finish_kernels();
+  const Scratch scratch;
+  test_util::DeviceBuffer<std::uint64_t> sum(1);
+  for (const std::uint64_t end :
+       {two_to_32 / 2 + 1, two_to_32 - 1, two_to_32, two_to_32 + 2, most}) {
+    for (const std::uint64_t first : {0, 1}) {  // values[0] is 0, so the sum is the same.
+      sum.poison();
+      WARPBOOK_CHECK(warpbook::reduce(values.data() + first, end - first, sum.data(),
+                                      warpbook::Sum{}, scratch.data(), Scratch::bytes));
+      test_util::expect_equal(concat("sum from ", first, " to ", end), sum.to_host().front(),
+                              periodic_sum(end));
+    }
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using reduce_test::SumOf;
+  using reduce_test::SumOfRecords;
+  support::Suite suite("Checks warpbook::reduce at every boundary of size and alignment.");
+  add_reduction<SumOf<std::uint8_t, std::uint32_t, 255>>(suite, "u8_to_u32");
+  add_reduction<SumOf<std::int16_t, std::int64_t>>(suite, "i16_to_i64");
+  add_reduction<SumOf<std::uint32_t, std::uint32_t, 1U << 31U>>(suite, "u32");
+  add_reduction<SumOf<std::int32_t, std::int64_t, 1U << 30U>>(suite, "i32_to_i64");
+  add_reduction<SumOf<float, double>>(suite, "f32_to_f64");
+  add_reduction<SumOf<double>>(suite, "f64");
+  add_reduction<SumOfRecords<std::uint8_t, 3>>(suite, "struct_of_3_bytes");
+  add_reduction<SumOfRecords<std::uint32_t, 4>>(suite, "struct_of_16_bytes");
+  add_reduction<SumOfRecords<std::uint64_t, 3>>(suite, "struct_of_24_bytes");
+  add_every_count<SumOf<float>>(suite, "f32", 3000);
+  add_every_count<SumOfRecords<std::uint8_t, 3>>(suite, "struct_of_3_bytes", 800);
+  suite.add("u8_to_u64/past_2_to_the_32", two_to_32, check_past_32_bits);
+  return suite.run(argc, argv);
+}

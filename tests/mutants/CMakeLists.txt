@@ -1,0 +1,72 @@
+# The planted faults. mutants.cmake says how one is declared.
+include(mutants.cmake)
+
+# printf
+foreach(program IN ITEMS printf_thrust printf_thrust_cpu)
+  add_mutant(${program} dropped_tail CAUGHT_BY "values: 1 missing (-) and 0 extra"
+             REPLACE "blocks * threads_per_block," WITH "blocks * threads_per_block - 1,")
+endforeach()
+add_mutant(printf_grid duplicated_line CAUGHT_BY "positions: 0 missing (-) and 1 extra"
+           REPLACE "const unsigned z = blockIdx.z * blockDim.z + threadIdx.z;"
+           WITH [[const unsigned z = blockIdx.z * blockDim.z + threadIdx.z;
+                  if (x + y + z == 0) printf("[0, 0]:\t\tx = 0, y = 0, z = 0\n");]])
+add_mutant(printf_nvrtc off_by_one CAUGHT_BY "values: 11 missing (-) and 11 extra"
+           REPLACE "+ index.x;" WITH "+ index.x + 1;")
+add_mutant(printf_fifo dropped_tail CAUGHT_BY "lines: 1 missing (-) and 0 extra"
+           REPLACE "line < lines" WITH "line < lines - 1")
+add_mutant(test_printf_lines wrong_return ARGS --filter grid/rotated CAUGHT_BY "return values: 1 of"
+           REPLACE [[returns[thread] = printf("%s|]]
+           WITH [[returns[thread] = (thread == 9) + printf("%s|]])
+add_mutant(test_printf_formats flipped_width ARGS --filter %s/ CAUGHT_BY "lines: "
+           REPLACE "printf(call.format, call.star_width" WITH "printf(call.format, -call.star_width")
+add_mutant(test_printf_flush flush_left_out ARGS --filter device_synchronize
+           CAUGHT_BY "not true: the line arrived at the flush point"
+           REPLACE "WARPBOOK_CHECK(cudaDeviceSynchronize());" WITH "")
+
+# Radix rank
+foreach(program IN ITEMS radix_rank_thrust radix_rank_thrust_cpu)
+  add_mutant(${program} flipped_direction CAUGHT_BY "ranks, ascending: "
+             REPLACE "descending ? ~key : key" WITH "descending ? key : ~key")
+endforeach()
+add_mutant(radix_rank_block unstable_layout CAUGHT_BY "striped, ascending: "
+           REPLACE "item * warp_threads + lane"
+           WITH "lane * keys_per_thread + item")
+add_mutant(radix_rank_block pass_left_out CAUGHT_BY "sorted keys: "
+           REPLACE "first_bit < key_bits" WITH "first_bit < key_bits - digit_bits")
+add_mutant(test_radix_rank_block wrong_digit ARGS --filter match/130x1x1/keys=4/bits=5/u16
+           CAUGHT_BY "ranks of equal digits at bit 5: "
+           REPLACE "push_back(tile.digit.first_bit)" WITH "push_back(tile.digit.first_bit & ~1)")
+
+# Reduce
+foreach(program IN ITEMS reduce_thrust reduce_thrust_cpu)
+  add_mutant(${program} dropped_tail CAUGHT_BY "sum: 1 of 1 values wrong"
+             REPLACE "device_values.end(), 0.0" WITH "device_values.end() - 1, 0.0")
+endforeach()
+add_mutant(reduce_block graph_left_out CAUGHT_BY "sum as a graph: 1 of 1"
+           REPLACE "WARPBOOK_CHECK(cudaGraphLaunch(executable, stream));" WITH "")
+add_mutant(reduce_stf launch_left_out CAUGHT_BY "sum with stream_ctx: 1 of 1"
+           REPLACE "sum_per_block<<<1, block_threads, 0, stream>>>(partial, out);" WITH "")
+add_mutant(reduce_device flipped_direction ARGS --op max CAUGHT_BY "max: 1 of 1"
+           REPLACE "warpbook::Max{}" WITH "warpbook::Min{}")
+add_mutant(test_reduce_block off_by_one ARGS --filter raking/non_commutative/33x
+           CAUGHT_BY "partial tiles: 32 of 33"
+           REPLACE "static_cast<int>(blockIdx.x) + 1" WITH "max(static_cast<int>(blockIdx.x), 1)")
+add_mutant(test_reduce_sizes dropped_tail IN common/warpbook/device/detail/reduce_tile.cuh
+           ARGS --filter u32/few_blocks CAUGHT_BY "results of 8191 values, by offset: "
+           REPLACE "leftover < count" WITH "leftover + 1 < count")
+add_mutant(test_reduce_contract finite_identity IN common/warpbook/operators.cuh
+           ARGS --filter infinities CAUGHT_BY "min of +inf: 1 of 1"
+           REPLACE "Limits::has_infinity ? Limits::infinity() : Limits::max()" WITH "Limits::max()")
+
+# Pipeline
+foreach(program IN ITEMS pipeline_thrust pipeline_thrust_cpu)
+  add_mutant(${program} nan CAUGHT_BY "FFT(x) of signal 0"
+             REPLACE "return Complex(sum);" WITH "return item == 7 ? Complex(NAN) : Complex(sum);")
+endforeach()
+add_mutant(pipeline_libraries dropped_tail CAUGHT_BY "scan of signal 0: 1 of 200"
+           REPLACE "count = 2 * n_ * batch_" WITH "count = 2 * n_ * batch_ - 1")
+add_mutant(test_pipeline_stages wrong_stream IN tests/device/pipeline/chain.cuh
+           ARGS --filter slow_producer CAUGHT_BY "FFT(x) of signal 0"
+           REPLACE "WARPBOOK_CHECK(cufftSetStream(plan_, stream));" WITH "")
+
+check_mutant_coverage()

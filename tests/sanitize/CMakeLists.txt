@@ -1,0 +1,44 @@
+# Repeats each GPU sample and device test under each of compute-sanitizer's tools.
+find_program(WARPBOOK_COMPUTE_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}" REQUIRED)
+
+set(found_an_error 99)  # No program of ours exits with it.
+set(largest_case 25000)
+
+function(add_sanitized name tool)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;EXPECT")
+  # The programs check every API call themselves, and some tests make one fail on purpose.
+  warpbook_add_check(sanitize.${tool}.${name} ${arg_EXPECT} LABELS gpu sanitize ${tool} TIMEOUT 900
+                     COMMAND "${WARPBOOK_COMPUTE_SANITIZER}" --tool ${tool} --log-file /dev/stderr
+                             --error-exitcode ${found_an_error} --report-api-errors no
+                             ${arg_COMMAND})
+  if(tool STREQUAL "initcheck")
+    set_tests_properties(sanitize.${tool}.${name} PROPERTIES ENVIRONMENT WARPBOOK_POISON=0)
+  endif()
+endfunction()
+
+get_property(runs GLOBAL PROPERTY _warpbook_runs)
+foreach(run IN LISTS runs)
+  foreach(part IN ITEMS command stdout labels)
+    get_property(${part} GLOBAL PROPERTY _warpbook_${run}_${part})
+  endforeach()
+  if(NOT "gpu" IN_LIST labels OR "faults" IN_LIST labels)
+    continue()
+  endif()
+  if("test" IN_LIST labels)
+    list(APPEND command --size ${largest_case})
+  endif()
+  foreach(tool IN ITEMS memcheck racecheck initcheck synccheck)
+    add_sanitized(${run} ${tool} COMMAND ${command} EXPECT STDOUT "${stdout}")
+  endforeach()
+endforeach()
+
+_warpbook_add_cuda_program(planted_faults warpbook_test_support)
+function(expect_found fault tool report)
+  add_sanitized(planted.${fault} ${tool} COMMAND $<TARGET_FILE:planted_faults> --fault ${fault}
+                EXPECT EXIT_CODE ${found_an_error} STDERR_CONTAINS "${report}")
+endfunction()
+expect_found(race racecheck "Race reported")
+expect_found(overrun memcheck "Invalid __global__ write")
+expect_found(read_unwritten initcheck "Uninitialized __global__ memory read")
+
+_warpbook_report("Sanitizer runs" "by ${WARPBOOK_COMPUTE_SANITIZER}")
