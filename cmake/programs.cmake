@@ -50,10 +50,17 @@ endfunction()
 # For a sample that cannot be built here: CTest still lists it, as skipped, with the reason.
 function(_warpbook_skip_sample name reason)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME family)
-  warpbook_add_check(sample.${name} LABELS gpu sample ${family}
-                     COMMAND sh -c [[echo "SKIPPED: $0" >&2 && exit 77]] "${name} ${reason}")
   set_property(GLOBAL APPEND PROPERTY _warpbook_skipped_samples ${name})
+  set_property(GLOBAL PROPERTY _warpbook_${name}_skipped "${reason}")
+  _warpbook_add_skip(sample.${name} ${name} gpu sample ${family})
   _warpbook_report(${name} "left out: ${reason}")
+endfunction()
+
+# An entry that would have run such a sample. The labels follow.
+function(_warpbook_add_skip name sample)
+  get_property(reason GLOBAL PROPERTY _warpbook_${sample}_skipped)
+  warpbook_add_check(${name} LABELS ${ARGN}
+                     COMMAND sh -c [[echo "SKIPPED: $0" >&2 && exit 77]] "${sample} ${reason}")
 endfunction()
 
 function(_warpbook_check_sample name suffix kind arguments)
@@ -95,6 +102,9 @@ function(_warpbook_add_run name program)
     list(APPEND expected STDERR_CONTAINS "${arg_STDERR_CONTAINS}")
   endif()
   warpbook_add_check(${name} COMMAND ${command} ${arg_ARGS} ${expected} LABELS ${arg_LABELS})
+  if("faults" IN_LIST arg_LABELS)
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)  # Under MPS a fault hits the neighbours.
+  endif()
 
   set_property(GLOBAL APPEND PROPERTY _warpbook_runs ${name})
   set_property(GLOBAL PROPERTY _warpbook_${name}_command $<TARGET_FILE:${program}> ${arg_ARGS})

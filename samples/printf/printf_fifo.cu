@@ -3,9 +3,11 @@
 //
 //   nvcc -Icommon samples/printf/printf_fifo.cu -o printf_fifo
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdio>
 #include <iostream>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,16 +38,24 @@ std::string print_through_fifo(int lines, std::size_t fifo_bytes) {
   });
 }
 
+std::size_t count_found(const std::vector<std::string>& wanted, const std::string& text) {
+  const std::vector<std::string> lines = test_util::split_lines(text);
+  const std::set<std::string> found(lines.begin(), lines.end());
+  return std::count_if(wanted.begin(), wanted.end(),
+                       [&](const auto& line) { return found.count(line) > 0; });
+}
+
 int main(int argc, char** argv) {
   int lines = 40000;
   std::size_t fifo_bytes = 0;
   test_util::Program program("Sizes device printf's FIFO, and counts the lines that arrive.");
   program.add_number("--size", lines, "how many lines to print", 1, max_lines);
-  program.add_number("--fifo-bytes", fifo_bytes, "the FIFO's size; 0 makes it large enough");
+  program.add_number("--fifo-bytes", fifo_bytes,
+                     "the FIFO's size, or 0 for enough; far too small is very slow");
 
   return program.run(argc, argv, [&] {
     test_util::select_device(program);
-    // What counts is the number of calls between two flushes, far more than the size of their text.
+    // Each call between two flushes takes far more room than its text does.
     const std::size_t enough = test_util::printf_fifo_bytes(lines, longest_line);
     if (fifo_bytes == 0) fifo_bytes = enough;
     test_util::require_memory(fifo_bytes, fifo_bytes);
@@ -55,13 +65,14 @@ int main(int argc, char** argv) {
 
     // Counting is the only way to know.
     const std::vector<std::string> printed = reference::counting_lines(lines);
-    const std::size_t arrived = test_util::split_lines(text).size();
-    std::cerr << arrived << " lines arrived\n";
+    const std::size_t arrived = count_found(printed, text);
+    std::cerr << arrived << " of them arrived\n";
     if (fifo_bytes < enough && arrived < printed.size()) {
+      test_util::expect("some lines arrived whole", arrived > 0);
       std::cout << "some were lost\n";
-      return;
+    } else {
+      test_util::expect_lines_in_any_order("lines", text, printed);
+      std::cout << "all arrived\n";
     }
-    test_util::expect_lines_in_any_order("lines", text, printed);
-    std::cout << "all arrived\n";
   });
 }

@@ -50,19 +50,23 @@ void sum_and_check(const std::string& name, std::vector<std::int64_t> host_value
   auto sum = context.logical_data(&host_sum, 1);
 
   // The body runs now, on this thread. It gets a stream, and the data's instances on the device.
+  // write() promises to fill the data, so nothing is copied in; rw() brings the -1 along.
   context.task(values.read(), block_sums.write(), sum.rw())
-          ->*[&](cudaStream_t stream, auto in, auto partial, auto out) {
-                sum_per_block<<<blocks, block_threads, 0, stream>>>(in, partial);
-                sum_per_block<<<1, block_threads, 0, stream>>>(partial, out);
-              };
-  const cudaError_t launched = cudaGetLastError();
+          ->*
+      [&](cudaStream_t stream, auto in, auto partial, auto out) {
+        // Poison, or sums left by an earlier context could pass for this one's.
+        cudaMemsetAsync(partial.data_handle(), 0xA5, partial.size() * sizeof(std::int64_t), stream);
+        sum_per_block<<<blocks, block_threads, 0, stream>>>(in, partial);
+        sum_per_block<<<1, block_threads, 0, stream>>>(partial, out);
+      };
+  const cudaError_t enqueued = cudaGetLastError();
 
   // This reads what that task writes, so it runs after it and after a copy to the host. It runs on
   // a thread of the driver's, and must neither call CUDA nor throw.
   context.host_launch(sum.read())->*[&](auto result) { host_task_agreed = result(0) == expected; };
 
   context.finalize();  // Waits for every task. Do not leave this function before it.
-  WARPBOOK_CHECK(launched);
+  WARPBOOK_CHECK(enqueued);
   test_util::expect_equal("sum with " + name, host_sum, expected);
   test_util::expect("the host task saw the right sum", host_task_agreed.value_or(false));
   std::cout << "sum with " << name << ": " << host_sum << '\n';

@@ -30,10 +30,12 @@ class CasesTest : public testing::Test {
   void run(const support::Selection& selection) {
     cases.run(selection, out, err, [this](const std::string& name, const std::string& message) {
       failures.push_back(name + ": " + message);
+      return can_go_on;
     });
   }
 
   support::Cases cases;
+  bool can_go_on = true;
   std::vector<std::string> ran;
   std::vector<std::string> failures;
   std::ostringstream out;
@@ -45,6 +47,18 @@ TEST_F(CasesTest, GoesOnAfterAFailureAndFailsAtTheEnd) {
   EXPECT_THAT(failures, ElementsAre("a/wrong: 2 + 2 is not 5"));
   EXPECT_THAT(ran, ElementsAre("small", "large"));
   EXPECT_EQ(out.str(), "5 cases\n  1 not run: it would hang\n");
+}
+
+TEST_F(CasesTest, BlamesNoLaterCaseForALostContext) {
+  can_go_on = false;
+  EXPECT_EQ(thrown<Failure>([&] { run({}); }), "1 of 5 cases");
+  EXPECT_TRUE(ran.empty());
+  EXPECT_THAT(err.str(), HasSubstr("3 not run here: the CUDA context was lost in a/wrong"));
+}
+
+TEST_F(CasesTest, AWholeNameChoosesOneCase) {
+  cases.add("small", [] {});
+  EXPECT_EQ(cases.list({"small"}), "small\n");
 }
 
 TEST_F(CasesTest, KeepsWhatDependsOnTheCardOrTheSizeOffStdout) {
@@ -65,6 +79,7 @@ TEST_F(CasesTest, RunningNothingIsNoPass) {
 TEST_F(CasesTest, ListsWithoutRunning) {
   EXPECT_EQ(cases.list({"b/"}),
             "b/small\nb/large\nb/this_card\nb/never  (not run: it would hang)\n");
+  EXPECT_EQ(cases.list({"large", 10}), "b/large  (not run: larger than --size)\n");
   EXPECT_TRUE(ran.empty());
 }
 

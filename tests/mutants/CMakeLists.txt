@@ -14,6 +14,8 @@ add_mutant(printf_nvrtc off_by_one CAUGHT_BY "values: 11 missing (-) and 11 extr
            REPLACE "+ index.x;" WITH "+ index.x + 1;")
 add_mutant(printf_fifo dropped_tail CAUGHT_BY "lines: 1 missing (-) and 0 extra"
            REPLACE "line < lines" WITH "line < lines - 1")
+add_mutant(printf_fifo wrong_survivors ARGS --fifo-bytes 1048576
+           CAUGHT_BY "not true: some lines arrived whole" REPLACE "3 * line + 2" WITH "3 * line + 3")
 add_mutant(test_printf_lines wrong_return ARGS --filter grid/rotated CAUGHT_BY "return values: 1 of"
            REPLACE [[returns[thread] = printf("%s|]]
            WITH [[returns[thread] = (thread == 9) + printf("%s|]])
@@ -48,8 +50,8 @@ add_mutant(reduce_stf launch_left_out CAUGHT_BY "sum with stream_ctx: 1 of 1"
            REPLACE "sum_per_block<<<1, block_threads, 0, stream>>>(partial, out);" WITH "")
 add_mutant(reduce_device flipped_direction ARGS --op max CAUGHT_BY "max: 1 of 1"
            REPLACE "warpbook::Max{}" WITH "warpbook::Min{}")
-add_mutant(test_reduce_block off_by_one ARGS --filter raking/non_commutative/33x
-           CAUGHT_BY "partial tiles: 32 of 33"
+add_mutant(test_reduce_block off_by_one IN tests/device/reduce/block_kernel.cuh
+           ARGS --filter raking/non_commutative/33x CAUGHT_BY "partial tiles: 32 of 33"
            REPLACE "static_cast<int>(blockIdx.x) + 1" WITH "max(static_cast<int>(blockIdx.x), 1)")
 add_mutant(test_reduce_sizes dropped_tail IN common/warpbook/device/detail/reduce_tile.cuh
            ARGS --filter u32/few_blocks CAUGHT_BY "results of 8191 values, by offset: "
@@ -70,3 +72,7 @@ add_mutant(test_pipeline_stages wrong_stream IN tests/device/pipeline/chain.cuh
            REPLACE "WARPBOOK_CHECK(cufftSetStream(plan_, stream));" WITH "")
 
 check_mutant_coverage()
+get_property(mutants DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM mutants mutants)
+list(LENGTH mutants count)
+_warpbook_report("Mutants" "${count} programs")

@@ -27,6 +27,7 @@ function(add_mutant program fault)
   endif()
   get_property(skipped GLOBAL PROPERTY _warpbook_skipped_samples)
   if(program IN_LIST skipped)
+    _warpbook_add_skip(mutant.${program}.${fault} ${program} gpu mutant)
     return()
   endif()
 

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
-#include <limits>
 #include <map>
 #include <ostream>
 #include <stdexcept>
@@ -25,19 +24,21 @@ struct CannotRun : std::runtime_error {
 };
 
 struct Selection {
-  std::string filter;  // A part of the name.
-  std::uint64_t max_size = std::numeric_limits<std::uint64_t>::max();
+  std::string filter;          // A whole name, or else a part of any number of names.
+  std::uint64_t max_size = 0;  // 0 for no limit.
+
+  [[nodiscard]] bool allows(std::uint64_t size) const { return max_size == 0 || size <= max_size; }
 };
 
 class Cases {
  public:
   using Body = std::function<void()>;
-  // Is told of each failed case, before the next one starts.
-  using OnFailure = std::function<void(const std::string& name, const std::string& message)>;
+  // Is told of each failed case. Returns whether later cases can still be trusted to run.
+  using OnFailure = std::function<bool(const std::string& name, const std::string& message)>;
 
   void add(const std::string& name, Body body) { add(name, 0, std::move(body)); }
 
-  // `size` is the number of values or lines that the case works on.
+  // `size` is about how many values or lines the case processes.
   void add(const std::string& name, std::uint64_t size, Body body) {
     cases_.push_back({name, size, std::move(body), ""});
   }
@@ -51,7 +52,8 @@ class Cases {
   [[nodiscard]] std::string list(const Selection& selection) const {
     std::string text;
     for (const Case& each : choose(selection)) {
-      text += each.name + (each.body ? "" : "  (not run: " + each.reason + ")") + '\n';
+      const std::string reason = selection.allows(each.size) ? each.reason : too_large;
+      text += each.name + (reason.empty() ? "" : "  (not run: " + reason + ")") + '\n';
     }
     return text;
   }
@@ -65,13 +67,15 @@ class Cases {
     Reasons not_run_here;
     std::size_t passed = 0;
     std::size_t failed = 0;
+    std::string fatal_case;
     for (const Case& each : chosen) {
       if (!each.body) {
         ++never_run[each.reason];
         continue;
       }
       try {
-        if (each.size > selection.max_size) throw CannotRun("larger than --size");
+        if (!fatal_case.empty()) throw CannotRun("the CUDA context was lost in " + fatal_case);
+        if (!selection.allows(each.size)) throw CannotRun(too_large);
         test_util::log_verbose("case ", each.name);
         each.body();
         ++passed;
@@ -81,7 +85,7 @@ class Cases {
         throw;  // The user's mistake, and not the case's.
       } catch (const std::exception& error) {
         ++failed;
-        on_failure(each.name, error.what());
+        if (!on_failure(each.name, error.what())) fatal_case = each.name;
       }
     }
 
@@ -105,11 +109,13 @@ class Cases {
     Body body;           // Empty if it is never run.
     std::string reason;  // Why not.
   };
+  static constexpr const char* too_large = "larger than --size";
   using Reasons = std::map<std::string, std::size_t>;
 
   [[nodiscard]] std::vector<Case> choose(const Selection& selection) const {
     std::vector<Case> chosen;
     for (const Case& each : cases_) {
+      if (each.name == selection.filter) return {each};
       if (each.name.find(selection.filter) != std::string::npos) chosen.push_back(each);
     }
     if (chosen.empty()) {

@@ -20,8 +20,10 @@ class Suite : public Cases {
   explicit Suite(std::string description) : program_(std::move(description)) {
     program_.add_query("--list", "name the cases; needs no GPU",
                        [this] { return list(selection_); });
-    program_.add_text("--filter", selection_.filter, "only the cases whose name holds this");
-    program_.add_number("--size", selection_.max_size, "leave out the cases of more values");
+    program_.add_text("--filter", selection_.filter,
+                      "only the case of this name, or those whose name holds it");
+    program_.add_number("--size", selection_.max_size,
+                        "leave out cases that process more values; 0 for no limit");
     program_.add_seed(seed_);
   }
 
@@ -38,6 +40,7 @@ class Suite : public Cases {
                         test_util::concat("--device=", program_.device())})
                 << '\n';
       cudaGetLastError();  // Or the next case would be blamed for this one's error.
+      return cudaDeviceSynchronize() == cudaSuccess;  // A kernel's fault cannot be cleared.
     };
     return program_.run(argc, argv, [&] {
       std::ignore = list(selection_);  // Refuses a bad --filter before the GPU is probed.

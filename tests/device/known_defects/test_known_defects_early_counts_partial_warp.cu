@@ -19,8 +19,8 @@ void reproduce(std::uint64_t seed) {
   const auto keys = test_util::random_values<std::uint32_t>(130, seed);
   const auto ranks = known_defects::ranks_on_device<Rank, 1>(keys, 5, 130);
 
-  // The class has counters for four warps. The fifth warp's land on other data, and spoil the ranks
-  // of the fourth and fifth; the first three rank as if the tile ended at 128 keys.
+  // The class counts four warps and takes the fourth for the partial one. So the fourth and fifth
+  // go wrong, and the first three rank as if the tile ended at 128 keys.
   const auto of_128 =
       reference::stable_ranks(known_defects::Keys(keys.begin(), keys.begin() + 128), {0, 5}, false);
   support::judge_defect(2, ranks, reference::stable_ranks(keys, {0, 5}, false),

@@ -98,17 +98,25 @@ void check_slow_producer(const PipelineJob& job) {
   const Buffer alpha(std::vector<Complex>(1, PipelineJob::alpha));
   const std::pair<const Buffer*, Buffer*> copies[] = {
       {&x, &chain.x}, {&y, &chain.y}, {&alpha, &chain.device_alpha()}};
-  for (const auto& [from, to] : copies) to->poison();
-  chain.poison_outputs();
+  const test_util::Event idle_ended;
 
-  idle<<<1, 1, 0, stream>>>(100'000'000);  // About 50 ms.
-  WARPBOOK_CHECK(cudaGetLastError());
-  for (const auto& [from, to] : copies) {
-    WARPBOOK_CHECK(
-        cudaMemcpyAsync(to->data(), from->data(), to->bytes(), cudaMemcpyDeviceToDevice, stream));
+  // From about 50 ms up, until the host wins the race that this case needs it to win.
+  for (long long cycles = 100'000'000; cycles < 2'000'000'000; cycles *= 4) {
+    for (const auto& [from, to] : copies) to->poison();
+    chain.poison_outputs();
+    idle<<<1, 1, 0, stream>>>(cycles);
+    WARPBOOK_CHECK(cudaGetLastError());
+    WARPBOOK_CHECK(cudaEventRecord(idle_ended, stream));
+    for (const auto& [from, to] : copies) {
+      WARPBOOK_CHECK(
+          cudaMemcpyAsync(to->data(), from->data(), to->bytes(), cudaMemcpyDeviceToDevice, stream));
+    }
+    chain.enqueue(CUBLAS_POINTER_MODE_DEVICE);
+    const bool enqueued_in_time = cudaEventQuery(idle_ended) == cudaErrorNotReady;
+    check_results(job, chain);
+    if (enqueued_in_time) return;
   }
-  chain.enqueue(CUBLAS_POINTER_MODE_DEVICE);
-  check_results(job, chain);
+  throw support::CannotRun("launches block the host, so nothing can queue behind a producer");
 }
 
 // The second run swaps x and y, so that nothing kept from the first can pass.

@@ -209,13 +209,13 @@ void add_special_cases(support::Suite& suite) {
   suite.add("special/no_newline", [] { check_no_arguments("open", "open"); });
   suite.add("special/null_format", [] { check_call(print_once<>, nullptr, "", -1); });
   suite.add("special/null_string", [] { check_string(nullptr, "(null)"); });
-  const std::pair<const char*, std::string> strings[] = {{"percent_in_string", "%d %s %n %%"},
-                                                         {"utf8", "αβγ → 漢字"},
-                                                         {"long_string", std::string(100000, 'w')}};
-  for (const auto& [name, text] : strings) {
-    suite.add(concat("special/", name), text.size(),
-              [text = text] { check_string(support::device_string(text).data(), text); });
-  }
+  const auto add_string = [&](const std::string& name, const std::string& text) {
+    suite.add("special/" + name, text.size(),
+              [text] { check_string(support::device_string(text).data(), text); });
+  };
+  add_string("percent_in_string", "%d %s %n %%");
+  add_string("utf8", "αβγ → 漢字");
+  add_string("long_string", std::string(100000, 'w'));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <iterator>
+#include <string_view>
 
 namespace rank_test {
 
@@ -71,19 +72,20 @@ constexpr bool counts_early(Algorithm algorithm) {
   return algorithm == Algorithm::early_counts_any || algorithm == Algorithm::early_counts_atomic_or;
 }
 
-// Null if it may run. A configuration with a reason is not even compiled: some hang the GPU, and
+// Empty if it may run. A configuration with a reason is not even compiled: some hang the GPU, and
 // some crash nvcc.
-constexpr const char* reason_never_to_run(Algorithm algorithm, const Configuration& configuration) {
+constexpr std::string_view reason_never_to_run(Algorithm algorithm,
+                                               const Configuration& configuration) {
   const Shape& shape = configuration.shape;
-  if (takes_blocked_keys(algorithm)) return nullptr;
+  if (takes_blocked_keys(algorithm)) return "";
   if (shape.threads() != shape.x) {
     return counts_early(algorithm) ? "early counts support only 1-D blocks"
                                    : "match in a 2-D or 3-D block (known defects 4 and 5)";
   }
-  if (!counts_early(algorithm)) return nullptr;
+  if (!counts_early(algorithm)) return "";
   if (shape.threads() % 32 != 0) return "early counts with a partial warp (known defect 2)";
   if (configuration.descending) return "early counts, descending (known defect 1)";
-  return nullptr;
+  return "";
 }
 
 }  // namespace rank_test

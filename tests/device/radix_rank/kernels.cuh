@@ -97,7 +97,7 @@ Kernel kernel_of() {
   constexpr Configuration configuration = configurations[Index];
   constexpr Shape shape = configuration.shape;
   constexpr bool has_defect_3 = counts_early(Which) && shape.digit_bits < 5 && CUB_VERSION < 300200;
-  if constexpr (reason_never_to_run(Which, configuration) != nullptr || has_defect_3) {
+  if constexpr (!reason_never_to_run(Which, configuration).empty() || has_defect_3) {
     return {};
   } else {
     using Rank = std::remove_pointer_t<

@@ -67,9 +67,11 @@ std::vector<int> part(const std::vector<int>& whole, std::size_t index, std::siz
   return {first, first + size};
 }
 
-void check(const support::Suite& suite, const Configuration& configuration,
+void check(const support::Suite& suite, Algorithm algorithm, const Configuration& configuration,
            const rank_test::Kernel& kernel) {
   if (kernel.function == nullptr) {
+    test_util::expect("only known defect 3 keeps a kernel from being compiled",
+                      rank_test::counts_early(algorithm) && configuration.shape.digit_bits < 5);
     throw support::CannotRun("early counts under 5 bits need CCCL 3.2 (known defect 3)");
   }
   if (kernel.shared_bytes > suite.device().sharedMemPerBlockOptin) {
@@ -125,12 +127,14 @@ void add_algorithm(support::Suite& suite, const char* algorithm) {
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     const Configuration configuration = rank_test::configurations[i];
     const std::string name = name_of(algorithm, configuration);
-    if (const char* const reason = rank_test::reason_never_to_run(Which, configuration)) {
+    const std::string reason(rank_test::reason_never_to_run(Which, configuration));
+    if (!reason.empty()) {
       suite.add_not_run(name, reason);
     } else {
-      suite.add(
-          name, tiles_in_a_case * configuration.shape.tile_size(),
-          [&suite, configuration, kernel = kernels[i]] { check(suite, configuration, kernel); });
+      suite.add(name, tiles_in_a_case * configuration.shape.tile_size(),
+                [&suite, configuration, kernel = kernels[i]] {
+                  check(suite, Which, configuration, kernel);
+                });
     }
   }
 }

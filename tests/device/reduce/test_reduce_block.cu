@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "device/reduce/block_kernel.cuh"
 #include "device/reduce/reductions.cuh"
 #include "support/suite.h"
 #include "test_util.h"
@@ -16,53 +17,8 @@ namespace {
 
 using test_util::concat;
 
-constexpr int items_per_thread = 3;
-
-template <class T>
-struct Results {
-  T* whole;    // Of one value from each thread.
-  T* partial;  // Of the first b + 1 of those, in block b.
-  T* arrays;   // Of items_per_thread values from each thread.
-};
-
-// CUB has a path of its own for sums.
-template <class Op, class Block, class Input, class... ValidCount>
-__device__ auto reduce_with(Block block, Input& input, ValidCount... valid_count) {
-  if constexpr (std::is_same_v<Op, warpbook::Sum>) {
-    return block.Sum(input, valid_count...);
-  } else {
-    return block.Reduce(input, Op{}, valid_count...);
-  }
-}
-
-// Block b reads from values[b] on. The threads past a partial tile hold real values, which would
-// change the result.
-template <class T, class Op, cub::BlockReduceAlgorithm Algorithm, int X, int Y, int Z>
-__global__ void __launch_bounds__(X * Y * Z)
-    reduce_three_ways(const T* values, Results<T> results) {
-  using Block = cub::BlockReduce<T, X, Algorithm, Y, Z>;
-  __shared__ typename Block::TempStorage storage;
-  const int thread = (threadIdx.z * Y + threadIdx.y) * X + threadIdx.x;
-  for (unsigned i = thread; i < sizeof(storage); i += X * Y * Z) {
-    reinterpret_cast<unsigned char*>(&storage)[i] = 0xA5;
-  }
-  __syncthreads();
-
-  const T* const tile = values + blockIdx.x;
-  T own = tile[thread];
-  const T whole = reduce_with<Op>(Block(storage), own);
-  __syncthreads();
-  const T partial = reduce_with<Op>(Block(storage), own, static_cast<int>(blockIdx.x) + 1);
-  __syncthreads();
-  T items[items_per_thread];
-  for (int i = 0; i < items_per_thread; ++i) items[i] = tile[thread * items_per_thread + i];
-  const T arrays = reduce_with<Op>(Block(storage), items);
-
-  if (thread != 0) return;
-  results.whole[blockIdx.x] = whole;
-  results.partial[blockIdx.x] = partial;
-  results.arrays[blockIdx.x] = arrays;
-}
+using reduce_test::items_per_thread;
+using reduce_test::Results;
 
 // As many blocks as threads, so that every length of partial tile is tried.
 template <class Reduction, class T = typename Reduction::Value>
@@ -90,19 +46,29 @@ void check(void (*kernel)(const T*, Results<T>), dim3 block, std::uint64_t seed)
                           folds([&](auto) { return threads * items_per_thread; }));
 }
 
-template <class Reduction, cub::BlockReduceAlgorithm Algorithm, int X, int Y = 1, int Z = 1>
-void add_shape(support::Suite& suite, const std::string& prefix) {
-  const std::string name = concat(prefix, '/', X, 'x', Y, 'x', Z);
-  if constexpr (Algorithm == cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY &&
-                std::is_same_v<Reduction, reduce_test::Composition>) {
+// `kernel` is null for a configuration that CUB does not support.
+template <class Reduction, class T = typename Reduction::Value>
+void add_case(support::Suite& suite, const std::string& prefix, dim3 block,
+              void (*kernel)(const T*, Results<T>)) {
+  const std::string name = concat(prefix, '/', block.x, 'x', block.y, 'x', block.z);
+  const std::uint64_t threads = std::uint64_t{block.x} * block.y * block.z;
+  if (kernel == nullptr) {
     suite.add_not_run(name, "the algorithm supports only commutative operators");
   } else {
-    constexpr std::uint64_t threads = std::uint64_t{X} * Y * Z;
-    const auto kernel =
-        reduce_three_ways<typename Reduction::Value, typename Reduction::Op, Algorithm, X, Y, Z>;
     suite.add(name, threads * threads,
-              [&suite, kernel] { check<Reduction>(kernel, dim3(X, Y, Z), suite.seed()); });
+              [=, &suite] { check<Reduction>(kernel, block, suite.seed()); });
   }
+}
+
+template <class Reduction, cub::BlockReduceAlgorithm Algorithm, int X, int Y = 1, int Z = 1>
+void add_shape(support::Suite& suite, const std::string& prefix) {
+  using T = typename Reduction::Value;
+  void (*kernel)(const T*, Results<T>) = nullptr;
+  if constexpr (Algorithm != cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY ||
+                !std::is_same_v<Reduction, reduce_test::Composition>) {
+    kernel = reduce_test::reduce_three_ways<T, typename Reduction::Op, Algorithm, X, Y, Z>;
+  }
+  add_case<Reduction>(suite, prefix, dim3(X, Y, Z), kernel);
 }
 
 template <class Reduction, cub::BlockReduceAlgorithm Algorithm, int... Threads>

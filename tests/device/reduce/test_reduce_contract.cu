@@ -120,10 +120,10 @@ void check_concurrent_streams(std::size_t count, std::uint64_t seed) {
   const std::vector<test_util::Stream> streams(stream_count);
   const std::vector<Scratch> scratches(stream_count);
 
-  std::vector<test_util::GraphExec> graphs;
+  std::vector<test_util::GraphExec> graphs(stream_count);
   std::vector<std::int64_t> expected;
   for (std::size_t s = 0; s < stream_count; ++s) {
-    graphs.push_back(test_util::capture_graph(streams[s], [&] {
+    graphs[s] = test_util::capture_graph(streams[s], [&] {
       for (std::size_t call = s * rounds; call < (s + 1) * rounds; ++call) {
         WARPBOOK_CHECK(warpbook::reduce(values.data() + call, count, sums.data() + call,
                                         warpbook::Sum{}, scratches[s].data(), Scratch::bytes,
@@ -131,7 +131,7 @@ void check_concurrent_streams(std::size_t count, std::uint64_t seed) {
         const std::int32_t* const first = &host_values[call];
         expected.push_back(reference::sum(std::vector<std::int32_t>(first, first + count)));
       }
-    }));
+    });
   }
   for (std::size_t s = 0; s < stream_count; ++s)
     WARPBOOK_CHECK(cudaGraphLaunch(graphs[s], streams[s]));

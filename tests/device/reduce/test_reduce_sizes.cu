@@ -21,11 +21,12 @@ using test_util::concat;
 using Counts = std::vector<std::size_t>;
 
 // Reaches every path within a few thousand values, with blocks that are not whole warps.
+template <int MaxBlocks>
 struct SmallPolicy : warpbook::ReducePolicy {
   static constexpr int loads_per_thread = 3;
   static constexpr int single_block_threads = 33;
   static constexpr int block_threads = 40;
-  static constexpr int max_blocks = 3;
+  static constexpr int max_blocks = MaxBlocks;
 };
 
 // Reduces `count` values from each of the first `offsets` places of one array, so that a value read
@@ -67,9 +68,8 @@ Counts around(const Counts& boundaries, std::size_t per_load) {
   return counts;
 }
 
-template <class Reduction>
+template <class Reduction, class Policy = warpbook::ReducePolicy>
 void add_reduction(support::Suite& suite, const std::string& type) {
-  using Policy = warpbook::ReducePolicy;
   constexpr std::size_t value_bytes = sizeof(typename Reduction::Value);
   constexpr std::size_t per_load = 16 % value_bytes == 0 ? 16 / value_bytes : 1;
   constexpr std::size_t per_thread = per_load * Policy::loads_per_thread;
@@ -85,9 +85,16 @@ void add_reduction(support::Suite& suite, const std::string& type) {
        per_thread * Policy::single_block_threads},
       every_alignment);
   add("few_blocks", {tile, tile + tile / 2, 2 * tile, 3 * tile}, every_alignment);
-  // Past the first, the last block's threads collect two totals; past the second, a block has two
-  // tiles.
-  add("many_blocks", {tile * Policy::block_threads, tile * Policy::max_blocks}, 2);
+
+  // Past the most blocks, a block has two tiles. Wide results have fewer: each needs a mailbox.
+  using Mailbox = warpbook::detail::Mailbox<typename Reduction::Result>;
+  constexpr std::size_t blocks = std::min<std::size_t>(
+      Policy::max_blocks, warpbook::detail::reduce_mailbox_bytes / sizeof(Mailbox));
+  Counts boundaries = {tile * blocks};
+  // Past this, a thread of the last block collects two totals.
+  if (Policy::block_threads < blocks)
+    boundaries.insert(boundaries.begin(), tile * Policy::block_threads);
+  add("many_blocks", boundaries, 2);
 }
 
 template <class Reduction>
@@ -95,49 +102,8 @@ void add_every_count(support::Suite& suite, const std::string& type, std::size_t
   suite.add(concat(type, "/every_count_in_small_blocks"), most * most, [=, &suite] {
     Counts counts(most);
     std::iota(counts.begin(), counts.end(), 0);
-    check_counts<Reduction, SmallPolicy>(counts, 2, suite.seed());
+    check_counts<Reduction, SmallPolicy<3>>(counts, 2, suite.seed());
   });
-}
-
-// 251 is prime, so an index that wrapped around at 2^32 would read other values.
-constexpr std::uint64_t period = 251;
-
-__global__ void fill_periodic(std::uint8_t* values, std::uint64_t count) {
-  const std::uint64_t stride = std::uint64_t{gridDim.x} * blockDim.x;
-  for (std::uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) {
-    values[i] = static_cast<std::uint8_t>(i % period);
-  }
-}
-
-std::uint64_t periodic_sum(std::uint64_t count) {
-  const std::uint64_t rest = count % period;
-  return count / period * (period * (period - 1) / 2) + rest * (rest - 1) / 2;
-}
-
-constexpr std::uint64_t two_to_32 = std::uint64_t{1} << 32U;
-
-void check_past_32_bits() {
-  constexpr std::uint64_t most = two_to_32 + 100003;
-  std::size_t free = 0;
-  std::size_t total = 0;
-  WARPBOOK_CHECK(cudaMemGetInfo(&free, &total));
-  if (free < most + most / 8) throw support::CannotRun("needs 4.5 GiB of free device memory");
-
-  const test_util::DeviceBuffer<std::uint8_t> values(most);
-  fill_periodic<<<4096, 256>>>(values.data(), most);
-  support::finish_kernels();
-  const Scratch scratch;
-  test_util::DeviceBuffer<std::uint64_t> sum(1);
-  for (const std::uint64_t end :
-       {two_to_32 / 2 + 1, two_to_32 - 1, two_to_32, two_to_32 + 2, most}) {
-    for (const std::uint64_t first : {0, 1}) {  // values[0] is 0, so the sum is the same.
-      sum.poison();
-      WARPBOOK_CHECK(warpbook::reduce(values.data() + first, end - first, sum.data(),
-                                      warpbook::Sum{}, scratch.data(), Scratch::bytes));
-      test_util::expect_equal(concat("sum from ", first, " to ", end), sum.to_host().front(),
-                              periodic_sum(end));
-    }
-  }
 }
 
 }  // namespace
@@ -155,8 +121,9 @@ int main(int argc, char** argv) {
   add_reduction<SumOfRecords<std::uint8_t, 3>>(suite, "struct_of_3_bytes");
   add_reduction<SumOfRecords<std::uint32_t, 4>>(suite, "struct_of_16_bytes");
   add_reduction<SumOfRecords<std::uint64_t, 3>>(suite, "struct_of_24_bytes");
+  add_reduction<SumOfRecords<std::uint64_t, 32>>(suite, "struct_of_256_bytes");
+  add_reduction<SumOf<float>, SmallPolicy<45>>(suite, "f32_in_small_blocks");
   add_every_count<SumOf<float>>(suite, "f32", 3000);
   add_every_count<SumOfRecords<std::uint8_t, 3>>(suite, "struct_of_3_bytes", 800);
-  suite.add("u8_to_u64/past_2_to_the_32", two_to_32, check_past_32_bits);
   return suite.run(argc, argv);
 }

@@ -13,8 +13,9 @@ namespace warpbook::detail {
 // The values that one 16-byte load fetches. A type that does not divide 16 bytes goes singly.
 template <class T>
 struct Pack {
-  static constexpr bool is_vector = sizeof(uint4) % sizeof(T) == 0;
-  static constexpr unsigned size = is_vector ? sizeof(uint4) / sizeof(T) : 1;
+  static constexpr std::size_t load_bytes = sizeof(uint4);
+  static constexpr bool is_vector = load_bytes % sizeof(T) == 0;
+  static constexpr unsigned size = is_vector ? load_bytes / sizeof(T) : 1;
   T values[size];
 };
 
