@@ -29,9 +29,13 @@ namespace warpbook {
 
 // Tuned on an H100. To change a field, derive from this and call reduce<YourPolicy>(...).
 struct ReducePolicy {
-  static constexpr int loads_per_thread = 2;  // Of 16 bytes each, in flight together.
-  static constexpr int single_block_threads = 512;
+  // For an input that one block can take. A load is 16 bytes, and a thread's are in flight
+  // together.
+  static constexpr int single_block_threads = 256;
+  static constexpr int single_block_loads = 4;
+
   static constexpr int block_threads = 1024;
+  static constexpr int loads_per_thread = 2;
   // Several times what fits on the GPU at once, so that faster multiprocessors take more blocks.
   static constexpr int max_blocks = 2048;
 };
@@ -45,19 +49,20 @@ inline constexpr std::size_t reduce_mailbox_bytes = 32768;
 template <class Policy, bool Aligned, class T, class Result, class Op>
 cudaError_t launch_reduce(const T* values, std::uint64_t count, Result* result, Op op,
                           Result identity, void* scratch, cudaStream_t stream) {
-  constexpr int loads = Policy::loads_per_thread;
   // Unlike <<<...>>> with cudaGetLastError, this launch cannot return or clear an older error.
   cudaLaunchConfig_t launch{};
   launch.stream = stream;
 
-  if (count <= tile_size<T, Policy::single_block_threads, loads>) {
+  if (count <= tile_size<T, Policy::single_block_threads, Policy::single_block_loads>) {
     constexpr int threads = Policy::single_block_threads;
+    constexpr int loads = Policy::single_block_loads;
     launch.gridDim = 1;
     launch.blockDim = threads;
     return cudaLaunchKernelEx(&launch, reduce_in_one_block<threads, loads, Aligned, T, Result, Op>,
                               values, static_cast<unsigned>(count), result, op, identity);
   }
 
+  constexpr int loads = Policy::loads_per_thread;
   constexpr int threads = Policy::block_threads;
   constexpr std::uint64_t max_blocks =
       std::min<std::uint64_t>(Policy::max_blocks, reduce_mailbox_bytes / sizeof(Mailbox<Result>));
@@ -90,7 +95,8 @@ cudaError_t reduce(const T* values, std::uint64_t count, Result* result, Op op,
                 "warpbook::reduce copies values as bytes.");
   static_assert(sizeof(Result) <= 256, "warpbook::reduce takes results of at most 256 bytes.");
   static_assert(Policy::single_block_threads >= 32 && Policy::block_threads >= 32 &&
-                    Policy::loads_per_thread >= 1 && Policy::max_blocks >= 1,
+                    Policy::single_block_loads >= 1 && Policy::loads_per_thread >= 1 &&
+                    Policy::max_blocks >= 1,
                 "A reduce policy needs at least one warp, one load and one block.");
   if ((values == nullptr && count > 0) || result == nullptr || scratch == nullptr ||
       scratch_bytes < reduce_scratch_bytes() || !detail::is_aligned(scratch, 8)) {

@@ -25,6 +25,7 @@ template <int MaxBlocks>
 struct SmallPolicy : warpbook::ReducePolicy {
   static constexpr int loads_per_thread = 3;
   static constexpr int single_block_threads = 33;
+  static constexpr int single_block_loads = 2;
   static constexpr int block_threads = 40;
   static constexpr int max_blocks = MaxBlocks;
 };
@@ -72,8 +73,7 @@ template <class Reduction, class Policy = warpbook::ReducePolicy>
 void add_reduction(support::Suite& suite, const std::string& type) {
   constexpr std::size_t value_bytes = sizeof(typename Reduction::Value);
   constexpr std::size_t per_load = 16 % value_bytes == 0 ? 16 / value_bytes : 1;
-  constexpr std::size_t per_thread = per_load * Policy::loads_per_thread;
-  constexpr std::size_t tile = per_thread * Policy::block_threads;
+  constexpr std::size_t tile = per_load * Policy::loads_per_thread * Policy::block_threads;
   const auto add = [&](const char* name, const Counts& boundaries, std::size_t offsets) {
     suite.add(concat(type, '/', name), boundaries.back(), [=, &suite] {
       check_counts<Reduction, Policy>(around(boundaries, per_load), offsets, suite.seed());
@@ -82,7 +82,7 @@ void add_reduction(support::Suite& suite, const std::string& type) {
   const std::size_t every_alignment = per_load + 1;
   add("one_block",
       {per_load, per_load * 32, per_load * Policy::single_block_threads,
-       per_thread * Policy::single_block_threads},
+       per_load * Policy::single_block_threads * Policy::single_block_loads},
       every_alignment);
   add("few_blocks", {tile, tile + tile / 2, 2 * tile, 3 * tile}, every_alignment);
 
