@@ -49,16 +49,15 @@ void sum_and_check(const std::string& name, std::vector<std::int64_t> host_value
   auto block_sums = context.logical_data(stf::shape_of<stf::slice<std::int64_t>>(blocks));
   auto sum = context.logical_data(&host_sum, 1);
 
-  // The body runs now, on this thread. It gets a stream, and the data's instances on the device.
+  // A task's body runs at once, on this thread. It gets a stream, and the data on the device.
+  const auto launch_twice = [&](cudaStream_t stream, auto in, auto partial, auto out) {
+    // Poison, or sums left by an earlier context could pass for this one's.
+    cudaMemsetAsync(partial.data_handle(), 0xA5, partial.size() * sizeof(std::int64_t), stream);
+    sum_per_block<<<blocks, block_threads, 0, stream>>>(in, partial);
+    sum_per_block<<<1, block_threads, 0, stream>>>(partial, out);
+  };
   // write() promises to fill the data, so nothing is copied in; rw() brings the -1 along.
-  context.task(values.read(), block_sums.write(), sum.rw())
-          ->*
-      [&](cudaStream_t stream, auto in, auto partial, auto out) {
-        // Poison, or sums left by an earlier context could pass for this one's.
-        cudaMemsetAsync(partial.data_handle(), 0xA5, partial.size() * sizeof(std::int64_t), stream);
-        sum_per_block<<<blocks, block_threads, 0, stream>>>(in, partial);
-        sum_per_block<<<1, block_threads, 0, stream>>>(partial, out);
-      };
+  context.task(values.read(), block_sums.write(), sum.rw())->*launch_twice;
   const cudaError_t enqueued = cudaGetLastError();
 
   // This reads what that task writes, so it runs after it and after a copy to the host. It runs on

@@ -29,8 +29,7 @@ namespace warpbook {
 
 // Tuned on an H100. To change a field, derive from this and call reduce<YourPolicy>(...).
 struct ReducePolicy {
-  // For an input that one block can take. A load is 16 bytes, and a thread's are in flight
-  // together.
+  // For an input that one block can take. A thread issues all its 16-byte loads at once.
   static constexpr int single_block_threads = 256;
   static constexpr int single_block_loads = 4;
 
