@@ -37,7 +37,15 @@ TEST(ExpectedStdout, ShowsInvisibleDifferences) {
   EXPECT_THAT(difference("a\tb\r\n", "a b\n"), HasSubstr(R"(+ "a\tb\x0d")"));
 }
 
+TEST(ExpectedStdout, SaysWhenOnlyWhiteSpaceDiffers) {
+  for (const char* expected : {"a \nb\n", "a\nb\n\n\n", "a\n  \nb\n"}) {
+    EXPECT_THAT(difference("a\nb\n", expected), HasSubstr("differ only in blank lines"));
+  }
+  EXPECT_THAT(difference("a\nb\n", "a \nc\n"), testing::Not(HasSubstr("differ only")));
+}
+
 TEST(ExpectedStdout, RefusesAMalformedFileWithItsLine) {
+  EXPECT_THAT(refusal("a\rb\r"), HasSubstr("CR alone"));
   EXPECT_THAT(refusal("a\n@@ unordered\nb\n"), HasSubstr("x.stdout:2: this block has no"));
   EXPECT_THAT(refusal("@@ end\n"), HasSubstr("x.stdout:1: "));
   EXPECT_THAT(refusal("@@ unordered\n@@ unordered\n@@ end\n"), HasSubstr("x.stdout:2: "));

@@ -25,6 +25,9 @@ inline std::vector<ExpectedLine> parse_expected(std::string_view text, const std
   if (text.find('\0') != std::string_view::npos) {
     throw test_util::UsageError(name + " holds NUL bytes, as UTF-16 does; save it as UTF-8");
   }
+  if (text.find('\r') != std::string_view::npos && text.find('\n') == std::string_view::npos) {
+    throw test_util::UsageError(name + " ends its lines with CR alone; save it with LF or CRLF");
+  }
   if (starts_with(text, byte_order_mark)) text.remove_prefix(byte_order_mark.size());
 
   std::vector<ExpectedLine> expected;
@@ -56,6 +59,16 @@ inline std::vector<ExpectedLine> parse_expected(std::string_view text, const std
   return expected;
 }
 
+// Without the blank lines, and without the white space at the end of the others.
+inline std::vector<std::string> trimmed(const std::vector<std::string>& lines) {
+  std::vector<std::string> kept;
+  for (const std::string& line : lines) {
+    const std::size_t length = line.find_last_not_of(" \t") + 1;
+    if (length > 0) kept.push_back(line.substr(0, length));
+  }
+  return kept;
+}
+
 // How `output` differs from what is expected. Empty if it does not.
 inline std::string describe_difference(std::string_view output,
                                        const std::vector<ExpectedLine>& expected) {
@@ -66,7 +79,13 @@ inline std::string describe_difference(std::string_view output,
 
   // Counting first keeps one lost line from showing every later one as wrong.
   std::string miscounted = test_util::detail::miscounted_lines(actual, wanted);
-  if (!miscounted.empty()) return miscounted;
+  if (!miscounted.empty()) {
+    if (test_util::detail::miscounted_lines(trimmed(actual), trimmed(wanted)).empty()) {
+      miscounted +=
+          "\nThey differ only in blank lines or in white space at a line's end, which count.";
+    }
+    return miscounted;
+  }
 
   for (std::size_t first = 0, end = 0; first < expected.size(); first = end) {
     std::vector<std::string> actual_block;
