@@ -1,6 +1,7 @@
 # Declaring CTest entries that go through the runner, and the summary that closes a CTest run.
+cmake_policy(VERSION 3.25...4.0)  # Other projects read this file too.
 
-# warpbook_add_check(NAME COMMAND program [argument...] LABELS label...
+# warpbook_add_check(NAME COMMAND program [argument...] [LABELS label...]
 #                    [STDOUT file] [EXIT_CODE n] [STDERR_CONTAINS text] [TIMEOUT seconds])
 #
 # Passes if the program, a target or a path, exits with n (default 0) and writes exactly what the
@@ -37,9 +38,17 @@ function(warpbook_add_check name)
     set(arg_TIMEOUT 300)
   endif()
 
-  add_test(NAME "${name}" COMMAND warpbook_run ${flags} -- ${arg_COMMAND})
+  # Another project builds the runner only once it declares a check.
+  if(TARGET warpbook_run)
+    set_target_properties(warpbook_run PROPERTIES EXCLUDE_FROM_ALL OFF)
+  endif()
+  add_test(NAME "${name}" COMMAND $<TARGET_FILE:warpbook::run> ${flags} -- ${arg_COMMAND})
   set_tests_properties("${name}" PROPERTIES
                        LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT ${arg_TIMEOUT})
+  set_property(TEST "${name}" PROPERTY _warpbook_arguments ${flags} -- ${arg_COMMAND})
+  if(kind STREQUAL "gpu" AND COMMAND _warpbook_take_gpu)
+    _warpbook_take_gpu("${name}" "${arg_LABELS}")
+  endif()
 endfunction()
 
 # CTest says "100% tests passed" even if every test was skipped, so it gets a last word of ours.

@@ -1,5 +1,10 @@
 # Declaring Warpbook's own programs, in one line each. The folder's name is the family.
 
+add_library(warpbook_warnings INTERFACE)
+target_compile_options(warpbook_warnings INTERFACE
+                       "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
+                       "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wshadow>")
+
 function(_warpbook_add_cuda_program name)
   add_executable(${name} ${name}.cu)
   target_link_libraries(${name} PRIVATE warpbook_test_util warpbook_primitives warpbook_warnings
@@ -28,7 +33,7 @@ function(warpbook_add_sample name)
                                               warpbook_warnings)
     set_property(GLOBAL APPEND PROPERTY _warpbook_samples ${name}_cpu)
   endif()
-  _warpbook_check_sample(${name} "" gpu "")
+  _warpbook_check_sample(${name} "" gpu "" quick)
 endfunction()
 
 # warpbook_add_sample_run(NAME VARIANT [CPU] ARGS argument... [LABELS label...])
@@ -53,6 +58,7 @@ function(_warpbook_skip_sample name reason)
   set_property(GLOBAL APPEND PROPERTY _warpbook_skipped_samples ${name})
   set_property(GLOBAL PROPERTY _warpbook_${name}_skipped "${reason}")
   _warpbook_add_skip(sample.${name} ${name} gpu sample ${family})
+  _warpbook_add_to_suite(sample.${name})
   _warpbook_report(${name} "left out: ${reason}")
 endfunction()
 
@@ -68,8 +74,8 @@ function(_warpbook_check_sample name suffix kind arguments)
   _warpbook_add_run(sample.${name}${suffix} ${name} ARGS ${arguments}
                     STDOUT ${name}${suffix}.stdout LABELS ${kind} sample ${family} ${ARGN})
   if(TARGET ${name}_cpu)
-    warpbook_add_check(sample.${name}_cpu${suffix} COMMAND ${name}_cpu ${arguments}
-                       STDOUT ${name}${suffix}.stdout LABELS cpu sample ${family} ${ARGN})
+    _warpbook_add_run(sample.${name}_cpu${suffix} ${name}_cpu ARGS ${arguments}
+                      STDOUT ${name}${suffix}.stdout LABELS cpu sample ${family} ${ARGN})
   endif()
 endfunction()
 
@@ -92,7 +98,7 @@ function(warpbook_add_device_test what)
                     STDERR_CONTAINS "${arg_STDERR_CONTAINS}" LABELS gpu test ${family} ${arg_LABELS})
 endfunction()
 
-# A run of one of our programs that must pass. It is remembered, for tests/sanitize to repeat.
+# A run of one of our programs that must pass. The installed suite and tests/sanitize repeat it.
 function(_warpbook_add_run name program)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "STDOUT;STDERR_CONTAINS" "ARGS;LABELS")
   cmake_path(ABSOLUTE_PATH arg_STDOUT)
@@ -105,6 +111,7 @@ function(_warpbook_add_run name program)
   if("faults" IN_LIST arg_LABELS)
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)  # Under MPS a fault hits the neighbours.
   endif()
+  _warpbook_add_to_suite(${name})
 
   set_property(GLOBAL APPEND PROPERTY _warpbook_runs ${name})
   set_property(GLOBAL PROPERTY _warpbook_${name}_command $<TARGET_FILE:${program}> ${arg_ARGS})

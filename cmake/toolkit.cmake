@@ -7,8 +7,11 @@ if(NOT CMAKE_CUDA_COMPILER AND "$ENV{CUDACXX}" STREQUAL "")
                PATHS ENV CUDA_PATH ENV CUDA_HOME /usr/local/cuda
                PATH_SUFFIXES bin)
   if(NOT CMAKE_CUDA_COMPILER)
-    message(FATAL_ERROR "nvcc was not found. Install the CUDA Toolkit, 12.8 or later, and put its "
-                        "bin folder on the PATH or set CUDACXX to nvcc's path.")
+    message(FATAL_ERROR "nvcc was not found. If the CUDA Toolkit, 12.8 or later, is installed, put "
+                        "its bin folder on the PATH or set CUDACXX to nvcc's path. If not, "
+                        "environment.yml gives the whole toolchain from conda-forge:\n"
+                        "  micromamba create -y -f environment.yml\n"
+                        "  micromamba run -n warpbook cmake --workflow --preset samples")
   endif()
 endif()
 if(CMAKE_CUDA_COMPILER)
@@ -17,10 +20,13 @@ else()
   _warpbook_set_architectures("$ENV{CUDACXX}")
 endif()
 
-enable_language(CUDA)
+enable_language(CXX CUDA)
 find_package(CUDAToolkit 12.8 REQUIRED)
 find_package(CCCL CONFIG REQUIRED QUIET HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake")
 _warpbook_report("Toolkit" "CUDA ${CUDAToolkit_VERSION}, CCCL ${CCCL_VERSION}")
+
+# Where an installed program looks for cuFFT, cuBLAS and NVRTC before the system's folders.
+set(CMAKE_INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}")
 
 # A toolkit's copy of CCCL leaves CUDASTF out, so the version alone does not tell.
 get_target_property(_warpbook_cccl_headers CUB::CUB INTERFACE_INCLUDE_DIRECTORIES)

@@ -1,18 +1,21 @@
+# warpbook::NAME, over this folder's headers. An installed copy has the same names.
+function(_warpbook_add_library name)
+  add_library(warpbook_${name} INTERFACE)
+  add_library(warpbook::${name} ALIAS warpbook_${name})
+  set_target_properties(warpbook_${name} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(warpbook_${name} INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
+  # A project may enable CUDA and not C++.
+  target_compile_features(warpbook_${name} INTERFACE cuda_std_17
+                          $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>)
+  target_link_libraries(warpbook_${name} INTERFACE ${ARGN})
+endfunction()
+
 # The part of test_util/ and reference/ that is plain C++.
-add_library(warpbook_host_util INTERFACE)
-target_include_directories(warpbook_host_util INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_features(warpbook_host_util INTERFACE cxx_std_17)
+_warpbook_add_library(host_util)
 
-add_library(warpbook_test_util INTERFACE)
-target_link_libraries(warpbook_test_util INTERFACE warpbook_host_util CUDA::cudart_static)
+# The same kind of runtime as CMake gives the program's .cu files.
+set(wants_shared $<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>)
+_warpbook_add_library(test_util $<IF:${wants_shared},CUDA::cudart,CUDA::cudart_static>)
 
-add_library(warpbook_primitives INTERFACE)
-target_include_directories(warpbook_primitives INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_features(warpbook_primitives INTERFACE cuda_std_17)
-target_link_libraries(warpbook_primitives INTERFACE CCCL::CCCL)
-
-# For our own programs only.
-add_library(warpbook_warnings INTERFACE)
-target_compile_options(warpbook_warnings INTERFACE
-                       "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
-                       "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wshadow>")
+# Not CCCL::CCCL, which would also choose the program's Thrust back end.
+_warpbook_add_library(primitives $<BUILD_INTERFACE:CCCL::CUB> $<INSTALL_INTERFACE:CCCL::CUB>)

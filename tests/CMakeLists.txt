@@ -4,6 +4,8 @@ add_subdirectory(runner)
 add_library(warpbook_test_support INTERFACE)
 target_include_directories(warpbook_test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 
+add_subdirectory(accept)
+
 if(WARPBOOK_DEVICE_TESTS)
   add_subdirectory(device)
   add_subdirectory(usage)
@@ -17,6 +19,12 @@ if(WARPBOOK_HOST_TESTS)
   add_subdirectory(host)
 else()
   _warpbook_report("Host tests" "left out: WARPBOOK_HOST_TESTS is OFF")
+endif()
+
+if(WARPBOOK_PACKAGING_TESTS)
+  add_subdirectory(packaging)
+else()
+  _warpbook_report("Packaging tests" "left out: WARPBOOK_PACKAGING_TESTS is OFF")
 endif()
 
 if((WARPBOOK_MUTANTS OR WARPBOOK_SANITIZE) AND NOT WARPBOOK_DEVICE_TESTS)

@@ -1,6 +1,6 @@
 warpbook_add_sample(printf_thrust THRUST)
 warpbook_add_sample(printf_grid)
 warpbook_add_sample(printf_nvrtc LIBRARIES CUDA::nvrtc)
-warpbook_add_sample_run(printf_nvrtc compile_only CPU ARGS --compile-only)
+warpbook_add_sample_run(printf_nvrtc compile_only CPU ARGS --compile-only LABELS quick)
 warpbook_add_sample(printf_fifo)
 warpbook_add_sample_run(printf_fifo overflow ARGS --fifo-bytes 1048576 LABELS faults)

@@ -25,6 +25,13 @@ target_compile_definitions(test_runner PRIVATE
                            "CTEST=\"${CMAKE_CTEST_COMMAND}\""
                            "GENERATOR=\"${CMAKE_GENERATOR}\""
                            "FIXTURE=\"${CMAKE_CURRENT_SOURCE_DIR}/ctest_fixture\"")
+add_host_test(acceptance)
+target_compile_definitions(test_acceptance PRIVATE
+                           "RUNNER=\"$<TARGET_FILE:warpbook_run>\""
+                           "STORED_REPORT=\"${CMAKE_CURRENT_SOURCE_DIR}/report_format_1.json\"")
+cmake_path(GET CMAKE_CTEST_COMMAND PARENT_PATH ctest_folder)
+set_tests_properties(test.harness.acceptance PROPERTIES
+                     ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${ctest_folder}")
 
 warpbook_add_check(test.harness.architectures LABELS cpu test harness
                    COMMAND "${CMAKE_COMMAND}" -P

@@ -1,8 +1,13 @@
 // The runner as a process, by itself and under a real CTest.
 
+#include <filesystem>
+#include <map>
+#include <set>
+#include <sstream>
 #include <string>
 
 #include "runner/child_process.h"
+#include "runner/visible_devices.h"
 #include "support/host_support.h"
 
 namespace {
@@ -23,8 +28,8 @@ class Runner : public testing::Test {
     const auto configured = runner::run_process({CMAKE, "-G", GENERATOR, "-S", FIXTURE, "-B",
                                                  folder.path(), std::string("-DRUNNER=") + RUNNER});
     EXPECT_EQ(configured.exit_code, 0) << configured.err;
-    return runner::run_process(
-        {CTEST, "--test-dir", folder.path(), "--output-on-failure", "-R", tests});
+    return runner::run_process({"env", "CUDA_VISIBLE_DEVICES=5,GPU-8932f937", CTEST, "--test-dir",
+                                folder.path(), "--output-on-failure", "-j7", "-R", tests});
   }
 
   support::TemporaryFolder folder;
@@ -89,6 +94,28 @@ TEST_F(Runner, TheSummarySaysWhetherThisRunTestedAGpu) {
   EXPECT_THAT(without.out, ContainsRegex("skips \\.+\\*\\*\\*Skipped"));
   EXPECT_THAT(without.out, HasSubstr("On the GPU: 0 passed, 0 failed, 1 skipped\n"
                                      "  SKIPPED: no card\n  NO GPU WAS TESTED."));
+}
+
+TEST_F(Runner, CTestSharesTheVisibleGpusAndGivesALargeTestOneAlone) {
+  std::filesystem::permissions(folder.write("count_gpus", "#!/bin/sh\necho 2\n"),
+                               std::filesystem::perms::owner_all);
+  EXPECT_THAT(ctest("shares").out, HasSubstr("On the GPU: 7 passed"));
+
+  std::map<std::string, std::set<std::string>> running;  // By GPU.
+  std::istringstream log(support::read_file(folder.path("log")));
+  for (std::string test, gpu; log >> test >> gpu;) {
+    if (running[gpu].erase(test) == 0) running[gpu].insert(test);
+    EXPECT_TRUE(running[gpu].count("large") == 0 || running[gpu].size() == 1) << log.str();
+  }
+  EXPECT_THAT(running, testing::ElementsAre(testing::Key("5"), testing::Key("GPU-8932f937")));
+}
+
+TEST(VisibleDevices, NarrowsToOneThatIsAlreadyAllowed) {
+  EXPECT_EQ(runner::only_device(3, nullptr), "3");
+  EXPECT_EQ(runner::only_device(0, "7,2"), "7");
+  EXPECT_EQ(runner::only_device(1, "GPU-89,MIG-7a,-1"), "MIG-7a");
+  EXPECT_THROW(runner::only_device(2, "7,2"), test_util::UsageError);
+  EXPECT_THROW(runner::only_device(0, ""), test_util::UsageError);
 }
 
 }  // namespace

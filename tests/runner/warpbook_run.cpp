@@ -2,6 +2,7 @@
 // CTest's own PASS_REGULAR_EXPRESSION ignores the exit code, and matches stderr too.
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <exception>
 #include <filesystem>
@@ -18,6 +19,8 @@
 #include "test_util/lines.h"
 #include "test_util/options.h"
 #include "test_util/text.h"
+#include "verdict.h"
+#include "visible_devices.h"
 
 namespace {
 
@@ -62,11 +65,26 @@ std::vector<runner::ExpectedLine> read_expected(const std::string& path) {
   return runner::parse_expected(text, path);
 }
 
-void record(const Settings& settings, const std::string& verdict) {
-  if (settings.record_path.empty()) return;
-  const std::filesystem::path path = std::filesystem::absolute(settings.record_path);
-  std::filesystem::create_directories(path.parent_path());
-  std::ofstream(path) << verdict;
+void record(const Settings& settings, const runner::Verdict& verdict) {
+  if (!settings.record_path.empty()) runner::write_verdict(settings.record_path, verdict);
+}
+
+// Hides from the program every GPU but the one that CTest gave this test, if it gave one.
+void take_assigned_gpu() {
+  constexpr const char* variable = "CTEST_RESOURCE_GROUP_0_WARPBOOK_GPUS";
+  const char* const assigned = std::getenv(variable);  // "id:3,slots:1"
+  if (assigned == nullptr) return;
+  const std::size_t index = std::stoul(std::string(assigned).substr(std::strlen("id:")));
+  const std::string device = runner::only_device(index, std::getenv("CUDA_VISIBLE_DEVICES"));
+  setenv("CUDA_VISIBLE_DEVICES", device.c_str(), 1);
+  unsetenv(variable);  // Or a runner that the program starts would narrow the list again.
+}
+
+std::string line_holding(const std::string& text, const std::string& lines) {
+  for (const std::string& line : test_util::split_lines(lines)) {
+    if (!text.empty() && line.find(text) != std::string::npos) return line;
+  }
+  return "";
 }
 
 std::vector<std::string> find_faults(const Settings& settings, const runner::Outcome& outcome,
@@ -90,23 +108,27 @@ std::vector<std::string> find_faults(const Settings& settings, const runner::Out
 }
 
 int run_and_check(const Settings& settings) {
-  record(settings, "failed");  // This stands if CTest kills us at the time limit.
+  record(settings, {"failed", "did not finish"});  // Stands if CTest kills us at the time limit.
   // Read first, so that a bad file fails even where the program would skip.
   std::vector<runner::ExpectedLine> expected;
   if (!settings.stdout_path.empty()) expected = read_expected(settings.stdout_path);
 
+  take_assigned_gpu();
   const runner::Outcome outcome = runner::run_process(settings.command, /*echo=*/true);
   if (outcome.signal == 0 && outcome.exit_code == test_util::exit_skipped &&
       settings.exit_code != test_util::exit_skipped) {
     const std::vector<std::string> lines = test_util::split_lines(outcome.err);
-    record(settings, "skipped\n" + (lines.empty() ? "no reason given" : lines.back()));
+    record(settings, {"skipped", lines.empty() ? "no reason given" : lines.back()});
     return test_util::exit_skipped;
   }
 
   const std::vector<std::string> faults = find_faults(settings, outcome, expected);
   for (const std::string& fault : faults) std::cerr << "warpbook_run: " << fault << '\n';
-  if (!faults.empty()) return test_util::exit_failed;
-  record(settings, "passed");
+  if (!faults.empty()) {
+    record(settings, {"failed", test_util::split_lines(faults.front()).front()});
+    return test_util::exit_failed;
+  }
+  record(settings, {"passed", line_holding(settings.stderr_text, outcome.err)});
   return test_util::exit_passed;
 }
 

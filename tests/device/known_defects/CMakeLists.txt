@@ -1,8 +1,9 @@
 # docs/known-defects.md describes each. Number 5 hangs the GPU, and has no program.
 
-function(add_known_defect number name)
+# The label is `faults` if it may corrupt memory, and otherwise `quick`.
+function(add_known_defect number name label)
   warpbook_add_device_test(${name} STDOUT one_case.stdout STDERR_CONTAINS "known defect ${number}: "
-                           LABELS known_defect ${ARGN})
+                           LABELS known_defect ${label})
 endfunction()
 
 # For a defect whose outcome may be a compile error. If the compiler's message matches `pattern`,
@@ -33,17 +34,17 @@ function(allow_compile_error name pattern)
   endif()
 endfunction()
 
-add_known_defect(1 early_counts_descending)
+add_known_defect(1 early_counts_descending quick)
 add_known_defect(2 early_counts_partial_warp faults)
 allow_compile_error(early_counts_partial_warp "static assertion failed")
-add_known_defect(3 early_counts_few_bits)
+add_known_defect(3 early_counts_few_bits quick)
 allow_compile_error(early_counts_few_bits "zero-sized|must be greater than zero")
 add_known_defect(4 match_2d_block faults)
 add_known_defect(6 unaligned_block_store faults)
-add_known_defect(7 sort_by_sign)
-add_known_defect(8 min_of_infinities)
-add_known_defect(9 narrow_scan)
-add_known_defect(10 printf_c99_lengths)
-add_known_defect(11 printf_star_precision)
-add_known_defect(12 printf_33_arguments)
-add_known_defect(13 printf_launch_flush)
+add_known_defect(7 sort_by_sign quick)
+add_known_defect(8 min_of_infinities quick)
+add_known_defect(9 narrow_scan quick)
+add_known_defect(10 printf_c99_lengths quick)
+add_known_defect(11 printf_star_precision quick)
+add_known_defect(12 printf_33_arguments quick)
+add_known_defect(13 printf_launch_flush quick)

@@ -1,5 +1,5 @@
 warpbook_add_device_test(lines)
-warpbook_add_device_test(formats)
+warpbook_add_device_test(formats LABELS quick)
 warpbook_add_device_test(flush)
 warpbook_add_device_test(limit)
 warpbook_add_device_test(trap LABELS faults)

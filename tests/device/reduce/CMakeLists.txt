@@ -1,4 +1,4 @@
 warpbook_add_device_test(block)
 warpbook_add_device_test(sizes)
-warpbook_add_device_test(contract)
+warpbook_add_device_test(contract LABELS quick)
 warpbook_add_device_test(past_32_bits LABELS large)

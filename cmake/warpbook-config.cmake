@@ -1,0 +1,9 @@
+# What find_package(warpbook) reads. The toolkit and CCCL are those of the project that asks.
+include(CMakeFindDependencyMacro)
+find_dependency(CUDAToolkit 12.8)
+if(NOT TARGET CCCL::CUB)
+  find_dependency(CCCL CONFIG HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake")
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/warpbook-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/checks.cmake")

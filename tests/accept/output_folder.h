@@ -1,0 +1,71 @@
+// The folder that gets a run's reports. They appear only when the run is complete.
+#pragma once
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <regex>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "accept/report.h"
+#include "test_util/errors.h"
+#include "test_util/output_file.h"
+#include "test_util/text.h"
+
+namespace accept {
+
+namespace fs = std::filesystem;
+
+class OutputFolder {
+ public:
+  // Renames an earlier run's reports to NAME.old: they must not pass for this one's if it is cut
+  // off.
+  explicit OutputFolder(const std::string& path)
+      : path_(fs::absolute(path)), work_((path_ / "unfinished-XXXXXX").string()) {
+    std::error_code error;
+    fs::create_directories(path_, error);
+    if (error || mkdtemp(work_.data()) == nullptr) {
+      throw test_util::UsageError(test_util::concat("--output: ", path, " cannot be written: ",
+                                                    error ? error.message() : std::strerror(errno),
+                                                    "; give a folder, new or not, that can"));
+    }
+    if (fs::exists(report())) retire(report());
+    const std::regex junit(R"(junit-(node|cpu|gpu[0-9]+)\.xml)");
+    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(path_), {})) {
+      if (std::regex_match(file.filename().string(), junit)) retire(file);
+    }
+  }
+
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+
+  ~OutputFolder() {
+    std::error_code ignored;
+    fs::remove_all(work_, ignored);
+  }
+
+  [[nodiscard]] fs::path report() const { return path_ / "report.json"; }
+
+  // CTest writes where it runs, and the suite may be read-only or shared by many nodes.
+  [[nodiscard]] fs::path work(const std::string& run) const { return fs::path(work_) / run; }
+  [[nodiscard]] fs::path unfinished_junit(const std::string& run) const {
+    return work(run) / "junit.partial";
+  }
+
+  // report.json comes last, so it marks the whole set as complete.
+  void publish(const std::vector<std::string>& runs, const std::string& report_text) const {
+    for (const std::string& run : runs) fs::rename(unfinished_junit(run), path_ / junit_name(run));
+    test_util::detail::write_whole_file(report(), {report_text});
+  }
+
+ private:
+  static void retire(const fs::path& file) { fs::rename(file, file.string() + ".old"); }
+
+  fs::path path_;
+  std::string work_;
+};
+
+}  // namespace accept

@@ -1,0 +1,85 @@
+// report.json, which docs/accepting-a-node.md describes. Users keep these files and parse them: add
+// fields freely, but raise the format's version before changing one.
+#pragma once
+
+#include <regex>
+#include <string>
+#include <vector>
+
+#include "accept/json.h"
+#include "accept/results.h"
+
+namespace accept {
+
+inline std::string junit_name(const std::string& run) { return "junit-" + run + ".xml"; }
+
+namespace detail {
+
+inline std::string outcome_json(const std::vector<std::string>& problems) {
+  return json::text(problems.empty() ? "passed" : "failed");
+}
+
+inline std::string test_json(const std::string& name, const runner::Verdict& verdict) {
+  json::Fields fields{{"name", json::text(name)}, {"outcome", json::text(verdict.outcome)}};
+  if (verdict.outcome != "passed") fields.emplace_back("reason", json::text(verdict.detail));
+  return json::one_line_object(fields);
+}
+
+inline std::string known_defect_json(const std::string& name, const runner::Verdict& verdict) {
+  static const std::regex line("known defect ([0-9]+): (present|mended)");
+  std::smatch parts;
+  if (verdict.outcome != "passed" || !std::regex_search(verdict.detail, parts, line)) {
+    return test_json(name, verdict);
+  }
+  return json::one_line_object(
+      {{"name", json::text(name)}, {"outcome", json::text(parts[2])}, {"number", parts[1]}});
+}
+
+inline std::string run_json(json::Fields fields, const Run& run) {
+  std::vector<std::string> tests;
+  std::vector<std::string> defects;
+  tests.reserve(run.tests.size());
+  defects.reserve(run.known_defects.size());
+  for (const auto& [name, verdict] : run.tests) tests.push_back(test_json(name, verdict));
+  for (const auto& [name, verdict] : run.known_defects) {
+    defects.push_back(known_defect_json(name, verdict));
+  }
+  fields.insert(fields.end(), {{"outcome", outcome_json(run.problems)},
+                               {"junit", json::text(junit_name(run.name))},
+                               {"tests", json::array(tests)},
+                               {"known_defects", json::array(defects)}});
+  return json::object(fields);
+}
+
+}  // namespace detail
+
+inline std::string report_json(const Node& node) {
+  std::vector<std::string> problems = node.problems;
+  for (std::string& problem : problems) problem = json::text(problem);
+  std::vector<std::string> gpus;
+  gpus.reserve(node.gpus.size());
+  for (const Gpu& gpu : node.gpus) {
+    gpus.push_back(detail::run_json({{"index", std::to_string(gpu.index)},
+                                     {"name", json::text(gpu.name)},
+                                     {"uuid", json::text(gpu.uuid)},
+                                     {"compute_capability", json::text(gpu.compute_capability)}},
+                                    gpu.run));
+  }
+  const json::Fields fields{{"format_version", "1"},
+                            {"outcome", detail::outcome_json(node.problems)},
+                            {"problems", json::array(problems)},
+                            {"host", json::text(node.host)},
+                            {"started", json::text(node.started)},
+                            {"set", json::text(node.set)},
+                            {"warpbook", json::text(node.warpbook)},
+                            {"driver", json::text_or_null(node.driver)},
+                            {"driver_cuda", json::text_or_null(node.driver_cuda)},
+                            {"runtime", json::text(node.runtime)},
+                            {"cccl", json::text(node.cccl)},
+                            {"visible_devices", json::text_or_null(node.visible_devices)},
+                            {"cpu", detail::run_json({}, node.cpu)},
+                            {"gpus", json::array(gpus)}};
+  return json::object(fields) + '\n';
+}
+
+}  // namespace accept

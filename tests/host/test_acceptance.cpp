@@ -1,0 +1,143 @@
+// The acceptance run under a real CTest, on a suite of shell commands and a node of two named GPUs.
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+#include <string>
+
+#include "accept/acceptance.h"
+#include "accept/json.h"
+#include "support/host_support.h"
+
+namespace {
+
+namespace fs = std::filesystem;
+using test_util::concat;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Acceptance : public testing::Test {
+ protected:
+  Acceptance() {
+    node.host = "node-7";
+    node.started = "2026-12-25T12:00:00Z";
+    node.set = "quick";
+    node.warpbook = "0.1.0";
+    node.driver_cuda = node.runtime = "13.0";
+    node.cccl = "3.0.1";
+    node.visible_devices = "4,6";
+    node.gpus = {{0, "First", "GPU-a", "9.0", false, {}}, {1, "Second", "GPU-b", "8.0", true, {}}};
+    add("sample.on_cpu", "cpu", "true");
+  }
+
+  void add(const std::string& name, const std::string& kind, const std::string& script,
+           const std::string& label = "quick", const std::string& flag = "") {
+    tests_ += concat("add_test(", name, " [[" RUNNER "]] --record=Testing/verdicts/", kind, '/',
+                     name, ' ', flag, " -- sh -c [[", script, "]])\nset_tests_properties(", name,
+                     " PROPERTIES SKIP_RETURN_CODE 77 LABELS \"", kind, ';', label, "\")\n");
+  }
+
+  void add_defect(const std::string& name, const std::string& script) {
+    add("test.known_defects." + name, "gpu", script, "quick", "[[--stderr-contains=known defect]]");
+  }
+
+  void run(const std::string& more_tests = "") {
+    const fs::path suite = folder.write("CTestTestfile.cmake", tests_ + more_tests);
+    const accept::OutputFolder output(folder.path("out"));
+    accept::Acceptance(suite.parent_path(), output, node).run();
+  }
+
+  [[nodiscard]] std::string output(const std::string& name) const {
+    return support::read_file(folder.path("out/" + name));
+  }
+
+  [[nodiscard]] std::set<std::string> files() const {
+    std::set<std::string> names;
+    for (const fs::path& file : fs::directory_iterator(folder.path("out"))) {
+      names.insert(file.filename());
+    }
+    return names;
+  }
+
+  support::TemporaryFolder folder;
+  accept::Node node;
+
+ private:
+  std::string tests_;
+};
+
+TEST_F(Acceptance, OneBadGpuFailsTheNodeInTheStoredFormat) {
+  add("sample.fails_on_6", "gpu", "test $CUDA_VISIBLE_DEVICES = 4");
+  add("sample.skips", "gpu", R"(echo 'SKIPPED: no "feature"' >&2; exit 77)");
+  add_defect("one", "echo known defect 1: present >&2");
+  add_defect("two", "echo known defect 2: mended >&2; test $CUDA_VISIBLE_DEVICES = 4");
+  run();
+  std::string stored = support::read_file(STORED_REPORT);
+  stored.erase(std::remove(stored.begin(), stored.end(), '\r'), stored.end());
+  EXPECT_EQ(output("report.json"), stored);
+  EXPECT_THAT(output("junit-gpu0.xml"), HasSubstr("failures=\"0\""));
+  EXPECT_THAT(output("junit-gpu1.xml"), HasSubstr("failures=\"2\""));
+  EXPECT_THAT(output("junit-node.xml"), HasSubstr("gpu1: sample.fails_on_6 failed"));
+}
+
+TEST_F(Acceptance, FailsWithNoGpu) {
+  node.gpus.clear();
+  run();
+  EXPECT_THAT(node.problems, ElementsAre("no GPU was tested"));
+  EXPECT_THAT(output("junit-node.xml"), HasSubstr("failures=\"1\""));
+}
+
+TEST_F(Acceptance, SkipsAndKnownDefectsDoNotTestAGpu) {
+  add("sample.skips", "gpu", "exit 77");
+  add_defect("one", "echo known defect 1: present >&2");
+  run();
+  EXPECT_THAT(node.problems, ElementsAre("gpu0: no test ran", "gpu1: no test ran"));
+}
+
+TEST_F(Acceptance, ATestThatCannotStartFails) {
+  add("sample.passes", "gpu", "true");
+  run("add_test(lost /absent)\nset_tests_properties(lost PROPERTIES LABELS \"gpu;quick\")");
+  EXPECT_THAT(node.problems, ElementsAre("gpu0: CTest failed", "gpu1: CTest failed"));
+}
+
+TEST_F(Acceptance, ARunThatIsCutOffLeavesNoReportOldOrNew) {
+  add("sample.passes", "gpu", "true");
+  run();
+  add("sample.kills_ctest", "gpu", "kill -KILL $(cut -d' ' -f4 /proc/$PPID/stat)");
+  EXPECT_THAT(support::thrown<test_util::Failure>([&] { run(); }), HasSubstr("did not finish"));
+  EXPECT_THAT(files(), testing::Each(testing::EndsWith(".old")));
+  EXPECT_THAT(output("report.json.old"), HasSubstr("sample.passes"));
+}
+
+TEST_F(Acceptance, TheQuickSetPassesWhereAllFails) {
+  add("sample.needs_gpu", "gpu", "test $WARPBOOK_REQUIRE_GPU = 1");
+  add("test.slow", "gpu", "false", "slow");
+  run();
+  EXPECT_THAT(node.problems, ElementsAre());
+  EXPECT_THAT(files(), ElementsAre("junit-cpu.xml", "junit-gpu0.xml", "junit-gpu1.xml",
+                                   "junit-node.xml", "report.json"));
+  EXPECT_THAT(output("report.json"), HasSubstr("\n  \"outcome\": \"passed\""));
+  EXPECT_THAT(output("junit-node.xml"), HasSubstr("failures=\"0\""));
+
+  node.set = "all";
+  run();
+  EXPECT_THAT(node.problems, ElementsAre("gpu0: test.slow failed", "gpu1: test.slow failed"));
+}
+
+TEST_F(Acceptance, AnExclusiveGpuRunsOneTestAtATime) {
+  node.gpus.erase(node.gpus.begin());
+  for (const char* name : {"a", "b", "c"})
+    add(name, "gpu", "mkdir busy && sleep 0.1 && rmdir busy");
+  run();
+  EXPECT_THAT(node.problems, ElementsAre());
+}
+
+TEST(Json, AnyBytesStayText) {
+  using accept::json::text;
+  EXPECT_EQ(text(R"(a", "b": \)"), R"("a\", \"b\": \\")");
+  EXPECT_EQ(text(std::string("\n\0\x1F", 3)), R"("\u000a\u0000\u001f")");
+  EXPECT_EQ(text("é€😀"), "\"é€😀\"");
+  EXPECT_EQ(text("caf\xE9 \xC0\x80 \xE2\x82"), R"("caf\ufffd \ufffd\ufffd \ufffd\ufffd")");
+}
+
+}  // namespace

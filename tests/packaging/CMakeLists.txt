@@ -1,0 +1,67 @@
+# Warpbook away from its checkout. A `cpu` script builds in a temporary folder, with the GPUs hidden;
+# a `gpu` entry then runs what it built.
+add_subdirectory(headers)
+
+set(outside "${CMAKE_CURRENT_BINARY_DIR}/outside")  # A link to that folder.
+cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_bin)
+cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH nvcc_bin)
+set(environment "PATH=path_list_prepend:${nvcc_bin}" "PATH=path_list_prepend:${cmake_bin}"
+                "LD_LIBRARY_PATH=path_list_append:${CUDAToolkit_LIBRARY_DIR}"
+                "CMAKE_GENERATOR=set:${CMAKE_GENERATOR}" "CXX=set:${CMAKE_CXX_COMPILER}"
+                "CUDACXX=set:${CMAKE_CUDA_COMPILER}" "OUTSIDE=set:${outside}"
+                "SOURCE=set:${PROJECT_SOURCE_DIR}" "BUILD=set:${PROJECT_BINARY_DIR}")
+if(_warpbook_has_stf)
+  cmake_path(SET cccl_root NORMALIZE "${_warpbook_cccl_headers}/../..")
+  list(APPEND environment "CCCL_ROOT=set:${cccl_root}")
+endif()
+
+function(add_packaging_check name kind)
+  warpbook_add_check(test.packaging.${name} ${ARGN} LABELS ${kind} test packaging TIMEOUT 900)
+  set_tests_properties(test.packaging.${name} PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
+endfunction()
+
+function(add_script name script)
+  add_packaging_check(${name} cpu COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh" ${ARGN})
+  set_tests_properties(test.packaging.${name} PROPERTIES FIXTURES_REQUIRED outside FIXTURES_SETUP ${name})
+endfunction()
+
+function(add_gpu_run name script)
+  add_packaging_check(${name} gpu COMMAND warpbook_if_gpu ${ARGN})
+  set_tests_properties(test.packaging.${name} PROPERTIES FIXTURES_REQUIRED "outside;${script}")
+endfunction()
+
+add_packaging_check(make_folder cpu COMMAND sh -c
+                    [[ln -sfn "$(mktemp -d -t 'warpbook outside.XXXXXX')" "$OUTSIDE"]])
+add_packaging_check(remove_folder cpu COMMAND sh -c [[rm -r "$(readlink "$OUTSIDE")" "$OUTSIDE"]])
+set_tests_properties(test.packaging.make_folder PROPERTIES FIXTURES_SETUP outside)
+set_tests_properties(test.packaging.remove_folder PROPERTIES FIXTURES_CLEANUP outside)
+
+add_script(no_nvcc no_nvcc "${CMAKE_MAKE_PROGRAM}")
+add_script(export export)
+
+set(exported printf_nvrtc reduce_thrust)  # One with a library, and one that the CPU can run.
+if(WARPBOOK_FULL)
+  get_property(exported GLOBAL PROPERTY _warpbook_samples)
+  list(FILTER exported EXCLUDE REGEX "_cpu$")
+endif()
+foreach(sample IN LISTS exported)
+  add_script(export.${sample} build_export ${sample})
+  set(project "${outside}/export.${sample}")
+  add_gpu_run(export.${sample}.run_cmake export.${sample} "${project}/build/${sample}"
+              STDOUT "${project}/${sample}.stdout")
+  add_gpu_run(export.${sample}.run_nvcc export.${sample} "${project}/${sample}"
+              STDOUT "${project}/${sample}.stdout")
+endforeach()
+
+foreach(way IN ITEMS find_package FetchContent add_subdirectory)
+  add_script(${way} build_consumer ${way})
+  add_gpu_run(${way}.run ${way} "${CMAKE_CTEST_COMMAND}" --test-dir "${outside}/${way}/build"
+              --output-on-failure --no-tests=error -L gpu)
+endforeach()
+
+add_script(archive archive)
+add_gpu_run(archive.accept archive "${outside}/archive/unpacked/bin/warpbook_accept"
+            --output "${outside}/archive/gpu reports")
+
+list(LENGTH exported count)
+_warpbook_report("Packaging tests" "with ${count} exported samples built")

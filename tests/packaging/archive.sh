@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Packs the suite, unpacks it elsewhere, and runs it there with CTest and with warpbook_accept.
+source "$(dirname "$0")/steps.sh"
+enter archive
+
+cpack --config "$BUILD/CPackConfig.cmake" -B packed
+mkdir unpacked
+tar -xf packed/warpbook-*.tar.gz -C unpacked --strip-components=1
+[[ -z $(find unpacked -type l) ]] || fail "the archive holds links"
+! grep -rIF -e "$SOURCE/" -e "$BUILD/" unpacked || fail "the archive refers to the trees that made it"
+
+suite=unpacked/share/warpbook
+for source in "$SOURCE"/samples/*/*.cu; do
+  expect 0 "sample.$(basename "$source" .cu)" ctest --test-dir $suite --show-only >/dev/null
+done
+expect 0 "On the GPU: 0 passed, 0 failed" ctest --test-dir $suite --output-on-failure
+expect nonzero "WARPBOOK_REQUIRE_GPU=1" \
+  env WARPBOOK_REQUIRE_GPU=1 ctest --test-dir $suite --output-on-failure -R printf_grid
+
+# It must read its own copies.
+expected=$suite/samples/reduce/reduce_thrust.stdout
+mv $expected kept
+echo wrong >$expected
+expect nonzero "stdout differs" ctest --test-dir $suite --output-on-failure -R reduce_thrust_cpu
+mv kept $expected
+
+# field KEY...: from the report, by CMake's JSON parser.
+field() {
+  # shellcheck disable=SC2016
+  echo 'file(READ reports/report.json text)
+        string(JSON value GET "${text}" '"$*"')
+        message("${value}")' >field.cmake
+  cmake -P field.cmake 2>&1
+}
+accept=unpacked/bin/warpbook_accept
+expect 1 "no GPU was tested" $accept --output reports
+[[ $(field format_version) == 1 && $(field outcome) == failed && $(field gpus) == "[]" &&
+  $(field cpu outcome) == passed && $(field cpu tests 0 outcome) == passed ]] || fail "wrong report"
+grep -q 'failures="0"' reports/junit-cpu.xml || fail "wrong JUnit for the CPU"
+grep -q 'failures="1"' reports/junit-node.xml || fail "wrong JUnit for the node"
+
+expect 2 "--set" $accept --output reports --set slow
+[[ -f reports/report.json ]] || fail "bad usage took the last report away"
+expect 2 "--output: reports/report.json cannot be written" $accept --output reports/report.json
+expect 1 "GPUs expected: 8; visible: 0" $accept --output reports --gpus 8
+
+# Killed as soon as it has started CTest.
+mkdir stand_in
+printf '%s\n' '#!/bin/sh' "kill -KILL \$PPID" >stand_in/ctest
+chmod +x stand_in/ctest
+expect 137 "" env PATH="$PWD/stand_in:$PATH" $accept --output reports
+[[ -z $(find reports -name '*.json' -o -name '*.xml') ]] || fail "an interrupted run left a report"

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Exports every sample, and checks the files and the refusals. build_export.sh builds them.
+source "$(dirname "$0")/steps.sh"
+enter export
+
+# The project's headers that the preprocessor reads. It goes on past a system header that it lacks.
+headers_read() {
+  "$CXX" -x c++ -MM -MG -nostdinc -Icommon "$@" | grep -o 'common/[^ ]*'
+}
+
+for source in "$SOURCE"/samples/*/*.cu; do
+  sample=$(basename "$source" .cu)
+  export_sample "$sample" "$sample"
+  (
+    cd "$sample"
+    needed=$(headers_read "$sample.cu")
+    [[ $sample != *_thrust ]] || needed+=$'\n'$(headers_read -DWARPBOOK_NO_CUDA "$sample.cu")
+    diff <(printf '%s\n' "$needed" "$sample".{cu,stdout} CMakeLists.txt README.md LICENSE | sort -u) \
+      <(find . -type f -printf '%P\n' | sort) || fail "$sample has the wrong files"
+    ! grep -rF -e "$SOURCE/" -e "samples/" . || fail "$sample refers to the checkout"
+  )
+  expect 1 " $sample" export_sample absent absent >/dev/null
+done
+expect 1 "There is no sample" export_sample '*' absent
+expect 1 "-DTO=DIR" export_sample printf_grid ''
+[[ ! -e absent ]] || fail "a refusal left a folder"
+
+mkdir 'used [1]' empty
+echo mine | tee 'used [1]/.hidden' >file
+for taken in printf_fifo 'used [1]' file; do
+  expect 1 "Nothing is overwritten" export_sample printf_grid "$taken"
+done
+[[ $(ls -A 'used [1]') == .hidden && $(cat file) == mine && ! -e printf_fifo/printf_grid.cu ]] ||
+  fail "a refusal changed a file"
+
+# shellcheck disable=SC2088  # The shell leaves the ~ of -DTO=~/x alone too.
+for to in empty/ '~/home' 'new/a;b $c "é"' 0; do
+  HOME=$PWD export_sample printf_grid "$to"
+  diff -r printf_grid "${to#\~/}"
+done
+
+mkdir 'crlf [checkout]'
+cp -r "$SOURCE"/{cmake,common,samples,LICENSE} 'crlf [checkout]'
+find 'crlf [checkout]' -type f -exec sed -i 's/\r*$/\r/' {} +
+export_sample pipeline_thrust from_crlf 'crlf [checkout]'
+diff -r --strip-trailing-cr pipeline_thrust from_crlf

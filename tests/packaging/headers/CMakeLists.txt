@@ -1,0 +1,36 @@
+# Compiles each header alone, and links all of those units with one that includes every header.
+string(REGEX REPLACE "([[*?])" "[\\1]" common_pattern "${PROJECT_SOURCE_DIR}/common")
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/common"
+     "${common_pattern}/*.h" "${common_pattern}/*.cuh")
+
+set(units "")
+set(includes "")
+foreach(header IN LISTS headers)
+  set(extension cpp)  # Far quicker than nvcc.
+  if(header MATCHES "\\.cuh$|thrust")
+    set(extension cu)
+  endif()
+  string(MAKE_C_IDENTIFIER "${header}" unit)
+  file(CONFIGURE OUTPUT ${unit}.${extension} CONTENT "#include \"${header}\"\n")
+  list(APPEND units ${unit}.${extension})
+  string(APPEND includes "#include \"${header}\"\n")
+endforeach()
+
+# no_cuda.h stands in for device.h, so the two never meet in one unit.
+string(REPLACE "#include \"test_util/no_cuda.h\"\n" "" includes "${includes}")
+file(CONFIGURE OUTPUT every_header.cu CONTENT "${includes}\nint main() {}\n")
+file(CONFIGURE OUTPUT no_cuda_again.cpp CONTENT "#include \"test_util/no_cuda.h\"\n")
+
+add_executable(every_header every_header.cu no_cuda_again.cpp ${units})
+set_target_properties(every_header PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(every_header PRIVATE warpbook_test_util warpbook_primitives warpbook_warnings
+                                           CUDA::cufft CUDA::cublas CUDA::nvrtc)
+
+if(WARPBOOK_FULL)
+  # The samples that instantiate the primitives, for every type and operator that they offer.
+  add_library(every_architecture OBJECT "${PROJECT_SOURCE_DIR}/samples/reduce/reduce_device.cu")
+  set_target_properties(every_architecture PROPERTIES CUDA_ARCHITECTURES "75;80;90;100;120")
+  target_link_libraries(every_architecture PRIVATE warpbook_test_util warpbook_primitives
+                                                   warpbook_warnings)
+  _warpbook_report("Primitives" "also compiled for sm_75, 80, 90, 100 and 120")
+endif()
