@@ -14,7 +14,9 @@ function(_warpbook_use_resource_file counter slots)
     list(APPEND gpus "{\"id\": \"${index}\", \"slots\": ${slots}}")
   endforeach()
   list(JOIN gpus ", " gpus)
-  get_filename_component(path Testing/gpus.json ABSOLUTE)
+  # CTest has no variable for the folder that it runs in.
+  execute_process(COMMAND pwd OUTPUT_VARIABLE here OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(path "${here}/Testing/gpus.json")
   file(WRITE "${path}"
        "{\"version\": {\"major\": 1, \"minor\": 0}, \"local\": [{\"warpbook_gpus\": [${gpus}]}]}\n")
   set(CTEST_RESOURCE_SPEC_FILE "${path}" PARENT_SCOPE)

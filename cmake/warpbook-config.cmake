@@ -6,4 +6,5 @@ if(NOT TARGET CCCL::CUB)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/warpbook-targets.cmake")
+set_target_properties(warpbook::primitives PROPERTIES INTERFACE_LINK_LIBRARIES CCCL::CUB)
 include("${CMAKE_CURRENT_LIST_DIR}/checks.cmake")

@@ -17,5 +17,6 @@ _warpbook_add_library(host_util)
 set(wants_shared $<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>)
 _warpbook_add_library(test_util $<IF:${wants_shared},CUDA::cudart,CUDA::cudart_static>)
 
-# Not CCCL::CCCL, which would also choose the program's Thrust back end.
-_warpbook_add_library(primitives $<BUILD_INTERFACE:CCCL::CUB> $<INSTALL_INTERFACE:CCCL::CUB>)
+# Not CCCL::CCCL, which would also choose the program's Thrust back end. CMake cannot export a link
+# to CCCL, so warpbook-config.cmake makes it again.
+_warpbook_add_library(primitives $<BUILD_INTERFACE:CCCL::CUB>)
