@@ -14,8 +14,7 @@ function(_warpbook_use_resource_file counter slots)
     list(APPEND gpus "{\"id\": \"${index}\", \"slots\": ${slots}}")
   endforeach()
   list(JOIN gpus ", " gpus)
-  # CTest has no variable for the folder that it runs in.
-  execute_process(COMMAND pwd OUTPUT_VARIABLE here OUTPUT_STRIP_TRAILING_WHITESPACE)
+  file(READ_SYMLINK /proc/self/cwd here)  # CTest has no variable for the folder that it runs in.
   set(path "${here}/Testing/gpus.json")
   file(WRITE "${path}"
        "{\"version\": {\"major\": 1, \"minor\": 0}, \"local\": [{\"warpbook_gpus\": [${gpus}]}]}\n")

@@ -59,9 +59,8 @@ function(_warpbook_write_suite)
   _warpbook_ship(tests/accept/accept.sbatch accept.sbatch)
 
   set(test_file "${PROJECT_BINARY_DIR}/${_warpbook_suite}/CTestTestfile.cmake")
-  file(READ "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/suite_tests.cmake.in" text)
-  string(CONFIGURE "${text}" text @ONLY)
-  file(GENERATE OUTPUT "${test_file}" CONTENT "${text}")
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/suite_tests.cmake.in" suite_tests.cmake @ONLY)
+  file(GENERATE OUTPUT "${test_file}" INPUT "${PROJECT_BINARY_DIR}/suite_tests.cmake")
   install(FILES "${test_file}" DESTINATION ${_warpbook_suite} COMPONENT suite)
 
   list(APPEND programs warpbook_run warpbook_count_gpus warpbook_accept)

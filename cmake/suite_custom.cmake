@@ -1,3 +1,5 @@
 # The installed suite's CTestCustom.cmake: warpbook_enable_summary, with no path of the build node.
-set(CTEST_CUSTOM_PRE_TEST "\"${CMAKE_COMMAND}\" -E rm -rf Testing/verdicts")
-set(CTEST_CUSTOM_POST_TEST "\"${CMAKE_COMMAND}\" -DVERDICTS=Testing/verdicts -P summary.cmake")
+file(READ_SYMLINK /proc/self/exe ctest)  # CTest does not set CMAKE_COMMAND here.
+get_filename_component(cmake_bin "${ctest}" DIRECTORY)
+set(CTEST_CUSTOM_PRE_TEST "\"${cmake_bin}/cmake\" -E rm -rf Testing/verdicts")
+set(CTEST_CUSTOM_POST_TEST "\"${cmake_bin}/cmake\" -DVERDICTS=Testing/verdicts -P summary.cmake")

@@ -68,8 +68,9 @@ class Acceptance {
                               const std::string& device) const {
     std::vector<std::string> flags{"-L", '^' + kind + '$', "-j", std::to_string(jobs)};
     if (node_.set == "quick") flags.insert(flags.end(), {"-L", "^quick$"});
-    const runner::Outcome ctest =
-        run_ctest(name, R"(include("$ENV{WARPBOOK_SUITE}/CTestTestfile.cmake"))", flags, device);
+    const std::string tests = R"(set(suite "$ENV{WARPBOOK_SUITE}")
+include("${suite}/CTestTestfile.cmake"))";
+    const runner::Outcome ctest = run_ctest(name, tests, flags, device);
     if (ctest.exit_code != 0 || test_util::detail::verbose) {
       std::cerr << test_util::concat("CTest, for ", name, ":\n", ctest.out, ctest.err);
     }

@@ -10,10 +10,10 @@ tar -xf packed/warpbook-*.tar.gz -C unpacked --strip-components=1
 ! grep -rIF -e "$SOURCE/" -e "$BUILD/" unpacked || fail "the archive refers to the trees that made it"
 
 suite=unpacked/share/warpbook
+expect 0 "On the GPU: 0 passed, 0 failed" ctest --test-dir $suite --output-on-failure
 for source in "$SOURCE"/samples/*/*.cu; do
   expect 0 "sample.$(basename "$source" .cu)" ctest --test-dir $suite --show-only >/dev/null
 done
-expect 0 "On the GPU: 0 passed, 0 failed" ctest --test-dir $suite --output-on-failure
 expect nonzero "WARPBOOK_REQUIRE_GPU=1" \
   env WARPBOOK_REQUIRE_GPU=1 ctest --test-dir $suite --output-on-failure -R printf_grid
 

@@ -3,9 +3,9 @@
 source "$(dirname "$0")/steps.sh"
 enter export
 
-# The project's headers that the preprocessor reads. It goes on past a system header that it lacks.
+# The checkout's headers that the preprocessor reads. It goes on past a system header that it lacks.
 headers_read() {
-  "$CXX" -x c++ -MM -MG -nostdinc -Icommon "$@" | grep -o 'common/[^ ]*'
+  (cd "$SOURCE" && "$CXX" -x c++ -MM -MG -nostdinc -Icommon "$@" -) <"$source" | grep -o 'common/[^ ]*'
 }
 
 for source in "$SOURCE"/samples/*/*.cu; do
@@ -13,8 +13,8 @@ for source in "$SOURCE"/samples/*/*.cu; do
   export_sample "$sample" "$sample"
   (
     cd "$sample"
-    needed=$(headers_read "$sample.cu")
-    [[ $sample != *_thrust ]] || needed+=$'\n'$(headers_read -DWARPBOOK_NO_CUDA "$sample.cu")
+    needed=$(headers_read -UWARPBOOK_NO_CUDA)
+    [[ $sample != *_thrust ]] || needed+=$'\n'$(headers_read -DWARPBOOK_NO_CUDA)
     diff <(printf '%s\n' "$needed" "$sample".{cu,stdout} CMakeLists.txt README.md LICENSE | sort -u) \
       <(find . -type f -printf '%P\n' | sort) || fail "$sample has the wrong files"
     ! grep -rF -e "$SOURCE/" -e "samples/" . || fail "$sample refers to the checkout"
