@@ -21,7 +21,7 @@ else()
   _warpbook_report("Host tests" "left out: WARPBOOK_HOST_TESTS is OFF")
 endif()
 
-if(WARPBOOK_PACKAGING_TESTS)
+if(WARPBOOK_PACKAGING_TESTS OR WARPBOOK_FULL)
   add_subdirectory(packaging)
 else()
   _warpbook_report("Packaging tests" "left out: WARPBOOK_PACKAGING_TESTS is OFF")

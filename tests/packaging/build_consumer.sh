@@ -3,6 +3,7 @@
 source "$(dirname "$0")/steps.sh"
 way=$1
 enter "$way"
+unset CXXFLAGS CUDAFLAGS CMAKE_BUILD_TYPE  # So that any flag found below is ours.
 cp -r "$SOURCE/tests/packaging/consumer/." .
 
 copy_source() {
