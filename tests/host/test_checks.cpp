@@ -63,9 +63,8 @@ TEST(ExpectNearInNorm, AddsUpErrorsThatWouldEachPass) {
 
 TEST(ExpectLines, CountsDuplicates) {
   const auto check = [](const char* text) {
-    return support::thrown<Failure>([&] {
-      test_util::expect_lines_in_any_order("", text, {"a", "a", "b"});
-    });
+    return support::thrown<Failure>(
+        [&] { test_util::expect_lines_in_any_order("", text, {"a", "a", "b"}); });
   };
   EXPECT_THAT(check("a\nb\n"), HasSubstr("- \"a\" (expected 2, got 1)"));
   EXPECT_THAT(check("a\nb\nb\n"), HasSubstr("+ \"b\" (expected 1, got 2)"));

@@ -32,8 +32,7 @@ class Suite : public Cases {
   [[nodiscard]] const cudaDeviceProp& device() const { return device_; }
 
   // `prepare` is called before the first case.
-  int run(
-      int argc, char** argv, const Body& prepare = [] {}) {
+  int run(int argc, char** argv, const Body& prepare = [] {}) {
     const auto report = [&](const std::string& name, const std::string& message) {
       std::cerr << "case " << name << " failed: " << message << "\n  run it alone with: "
                 << test_util::detail::shell_command(

@@ -14,8 +14,7 @@ namespace {
 using support::Action;
 
 // Several rounds, so that the driver's own timer cannot be what delivers the line each time.
-void check_flush(
-    const Action& flush, const Action& before = [] {}, const Action& after = [] {}) {
+void check_flush(const Action& flush, const Action& before = [] {}, const Action& after = [] {}) {
   for (int round = 0; round < 3; ++round) {
     test_util::expect("the line arrived at the flush point",
                       support::is_flushed_by(flush, before, after));

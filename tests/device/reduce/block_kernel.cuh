@@ -30,7 +30,8 @@ __device__ auto reduce_with(Block block, Input& input, ValidCount... valid_count
 // Block b reads from values[b] on. The threads past a partial tile hold real values, which would
 // change the result.
 template <class T, class Op, cub::BlockReduceAlgorithm Algorithm, int X, int Y, int Z>
-__global__ void __launch_bounds__(X* Y* Z) reduce_three_ways(const T* values, Results<T> results) {
+__global__ void __launch_bounds__(X * Y * Z)
+    reduce_three_ways(const T* values, Results<T> results) {
   using Block = cub::BlockReduce<T, X, Algorithm, Y, Z>;
   __shared__ typename Block::TempStorage storage;
   const int thread = (threadIdx.z * Y + threadIdx.y) * X + threadIdx.x;

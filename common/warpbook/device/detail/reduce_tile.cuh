@@ -20,7 +20,7 @@ struct Pack {
 };
 
 template <class T, int Threads, int Loads>
-inline constexpr unsigned tile_size = Pack<T>::size* Threads* Loads;
+inline constexpr unsigned tile_size = Pack<T>::size * Threads * Loads;
 
 // An unaligned input is cut into the same packs, so its floats are added in the same order.
 template <bool Aligned, class T>
