@@ -34,7 +34,7 @@ done
   fail "a refusal changed a file"
 
 # shellcheck disable=SC2088  # The shell leaves the ~ of -DTO=~/x alone too.
-for to in empty/ '~/home' 'new/a;b $c "é"' 0; do
+for to in empty/ '~/home' "new/a;b \$c \"é\"" 0; do
   HOME=$PWD export_sample printf_grid "$to"
   diff -r printf_grid "${to#\~/}"
 done
