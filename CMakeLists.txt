@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.25...4.0)
-project(warpbook VERSION 0.1.0 LANGUAGES NONE)
 
-if(NOT PROJECT_IS_TOP_LEVEL)
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  project(warpbook LANGUAGES NONE)  # A VERSION would also go to a parent that has none.
   include(cmake/subproject.cmake)
   return()
 endif()
+project(warpbook VERSION 0.1.0 LANGUAGES NONE)
 
 option(WARPBOOK_DEVICE_TESTS "Build the device tests" ON)
 option(WARPBOOK_HOST_TESTS "Build the host tests, which need GoogleTest" ON)
@@ -14,6 +15,10 @@ option(WARPBOOK_FULL "Export every sample, and compile for every architecture" O
 option(WARPBOOK_MUTANTS "Build the programs with planted faults" OFF)
 option(WARPBOOK_SANITIZE "Add runs under compute-sanitizer" OFF)
 
+get_property(has_many_configurations GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(has_many_configurations)
+  message(FATAL_ERROR "The suite has one build type. Configure with --fresh -G Ninja instead.")
+endif()
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
 endif()

@@ -1,6 +1,15 @@
 # Declaring CTest entries that go through the runner, and the summary that closes a CTest run.
 cmake_policy(VERSION 3.25...4.0)  # Other projects read this file too.
 
+# A CMake list would split a word at a semicolon, and drop an empty one.
+function(_warpbook_keep_whole out word)
+  string(REPLACE ";" "$<SEMICOLON>" word "${word}")
+  if(word STREQUAL "")
+    set(word "$<0:>")
+  endif()
+  set(${out} "${word}" PARENT_SCOPE)
+endfunction()
+
 # warpbook_add_check(NAME COMMAND program [argument...] [LABELS label...]
 #                    [STDOUT file] [EXIT_CODE n] [STDERR_CONTAINS text] [TIMEOUT seconds])
 #
@@ -13,10 +22,18 @@ function(warpbook_add_check name)
     message(FATAL_ERROR "warpbook_add_check(${name}) needs a COMMAND, and a value for each keyword. "
                         "Not understood: ${arg_UNPARSED_ARGUMENTS} ${arg_KEYWORDS_MISSING_VALUES}")
   endif()
-  list(GET arg_COMMAND 0 program)
-  if(TARGET "${program}")
-    list(TRANSFORM arg_COMMAND REPLACE "^.+$" "$<TARGET_FILE:${program}>" AT 0)
-  endif()
+  set(command "")
+  foreach(word IN LISTS arg_COMMAND)
+    if(NOT command STREQUAL "")
+      _warpbook_keep_whole(word "${word}")
+    elseif(TARGET "${word}")
+      set(word "$<TARGET_FILE:${word}>")
+    elseif(word MATCHES "^[A-Za-z0-9_.:+-]+$")  # As in add_test, the target may be declared later.
+      set(is_target "$<TARGET_EXISTS:${word}>")
+      set(word "$<${is_target}:$<TARGET_FILE:${word}>>$<$<NOT:${is_target}>:${word}>")
+    endif()
+    list(APPEND command "${word}")
+  endforeach()
 
   set(kind cpu)
   if("gpu" IN_LIST arg_LABELS)
@@ -31,7 +48,7 @@ function(warpbook_add_check name)
     list(APPEND flags "--exit-code=${arg_EXIT_CODE}")
   endif()
   if(DEFINED arg_STDERR_CONTAINS)
-    string(REPLACE ";" "$<SEMICOLON>" text "${arg_STDERR_CONTAINS}")
+    _warpbook_keep_whole(text "${arg_STDERR_CONTAINS}")
     list(APPEND flags "--stderr-contains=${text}")
   endif()
   if(NOT DEFINED arg_TIMEOUT)
@@ -42,10 +59,10 @@ function(warpbook_add_check name)
   if(TARGET warpbook_run)
     set_target_properties(warpbook_run PROPERTIES EXCLUDE_FROM_ALL OFF)
   endif()
-  add_test(NAME "${name}" COMMAND $<TARGET_FILE:warpbook::run> ${flags} -- ${arg_COMMAND})
+  add_test(NAME "${name}" COMMAND $<TARGET_FILE:warpbook::run> ${flags} -- ${command})
   set_tests_properties("${name}" PROPERTIES
                        LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT ${arg_TIMEOUT})
-  set_property(TEST "${name}" PROPERTY _warpbook_arguments ${flags} -- ${arg_COMMAND})
+  set_property(TEST "${name}" PROPERTY _warpbook_arguments ${flags} -- ${command})
   if(kind STREQUAL "gpu" AND COMMAND _warpbook_take_gpu)
     _warpbook_take_gpu("${name}" "${arg_LABELS}")
   endif()

@@ -4,8 +4,8 @@ function(_warpbook_add_library name)
   add_library(warpbook::${name} ALIAS warpbook_${name})
   set_target_properties(warpbook_${name} PROPERTIES EXPORT_NAME ${name})
   target_include_directories(warpbook_${name} INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
-  # A project may enable CUDA and not C++.
-  target_compile_features(warpbook_${name} INTERFACE cuda_std_17
+  # A project may have only one of the two languages.
+  target_compile_features(warpbook_${name} INTERFACE $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>
                           $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>)
   target_link_libraries(warpbook_${name} INTERFACE ${ARGN})
 endfunction()

@@ -6,7 +6,6 @@ set(outside "${CMAKE_CURRENT_BINARY_DIR}/outside")  # A link to that folder.
 cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_bin)
 cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH nvcc_bin)
 set(environment "PATH=path_list_prepend:${nvcc_bin}" "PATH=path_list_prepend:${cmake_bin}"
-                "LD_LIBRARY_PATH=path_list_append:${CUDAToolkit_LIBRARY_DIR}"
                 "CMAKE_GENERATOR=set:${CMAKE_GENERATOR}" "CXX=set:${CMAKE_CXX_COMPILER}"
                 "CUDACXX=set:${CMAKE_CUDA_COMPILER}" "OUTSIDE=set:${outside}"
                 "SOURCE=set:${PROJECT_SOURCE_DIR}" "BUILD=set:${PROJECT_BINARY_DIR}")
@@ -51,6 +50,9 @@ foreach(sample IN LISTS exported)
               STDOUT "${project}/${sample}.stdout")
   add_gpu_run(export.${sample}.run_nvcc export.${sample} "${project}/${sample}"
               STDOUT "${project}/${sample}.stdout")
+  # The nvcc line records no path to the toolkit's libraries.
+  set_property(TEST test.packaging.export.${sample}.run_nvcc APPEND PROPERTY ENVIRONMENT_MODIFICATION
+               "LD_LIBRARY_PATH=path_list_append:${CUDAToolkit_LIBRARY_DIR}")
 endforeach()
 
 foreach(way IN ITEMS find_package FetchContent add_subdirectory)
@@ -58,6 +60,8 @@ foreach(way IN ITEMS find_package FetchContent add_subdirectory)
   add_gpu_run(${way}.run ${way} "${CMAKE_CTEST_COMMAND}" --test-dir "${outside}/${way}/build"
               --output-on-failure --no-tests=error -L gpu)
 endforeach()
+
+add_script(cxx_consumer cxx_consumer)
 
 add_script(archive archive)
 add_gpu_run(archive.accept archive "${outside}/archive/unpacked/bin/warpbook_accept"

@@ -43,8 +43,8 @@ compiled=$(sed -n 's|^ *"file": ".*/\(.*\)".*|\1|p' build/compile_commands.json 
 [[ $compiled == sum.cu ]] || fail "it compiles more than its own source and the runner: $compiled"
 ! grep -E -e ' (-O[0-9]|-Wall|-DNDEBUG|-DTHRUST|-Xcompiler)' build/compile_commands.json ||
   fail "it got flags of ours"
-! grep -E '^(WARPBOOK_[A-Z_]*:BOOL|CMAKE_BUILD_TYPE:STRING=.|GTest|benchmark|CPACK)' build/CMakeCache.txt ||
-  fail "it got settings or dependencies of ours"
+! grep -E '^(WARPBOOK_[A-Z_]*:BOOL|CMAKE_BUILD_TYPE:STRING=.|GTest|benchmark|CPACK|CMAKE_PROJECT_VERSION:STATIC=.)' \
+  build/CMakeCache.txt || fail "it got settings or dependencies of ours"
 cmake --install build --prefix "$PWD/its_own"
 [[ ! -e its_own ]] || fail "it installs files of ours"
 if [[ $way == add_subdirectory ]]; then

@@ -1,0 +1,2 @@
+set(CMAKE_CUDA_ARCHITECTURES 75)
+enable_language(CUDA)
