@@ -23,11 +23,13 @@ for source in "$SOURCE"/samples/*/*.cu; do
 done
 expect 1 "There is no sample" export_sample '*' absent
 expect 1 "-DTO=DIR" export_sample printf_grid ''
+expect 1 backslash export_sample printf_grid 'absent\here'
 [[ ! -e absent ]] || fail "a refusal left a folder"
 
 mkdir 'used [1]' empty
 echo mine | tee 'used [1]/.hidden' >file
-for taken in printf_fifo 'used [1]' file; do
+ln -s absent dangling
+for taken in printf_fifo 'used [1]' file file/below dangling; do
   expect 1 "Nothing is overwritten" export_sample printf_grid "$taken"
 done
 [[ $(ls -A 'used [1]') == .hidden && $(cat file) == mine && ! -e printf_fifo/printf_grid.cu ]] ||
