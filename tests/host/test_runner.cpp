@@ -7,6 +7,7 @@
 #include <string>
 
 #include "runner/child_process.h"
+#include "runner/verdict.h"
 #include "runner/visible_devices.h"
 #include "support/host_support.h"
 
@@ -64,6 +65,18 @@ TEST_F(Runner, FailsWithoutTheProgramOrTheExpectedFile) {
   EXPECT_EQ(runner::run_process({RUNNER, "--", absent}).exit_code, 1);
   EXPECT_EQ(runner::run_process({RUNNER, "--stdout", absent, "--", "true"}).exit_code, 2);
   EXPECT_EQ(runner::run_process({RUNNER, "--"}).exit_code, 2);
+}
+
+TEST_F(Runner, RecordsWhyAProgramFailed) {
+  const auto reason = [&](const std::string& program, const std::string& script) {
+    runner::run_process({RUNNER, "--record", folder.path("verdict"), "--", program, "-c", script});
+    return runner::read_verdict(folder.path("verdict")).detail;
+  };
+  EXPECT_EQ(reason("/absent", ""), "cannot run /absent: No such file or directory");
+  EXPECT_EQ(reason("sh", "printf 'note\\nFAILED: 1 of 9\\nmore' >&2; exit 1"),
+            "exit code 1, expected 0; FAILED: 1 of 9");
+  EXPECT_EQ(reason("sh", "echo x: error while loading shared libraries >&2; exit 127"),
+            "exit code 127, expected 0; x: error while loading shared libraries");
 }
 
 TEST_F(Runner, PassesAndSkips) {

@@ -107,8 +107,16 @@ std::vector<std::string> find_faults(const Settings& settings, const runner::Out
   return faults;
 }
 
+// What the program, or the loader that could not start it, gave as the reason.
+std::string cause(const runner::Outcome& outcome) {
+  for (const char* mark : {"FAILED: ", "error while loading"}) {
+    const std::string line = line_holding(mark, outcome.err);
+    if (!line.empty()) return "; " + line;
+  }
+  return "";
+}
+
 int run_and_check(const Settings& settings) {
-  record(settings, {"failed", "did not finish"});  // Stands if CTest kills us at the time limit.
   // Read first, so that a bad file fails even where the program would skip.
   std::vector<runner::ExpectedLine> expected;
   if (!settings.stdout_path.empty()) expected = read_expected(settings.stdout_path);
@@ -125,11 +133,21 @@ int run_and_check(const Settings& settings) {
   const std::vector<std::string> faults = find_faults(settings, outcome, expected);
   for (const std::string& fault : faults) std::cerr << "warpbook_run: " << fault << '\n';
   if (!faults.empty()) {
-    record(settings, {"failed", test_util::split_lines(faults.front()).front()});
+    record(settings, {"failed", test_util::split_lines(faults.front()).front() + cause(outcome)});
     return test_util::exit_failed;
   }
   record(settings, {"passed", line_holding(settings.stderr_text, outcome.err)});
   return test_util::exit_passed;
+}
+
+int run_and_record(const Settings& settings) {
+  record(settings, {"failed", "did not finish"});  // Stands if CTest kills us at the time limit.
+  try {
+    return run_and_check(settings);
+  } catch (const std::exception& error) {
+    record(settings, {"failed", error.what()});
+    throw;
+  }
 }
 
 }  // namespace
@@ -137,7 +155,7 @@ int run_and_check(const Settings& settings) {
 int main(int argc, char** argv) {
   try {
     const std::optional<Settings> settings = parse_settings({argv + 1, argv + argc});
-    return settings ? run_and_check(*settings) : test_util::exit_passed;
+    return settings ? run_and_record(*settings) : test_util::exit_passed;
   } catch (const test_util::UsageError& error) {
     std::cerr << "warpbook_run: " << error.what() << '\n';
     return test_util::exit_bad_usage;
