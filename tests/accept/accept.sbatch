@@ -7,6 +7,8 @@
 # to warpbook-JOB/NODE/ there.
 #SBATCH --job-name=warpbook --output=warpbook-%j.log
 #SBATCH --exclusive --ntasks-per-node=1 --time=20 --no-requeue
+# A node that dies or hangs must not cost the summary: go on, and stop waiting before the time is up.
+#SBATCH --no-kill --signal=KILL@120
 set -eu
 
 prefix=${1:?give the folder that holds bin/warpbook_accept}
@@ -16,7 +18,7 @@ mkdir "$reports"
 
 # One node's failure must not end the others. The reports give the verdict.
 # shellcheck disable=SC2016  # Each node expands its own name.
-srun --label --kill-on-bad-exit=0 --wait=0 --cpu-bind=none \
+srun --label --no-kill --kill-on-bad-exit=0 --wait=0 --cpu-bind=none \
   bash -c 'exec "$0" --output "$1/$SLURMD_NODENAME" "${@:2}"' \
   "$prefix/bin/warpbook_accept" "$reports" "$@" || true
 

@@ -25,6 +25,7 @@ class OutputFolder {
   // off.
   explicit OutputFolder(const std::string& path)
       : path_(fs::absolute(path)), work_((path_ / "unfinished-XXXXXX").string()) {
+    refuse_misread(path);
     std::error_code error;
     fs::create_directories(path_, error);
     if (error || mkdtemp(work_.data()) == nullptr) {
@@ -62,6 +63,17 @@ class OutputFolder {
   }
 
  private:
+  void refuse_misread(const std::string& path) const {
+    if (test_util::detail::starts_with(path, "~")) {
+      throw test_util::UsageError("--output: the shell did not expand the ~ in " + path +
+                                  "; write $HOME instead");
+    }
+    if (work_.find('\\') != std::string::npos) {
+      throw test_util::UsageError("--output: CTest cannot run under a name with a backslash: " +
+                                  path_.string());
+    }
+  }
+
   static void retire(const fs::path& file) { fs::rename(file, file.string() + ".old"); }
 
   fs::path path_;

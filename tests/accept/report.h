@@ -1,5 +1,5 @@
-// report.json, which docs/accepting-a-node.md describes. Users keep these files and parse them: add
-// fields freely, but raise the format's version before changing one.
+// report.json, which docs/acceptance-report.md describes. Users keep these files and parse them:
+// add fields freely, but raise the format's version before changing one.
 #pragma once
 
 #include <regex>
@@ -71,6 +71,7 @@ inline std::string report_json(const Node& node) {
                             {"host", json::text(node.host)},
                             {"started", json::text(node.started)},
                             {"set", json::text(node.set)},
+                            {"device_tests", node.has_device_tests ? "true" : "false"},
                             {"warpbook", json::text(node.warpbook)},
                             {"driver", json::text_or_null(node.driver)},
                             {"driver_cuda", json::text_or_null(node.driver_cuda)},

@@ -32,6 +32,16 @@ void print_outcome(const accept::Run& run, const std::string& title) {
                       " skipped\n");
 }
 
+// A pass that covers less than the whole node must say so.
+void print_limits(const accept::Node& node) {
+  if (node.visible_devices) {
+    std::cerr << "note: CUDA_VISIBLE_DEVICES=" << *node.visible_devices << " hides any other GPU\n";
+  }
+  if (!node.has_device_tests) {
+    std::cerr << "note: this build has the samples alone; the preset device adds the tests\n";
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -45,12 +55,14 @@ int main(int argc, char** argv) {
   program.add_text("--output", output_path, "the reports' folder (default warpbook-reports)",
                    "DIR");
   program.add_choice("--set", set, "which tests to run", {"quick", "all"});
-  program.add_number("--gpus", expected_gpus, "fail unless so many are visible; 0 for any number");
+  program.add_number("--expect-gpus", expected_gpus,
+                     "fail unless so many are visible; 0 for any number");
 
   return program.run(argc, argv, [&] {
     const accept::OutputFolder output(output_path);
     accept::Node node = accept::probe_node();
     node.set = set;
+    node.has_device_tests = BUILT_DEVICE_TESTS;
     node.warpbook = BUILT_WARPBOOK;
     node.cccl = BUILT_CCCL;
     if (expected_gpus != 0 && node.gpus.size() != expected_gpus) {
@@ -66,8 +78,10 @@ int main(int argc, char** argv) {
     for (const accept::Gpu& gpu : node.gpus) {
       print_outcome(gpu.run, concat(" (", gpu.name, ", ", gpu.uuid, ')'));
     }
+    print_limits(node);
     std::cerr << "report: " << output.report().string() << '\n';
-    if (!node.problems.empty())
+    if (!node.problems.empty()) {
       throw test_util::Failure(test_util::detail::join(node.problems, "; "));
+    }
   });
 }

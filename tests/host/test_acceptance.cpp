@@ -22,6 +22,7 @@ class Acceptance : public testing::Test {
     node.host = "node-7";
     node.started = "2026-12-25T12:00:00Z";
     node.set = "quick";
+    node.has_device_tests = true;
     node.warpbook = "0.1.0";
     node.driver_cuda = node.runtime = "13.0";
     node.cccl = "3.0.1";

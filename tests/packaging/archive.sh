@@ -42,7 +42,10 @@ grep -q 'failures="1"' reports/junit-node.xml || fail "wrong JUnit for the node"
 expect 2 "--set" $accept --output reports --set slow
 [[ -f reports/report.json ]] || fail "bad usage took the last report away"
 expect 2 "--output: reports/report.json cannot be written" $accept --output reports/report.json
-expect 1 "GPUs expected: 8; visible: 0" $accept --output reports --gpus 8
+expect 1 "GPUs expected: 8; visible: 0" $accept --output reports --expect-gpus 8
+expect 1 "CUDA_VISIBLE_DEVICES=-1 hides" $accept --output reports
+expect 2 "did not expand the ~" $accept --output=~/reports
+expect 2 backslash $accept --output 'a\b'
 
 # Killed as soon as it has started CTest.
 mkdir stand_in
