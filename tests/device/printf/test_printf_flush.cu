@@ -28,7 +28,7 @@ void call_driver(const char* name, Arguments... arguments) {
   void* function = nullptr;
   WARPBOOK_CHECK(
       cudaGetDriverEntryPointByVersion(name, &function, signatures_of_version, cudaEnableDefault));
-  test_util::expect(test_util::concat("the driver has ", name), function != nullptr);
+  if (function == nullptr) throw test_util::Failure(test_util::concat("the driver lacks ", name));
   const CUresult status = reinterpret_cast<CUresult (*)(Arguments...)>(function)(arguments...);
   test_util::expect_equal<int>(test_util::concat(name, "'s status"), status, CUDA_SUCCESS);
 }
