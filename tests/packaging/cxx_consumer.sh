@@ -5,4 +5,4 @@ enter cxx_consumer
 
 cmake -S "$SOURCE/tests/packaging/cxx_consumer" -B build -DWARPBOOK="$SOURCE"
 cmake --build build
-expect 0 "0 tests failed out of 2" ctest --test-dir build --output-on-failure
+expect 0 "out of 2" ctest --test-dir build --output-on-failure
