@@ -4,13 +4,20 @@ find_program(WARPBOOK_COMPUTE_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_B
 set(found_an_error 99)  # No program of ours exits with it.
 set(largest_case 25000)
 
+# With graphs running at once on a shared GPU, initcheck can lose a write or fault the kernel.
+set(initcheck_flags --force-blocking-launches)
+# racecheck warns about the kernel behind thrust::transform in CCCL 3.2, which is not ours to mend.
+if(_warpbook_has_stf)
+  set(racecheck_flags --kernel-name-exclude kns=transform_kernel)
+endif()
+
 function(add_sanitized name tool)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;EXPECT")
   # The programs check every API call themselves, and some tests make one fail on purpose.
   warpbook_add_check(sanitize.${tool}.${name} ${arg_EXPECT} LABELS gpu sanitize ${tool} TIMEOUT 900
                      COMMAND "${WARPBOOK_COMPUTE_SANITIZER}" --tool ${tool} --log-file /dev/stderr
                              --error-exitcode ${found_an_error} --report-api-errors no
-                             ${arg_COMMAND})
+                             ${${tool}_flags} ${arg_COMMAND})
   if(tool STREQUAL "initcheck")
     set_tests_properties(sanitize.${tool}.${name} PROPERTIES ENVIRONMENT WARPBOOK_POISON=0)
   endif()
