@@ -5,6 +5,8 @@
 //   nvcc --expt-relaxed-constexpr --extended-lambda -I$CCCL_ROOT/include/cccl -Icommon samples/reduce/reduce_stf.cu -lcuda -o reduce_stf
 // clang-format on
 
+#include <cublas_v2.h>  // CUDASTF names cuBLAS's types, but includes them only through cuSOLVER.
+
 #include <cstddef>
 #include <cstdint>
 #include <cub/block/block_reduce.cuh>
