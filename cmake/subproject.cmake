@@ -3,7 +3,8 @@
 enable_language(CXX)
 find_package(CUDAToolkit 12.8 REQUIRED)
 if(NOT TARGET CCCL::CUB)
-  find_package(CCCL CONFIG REQUIRED QUIET HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake")
+  find_package(CCCL CONFIG REQUIRED QUIET
+               HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake" "${CUDAToolkit_TARGET_DIR}")
 endif()
 
 include(cmake/checks.cmake)

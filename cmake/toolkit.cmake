@@ -22,7 +22,9 @@ endif()
 
 enable_language(CXX CUDA)
 find_package(CUDAToolkit 12.8 REQUIRED)
-find_package(CCCL CONFIG REQUIRED QUIET HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake")
+# The second hint is for conda-forge's toolkit, which keeps CCCL apart from its libraries.
+find_package(CCCL CONFIG REQUIRED QUIET
+             HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake" "${CUDAToolkit_TARGET_DIR}")
 _warpbook_report("Toolkit" "CUDA ${CUDAToolkit_VERSION}, CCCL ${CCCL_VERSION}")
 
 # Where an installed program looks for cuFFT, cuBLAS and NVRTC before the system's folders.

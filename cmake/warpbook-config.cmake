@@ -2,7 +2,7 @@
 include(CMakeFindDependencyMacro)
 find_dependency(CUDAToolkit 12.8)
 if(NOT TARGET CCCL::CUB)
-  find_dependency(CCCL CONFIG HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake")
+  find_dependency(CCCL CONFIG HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake" "${CUDAToolkit_TARGET_DIR}")
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/warpbook-targets.cmake")
