@@ -62,6 +62,7 @@ foreach(way IN ITEMS find_package FetchContent add_subdirectory)
 endforeach()
 
 add_script(cxx_consumer cxx_consumer)
+add_script(toolkit_layout toolkit_layout "${CCCL_DIR}")
 
 add_script(archive archive)
 add_gpu_run(archive.accept archive "${outside}/archive/unpacked/bin/warpbook_accept"
