@@ -1,6 +1,9 @@
 # Several files, so that they compile in parallel.
 add_library(radix_rank_kernels STATIC
-            kernels_basic.cu kernels_memoize.cu kernels_match.cu kernels_early_counts.cu)
-target_link_libraries(radix_rank_kernels PRIVATE warpbook_test_support CCCL::CCCL warpbook_warnings)
+            kernels_basic.cu kernels_memoize.cu kernels_match.cu kernels_early_counts.cu
+            kernels_warpbook.cu)
+target_link_libraries(radix_rank_kernels PRIVATE warpbook_test_support CCCL::CCCL warpbook_primitives
+                                                 warpbook_warnings)
 
 warpbook_add_device_test(block LIBRARIES radix_rank_kernels)
+warpbook_add_device_test(partial_tiles)

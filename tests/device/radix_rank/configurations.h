@@ -9,7 +9,14 @@
 
 namespace rank_test {
 
-enum class Algorithm : char { basic, memoize, match, early_counts_any, early_counts_atomic_or };
+enum class Algorithm : char {
+  basic,
+  memoize,
+  match,
+  early_counts_any,
+  early_counts_atomic_or,
+  warpbook
+};
 
 struct Shape {
   int x;
@@ -77,7 +84,7 @@ constexpr bool counts_early(Algorithm algorithm) {
 constexpr std::string_view reason_never_to_run(Algorithm algorithm,
                                                const Configuration& configuration) {
   const Shape& shape = configuration.shape;
-  if (takes_blocked_keys(algorithm)) return "";
+  if (takes_blocked_keys(algorithm) || algorithm == Algorithm::warpbook) return "";
   if (shape.threads() != shape.x) {
     return counts_early(algorithm) ? "early counts support only 1-D blocks"
                                    : "match in a 2-D or 3-D block (known defects 4 and 5)";

@@ -1,4 +1,4 @@
-// Turns each configuration into a kernel, through CUB's public classes.
+// Turns each configuration into a kernel, through CUB's public classes or ours.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,7 @@
 
 #include "device/radix_rank/configurations.h"
 #include "device/radix_rank/kernels.h"
+#include "warpbook/block/radix_rank.cuh"
 
 namespace rank_test {
 
@@ -19,6 +20,10 @@ inline constexpr unsigned poison = 0xA5A5A5A5;
 
 template <class Storage>
 inline constexpr std::size_t words_for = (sizeof(Storage) + sizeof(uint4) - 1) / sizeof(uint4);
+
+__device__ inline int thread_in_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
 
 // Where in the tile a thread's key belongs. A partial last warp stripes over the lanes that it has.
 template <bool Blocked, int Threads, int KeysPerThread>
@@ -32,7 +37,7 @@ __device__ int position_in_tile(int thread, int item) {
 template <class Rank, class Key, bool Blocked, int Threads, int KeysPerThread, int Bits,
           bool WithPrefixes>
 __global__ void __launch_bounds__(Threads) rank_tiles(Tiles tiles) {
-  const int thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  const int thread = thread_in_block();
 
   // Shared memory is often zero by luck, which hides a counter that was never cleared.
   extern __shared__ uint4 shared[];
@@ -74,11 +79,44 @@ using KeyOf =
     std::conditional_t<Bits <= 16, std::conditional_t<Bits == 8, std::uint8_t, std::uint16_t>,
                        std::conditional_t<Bits == 32, std::uint32_t, std::uint64_t>>;
 
+// Ours, under the names that CUB's classes have. It has one scan, so both variants are this class.
+template <int Threads, int KeysPerThread, int Bits, bool Descending>
+class Ours {
+  using Rank = warpbook::BlockRadixRank<Threads, KeysPerThread, Bits>;
+
+ public:
+  using TempStorage = typename Rank::Storage;
+  // NOLINTBEGIN(readability-identifier-naming)
+  static constexpr int BINS_TRACKED_PER_THREAD = (Rank::digits + Threads - 1) / Threads;
+
+  __device__ explicit Ours(TempStorage& storage)
+      : rank_(storage,
+              Descending ? warpbook::SortOrder::descending : warpbook::SortOrder::ascending) {}
+
+  template <class Key, class Extractor>
+  __device__ void RankKeys(Key (&keys)[KeysPerThread], int (&ranks)[KeysPerThread],
+                           Extractor extractor, int* prefixes = nullptr) {
+    rank_.rank(keys, [&](Key key) { return extractor.Digit(key); }, ranks);
+    for (int i = 0; prefixes != nullptr && i < BINS_TRACKED_PER_THREAD; ++i) {
+      prefixes[i] =
+          rank_.digit_offset((thread_in_block() * BINS_TRACKED_PER_THREAD + i) % Rank::digits);
+    }
+  }
+  // NOLINTEND(readability-identifier-naming)
+
+ private:
+  Rank rank_;
+};
+
 // Only the type of the result matters.
-template <Algorithm Which, int X, int Y, int Z, int Bits, bool Descending, bool WarpScans>
+template <Algorithm Which, int X, int Y, int Z, int KeysPerThread, int Bits, bool Descending,
+          bool WarpScans>
 auto* rank_class() {
-  constexpr auto scan = WarpScans ? cub::BLOCK_SCAN_WARP_SCANS : cub::BLOCK_SCAN_RAKING;
-  if constexpr (takes_blocked_keys(Which)) {
+  [[maybe_unused]] constexpr auto scan =
+      WarpScans ? cub::BLOCK_SCAN_WARP_SCANS : cub::BLOCK_SCAN_RAKING;
+  if constexpr (Which == Algorithm::warpbook) {
+    return static_cast<Ours<X * Y * Z, KeysPerThread, Bits, Descending>*>(nullptr);
+  } else if constexpr (takes_blocked_keys(Which)) {
     return static_cast<cub::BlockRadixRank<X, Bits, Descending, Which == Algorithm::memoize, scan,
                                            cudaSharedMemBankSizeFourByte, Y, Z>*>(nullptr);
   } else if constexpr (Which == Algorithm::match) {
@@ -101,8 +139,9 @@ Kernel kernel_of() {
     return {};
   } else {
     using Rank = std::remove_pointer_t<
-        decltype(rank_class<Which, shape.x, shape.y, shape.z, shape.digit_bits,
-                            configuration.descending, configuration.warp_scans>())>;
+        decltype(rank_class<Which, shape.x, shape.y, shape.z, shape.keys_per_thread,
+                            shape.digit_bits, configuration.descending,
+                            configuration.warp_scans>())>;
     return {
         rank_tiles<Rank, KeyOf<configuration.key_bits>, takes_blocked_keys(Which), shape.threads(),
                    shape.keys_per_thread, shape.digit_bits, configuration.with_prefixes>,

@@ -1,4 +1,5 @@
-// CUB's block radix rank classes give the ranks of a stable sort, in each of `configurations`.
+// CUB's block radix rank classes, and ours, give the ranks of a stable sort, in each of
+// `configurations`.
 
 #include <cstddef>
 #include <cstdint>
@@ -142,11 +143,13 @@ void add_algorithm(support::Suite& suite, const char* algorithm) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  support::Suite suite("Checks CUB's block radix ranks against a stable sort on the host.");
+  support::Suite suite(
+      "Checks block radix ranks, CUB's and ours, against a stable sort on the host.");
   add_algorithm<Algorithm::basic>(suite, "basic");
   add_algorithm<Algorithm::memoize>(suite, "memoize");
   add_algorithm<Algorithm::match>(suite, "match");
   add_algorithm<Algorithm::early_counts_any>(suite, "early_counts_any");
   add_algorithm<Algorithm::early_counts_atomic_or>(suite, "early_counts_atomic_or");
+  add_algorithm<Algorithm::warpbook>(suite, "warpbook");
   return suite.run(argc, argv);
 }
