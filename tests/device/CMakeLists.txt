@@ -1,5 +1,6 @@
 add_subdirectory(printf)
 add_subdirectory(radix_rank)
+add_subdirectory(radix_sort)
 add_subdirectory(reduce)
 add_subdirectory(pipeline)
 add_subdirectory(known_defects)

@@ -9,6 +9,7 @@
 #include "reference/pipeline.h"
 #include "reference/printf.h"
 #include "reference/radix_rank.h"
+#include "reference/radix_sort.h"
 #include "reference/reduce.h"
 #include "support/host_support.h"
 
@@ -71,6 +72,36 @@ TEST(PositionLines, CountXFastest) {
   const auto lines = reference::position_lines({2, 2}, {2, 2, 2});
   ASSERT_EQ(lines.size(), 32);
   EXPECT_EQ(lines[8 + 6], "[1, 6]:\t\tx = 2, y = 1, z = 1");
+}
+
+template <class Key>
+void expect_places_order_as_values(const std::vector<Key>& keys) {
+  for (const Key a : keys) {
+    for (const Key b : keys) {
+      ASSERT_EQ(reference::place_in_type(a) < reference::place_in_type(b), a < b)
+          << +a << ' ' << +b;
+    }
+  }
+}
+
+TEST(SortOrder, PlacesOrderAsValuesDo) {
+  using Limits = std::numeric_limits<float>;
+  expect_places_order_as_values(test_util::random_values<std::int8_t>(300, 1));
+  expect_places_order_as_values(test_util::random_values<std::int64_t>(300, 1));
+  expect_places_order_as_values(test_util::random_values<double>(300, 1));
+  expect_places_order_as_values<float>({0.0F, -0.0F, Limits::denorm_min(), -Limits::denorm_min(),
+                                        Limits::lowest(), Limits::infinity(), -Limits::infinity()});
+  EXPECT_EQ(reference::place_in_type(std::int8_t{-1}), 0x7FU);
+  EXPECT_EQ(reference::place_in_type(-1.0F), ~0xBF800000U);
+}
+
+TEST(SortOrder, KeepsTiesInBothDirections) {
+  const float nan = std::numeric_limits<float>::quiet_NaN();
+  const std::vector<float> keys = {nan, 0.0F, -0.0F, -nan, -1, 0.0F};
+  EXPECT_THAT(reference::sort_order(keys, false, 0, 32), ElementsAre(3, 4, 1, 2, 5, 0));
+  EXPECT_THAT(reference::sort_order(keys, true, 0, 32), ElementsAre(0, 1, 2, 5, 4, 3));
+  EXPECT_THAT(reference::sort_order(keys, true, 31, 32), ElementsAre(0, 1, 2, 5, 3, 4));
+  EXPECT_THAT(reference::sort_order(keys, true, 32, 32), ElementsAre(0, 1, 2, 3, 4, 5));
 }
 
 }  // namespace

@@ -23,6 +23,7 @@
 #include <type_traits>
 
 #include "warpbook/device/detail/reduce_kernels.cuh"
+#include "warpbook/device/detail/spans.h"
 #include "warpbook/operators.cuh"
 
 namespace warpbook {
@@ -72,10 +73,6 @@ cudaError_t launch_reduce(const T* values, std::uint64_t count, Result* result, 
   return cudaLaunchKernelEx(&launch, reduce_in_grid<threads, loads, Aligned, T, Result, Op>, values,
                             count, result, op, identity, static_cast<unsigned*>(scratch),
                             static_cast<Mailbox<Result>*>(mailboxes));
-}
-
-inline bool is_aligned(const void* pointer, std::size_t alignment) {
-  return reinterpret_cast<std::uintptr_t>(pointer) % alignment == 0;
 }
 
 }  // namespace detail

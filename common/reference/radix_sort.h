@@ -1,0 +1,71 @@
+// The order that warpbook's radix sort promises, by std::stable_sort, which knows nothing of
+// digits.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace reference {
+
+template <class Key>
+std::uint64_t bits_of(Key key) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &key, sizeof(key));  // Every platform that CUDA runs on is little-endian.
+  return bits;
+}
+
+// The key's place among all the values of its type. Both zeros take the place of +0, and a NaN lies
+// past the infinity of its sign.
+template <class Key>
+std::uint64_t place_in_type(Key key) {
+  if constexpr (std::is_integral_v<Key>) {
+    return static_cast<std::uint64_t>(key) -
+           static_cast<std::uint64_t>(std::numeric_limits<Key>::min());
+  } else {
+    constexpr std::uint64_t place_of_zero = std::uint64_t{1} << (8 * sizeof(Key) - 1);
+    const std::uint64_t magnitude = bits_of(key) % place_of_zero;
+    const bool is_below_zero = std::signbit(key) && magnitude != 0;
+    return is_below_zero ? place_of_zero - 1 - magnitude : place_of_zero + magnitude;
+  }
+}
+
+// order[i] is the index of the number that a stable sort by bits [begin_bit, end_bit) puts at i.
+inline std::vector<std::int64_t> order_by_bits(const std::vector<std::uint64_t>& numbers,
+                                               bool descending, int begin_bit, int end_bit) {
+  const int bits = end_bit - begin_bit;
+  std::vector<std::pair<std::uint64_t, std::int64_t>> indexed(numbers.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    indexed[i] = {bits == 0 ? 0 : numbers[i] << (64 - end_bit) >> (64 - bits), i};
+  }
+  std::stable_sort(indexed.begin(), indexed.end(), [&](const auto& a, const auto& b) {
+    return descending ? a.first > b.first : a.first < b.first;
+  });
+  std::vector<std::int64_t> order(numbers.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i) order[i] = indexed[i].second;
+  return order;
+}
+
+template <class Key>
+std::vector<std::int64_t> sort_order(const std::vector<Key>& keys, bool descending, int begin_bit,
+                                     int end_bit) {
+  std::vector<std::uint64_t> places(keys.size());
+  std::transform(keys.begin(), keys.end(), places.begin(), place_in_type<Key>);
+  return order_by_bits(places, descending, begin_bit, end_bit);
+}
+
+// The keys' bits, in `order`. As numbers, NaNs would never compare equal, and the zeros always.
+template <class Key>
+std::vector<std::uint64_t> bits_in_order(const std::vector<Key>& keys,
+                                         const std::vector<std::int64_t>& order) {
+  std::vector<std::uint64_t> bits(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) bits[i] = bits_of(keys[order[i]]);
+  return bits;
+}
+
+}  // namespace reference

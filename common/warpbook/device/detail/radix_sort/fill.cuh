@@ -1,0 +1,52 @@
+// One-byte keys with no values, sorted by all their bits: equal keys cannot be told apart, so the
+// histogram alone says what to write, and the keys are not read again.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "warpbook/device/detail/radix_sort/keys.cuh"
+#include "warpbook/device/detail/radix_sort/plan.cuh"
+
+namespace warpbook::detail::radix_sort {
+
+inline constexpr int fill_threads = digits;
+
+template <class Order>
+__global__ void __launch_bounds__(fill_threads)
+    fill_from_counts(std::uint8_t* keys, std::int64_t count, Order order, const Plan* plan) {
+  __shared__ std::int64_t starts[digits + 1];
+  starts[threadIdx.x] = plan->starts[0][threadIdx.x];
+  if (threadIdx.x == 0) starts[digits] = count;
+  __syncthreads();
+
+  int digit = 0;
+  const auto key_at = [&](std::int64_t position) {
+    if (position >= starts[digit + 1]) {
+      digit = 0;
+      for (int step = digits / 2; step > 0; step /= 2) {
+        if (starts[digit + step] <= position) digit += step;
+      }
+    }
+    return static_cast<std::uint8_t>(digit ^ order.flip);
+  };
+
+  // A thread takes 16 aligned bytes at a time, so the first of all may begin before the array.
+  constexpr int pack_size = sizeof(uint4);
+  const std::int64_t thread = std::int64_t{blockIdx.x} * fill_threads + threadIdx.x;
+  const std::int64_t stride = std::int64_t{gridDim.x} * fill_threads * pack_size;
+  const std::int64_t skew = reinterpret_cast<std::uintptr_t>(keys) % pack_size;
+  for (std::int64_t first = thread * pack_size - skew; first < count; first += stride) {
+    const unsigned four_keys = key_at(first) * 0x01010101U;
+    if (first >= 0 && first + pack_size <= starts[digit + 1]) {
+      *reinterpret_cast<uint4*>(keys + first) = {four_keys, four_keys, four_keys, four_keys};
+      continue;
+    }
+    for (std::int64_t i = first < 0 ? 0 : first; i < first + pack_size && i < count; ++i) {
+      keys[i] = key_at(i);
+    }
+  }
+}
+
+}  // namespace warpbook::detail::radix_sort

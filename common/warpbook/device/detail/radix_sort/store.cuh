@@ -1,0 +1,103 @@
+// Writing a tile, sorted by one digit in shared memory, to its 256 places in global memory.
+//
+// The plain way, thread i storing item i, starts most of a warp's stores in the middle of a 32-byte
+// sector, and L2 reads such a sector from DRAM before it takes the write. So a warp takes one
+// digit's run, and shifts its lanes until its stores begin where sectors do.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "warpbook/block/detail/radix_rank_warp.cuh"
+#include "warpbook/device/detail/radix_sort/items.cuh"
+#include "warpbook/device/detail/radix_sort/keys.cuh"
+
+namespace warpbook::detail::radix_sort {
+
+// The items of a tile that share a digit.
+struct alignas(16) Run {
+  std::uint64_t destination;
+  int source;
+  int size;
+};
+
+template <int Threads, int TileSize, class Key, class Value>
+class SortedTile {
+ public:
+  __device__ void put(int position, Key key, Value value) {
+    keys_[position] = key;
+    if constexpr (is_value<Value>) values_[position] = value;
+  }
+
+  // Threads 0 to 255 call it, each for the digit of its number.
+  __device__ void set_run(const Run& run) {
+    runs_[threadIdx.x] = run;
+    const unsigned are_long = __ballot_sync(whole_warp, run.size > longest_for_a_warp);
+    if (threadIdx.x % warp_threads == 0) long_runs_[threadIdx.x / warp_threads] = are_long;
+  }
+
+  // The whole block calls it, after a barrier.
+  __device__ void store(Items<Key, Value> to) const {
+    constexpr int warps = Threads / warp_threads;
+#pragma unroll 1
+    for (unsigned digit = threadIdx.x / warp_threads; digit < digits; digit += warps) {
+      const Run run = runs_[digit];
+      if (run.size > longest_for_a_warp) continue;
+      store_run<warp_threads, usual_rows>(run, threadIdx.x % warp_threads, to);
+    }
+
+    // Skewed keys put most of a tile in a few runs, and then the block shares each of them.
+    const unsigned lane = threadIdx.x % warp_threads;
+    unsigned groups = __ballot_sync(whole_warp, lane < run_groups && long_runs_[lane] != 0);
+    for (; groups != 0; groups &= groups - 1) {
+      const int group = __ffs(groups) - 1;
+      for (unsigned runs = long_runs_[group]; runs != 0; runs &= runs - 1) {
+        store_run<Threads, 2>(runs_[group * warp_threads + __ffs(runs) - 1], threadIdx.x, to);
+      }
+    }
+  }
+
+ private:
+  static constexpr int run_groups = digits / warp_threads;
+  static constexpr int longest_for_a_warp = 1024;
+  static constexpr int alignment =
+      sizeof(Key) < 4 ? 32 / sizeof(Key) : 8;  // Whole sectors of each.
+  // Enough for nearly every run of random keys.
+  static constexpr int usual_rows = (TileSize / digits * 9 / 8 + alignment + 31) / warp_threads;
+
+  // `thread` is the caller's number among the Width that share the run.
+  template <int Width, int Rows>
+  __device__ void store_run(const Run& run, int thread, Items<Key, Value> to) const {
+    int first = thread - static_cast<int>(run.destination % alignment);
+#pragma unroll 1
+    for (; first < run.size; first += Rows * Width) {
+      const int source = run.source + first;
+      const std::uint64_t destination = run.destination + first;
+      const int left = run.size - first;
+      const auto is_in_run = [&](int row) { return row == 0 ? first >= 0 : row * Width < left; };
+
+      Key keys[Rows];
+      Value values[Rows];
+#pragma unroll
+      for (int row = 0; row < Rows; ++row) {
+        if (!is_in_run(row)) continue;
+        keys[row] = keys_[source + row * Width];
+        if constexpr (is_value<Value>) values[row] = values_[source + row * Width];
+      }
+#pragma unroll
+      for (int row = 0; row < Rows; ++row) {
+        if (!is_in_run(row)) continue;
+        to.keys[destination + row * Width] = keys[row];
+        if constexpr (is_value<Value>) to.values[destination + row * Width] = values[row];
+      }
+    }
+  }
+
+  Run runs_[digits];
+  unsigned long_runs_[run_groups];  // A bit for each digit.
+  Key keys_[TileSize];
+  Value values_[is_value<Value> ? TileSize : 1];
+};
+
+}  // namespace warpbook::detail::radix_sort

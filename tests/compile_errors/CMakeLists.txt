@@ -1,0 +1,14 @@
+# What a primitive cannot serve must stop the compiler, with our message.
+function(expect_compile_error name macro arguments message)
+  string(REPLACE "," "\\," arguments "${arguments}")  # nvcc splits a flag at each bare comma.
+  warpbook_add_check(test.compile_error.${name} STDERR_CONTAINS "${message}" LABELS cpu test usage
+                     COMMAND sh -c [[! "$@"]] sh "${CMAKE_CUDA_COMPILER}" -std=c++17 -ptx -o /dev/null
+                             "-I${PROJECT_SOURCE_DIR}/common" "-D${macro}=${arguments}"
+                             "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cu")
+endfunction()
+
+expect_compile_error(rank_threads RANK "1025,1,4" "needs a block of 1 to 1,024 threads")
+expect_compile_error(rank_keys RANK "32,0,4" "needs at least one key a thread")
+expect_compile_error(rank_bits RANK "32,1,9" "takes digits of 1 to 8 bits")
+expect_compile_error(sort_key SORT "float2" "keys are integers of 8 to 64 bits, float or double")
+expect_compile_error(sort_value SORT "int,short" "trivially copyable, and of 4 or 8 bytes")

@@ -1,0 +1,42 @@
+// Keys that give a radix sort trouble. A key of fewer than 64 bits takes the low ones.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+
+#include "device/radix_sort/sorter.h"
+#include "test_util/inputs.h"
+
+namespace sort_test {
+
+inline Words random_keys(std::size_t count, std::uint64_t seed) {
+  return test_util::random_values<std::uint64_t>(count, seed);
+}
+
+// Most of a tile falls in a few runs, and many keys are equal.
+inline Words low_entropy_keys(std::size_t count, std::uint64_t seed) {
+  test_util::Random random(seed);
+  Words keys(count, ~std::uint64_t{0});
+  for (std::uint64_t& key : keys) {
+    for (int word = 0; word < 4; ++word) key &= random.bits();
+  }
+  return keys;
+}
+
+// Half are random. The others are an integer's limits, and a float's zeros, least subnormals,
+// infinities and NaNs, of both signs. Among them is whichever key pads a tile.
+inline Words extreme_keys(std::size_t count, int key_bits, std::uint64_t seed) {
+  const std::uint64_t sign = std::uint64_t{1} << (key_bits - 1);
+  const std::uint64_t infinity = key_bits == 64 ? 0x7FF0000000000000 : 0x7F800000 % sign;
+  const std::uint64_t magnitudes[] = {0, 1, infinity - 1, infinity, infinity + 1, sign - 1};
+  test_util::Random random(seed);
+  Words keys(count);
+  for (std::uint64_t& key : keys) {
+    key = random.bits();
+    if (random.below(2) == 0) key = (key & sign) | magnitudes[random.below(std::size(magnitudes))];
+  }
+  return keys;
+}
+
+}  // namespace sort_test

@@ -1,0 +1,10 @@
+#include "device/radix_sort/sorter.cuh"
+
+std::vector<sort_test::Sorter> sort_test::narrow_sorters() {
+  std::vector<Sorter> sorters;
+  add_sorters<std::uint8_t>(sorters, "u8");
+  add_sorters<std::int8_t>(sorters, "i8");
+  add_sorters<std::uint16_t>(sorters, "u16");
+  add_sorters<std::int16_t>(sorters, "i16");
+  return sorters;
+}

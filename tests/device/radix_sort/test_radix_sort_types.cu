@@ -1,0 +1,82 @@
+// warpbook's radix sort gives the stable order for every type of key and value, on every path.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "device/radix_sort/job.h"
+#include "device/radix_sort/patterns.h"
+#include "device/radix_sort/sorter.h"
+#include "support/suite.h"
+#include "test_util.h"
+
+namespace {
+
+using sort_test::Sorter;
+using sort_test::Tuning;
+using warpbook::SortOrder;
+
+constexpr std::uint64_t sorts_in_a_case = 14;
+
+void check_path(const Sorter& sorter, Tuning tuning, std::size_t count, std::uint64_t seed) {
+  const int bits = sorter.key_bits();
+  const sort_test::Words extremes = sort_test::extreme_keys(count, bits, seed);
+  sort_test::Job job(sorter, extremes, 1);
+  const auto check = [&](const char* input, const sort_test::Words& keys, warpbook::SortBy by) {
+    job.load(keys);
+    job.enqueue(tuning, by);
+    job.verify(by, input);
+  };
+
+  test_util::Random random(seed + count);
+  for (const SortOrder order : {SortOrder::ascending, SortOrder::descending}) {
+    check("random", sort_test::random_keys(count, seed), {order});
+    check("low-entropy", sort_test::low_entropy_keys(count, seed), {order});
+    check("extreme", extremes, {order});
+    check("extreme", extremes, {order, bits - 1});  // The sign alone: CUB's known defect 7.
+    check("extreme", extremes, {order, 3, bits - 2});
+    const auto begin = static_cast<int>(random.below(bits));
+    check("extreme", extremes, {order, begin, begin + 1 + random.below(bits - begin)});
+    check("extreme", extremes, {order, begin, begin});
+  }
+}
+
+void check_scratch_size(const Sorter& sorter) {
+  std::size_t before = 0;
+  for (std::uint64_t count = 0; count < std::uint64_t{1} << 40U; count += count / 7 + 1) {
+    const std::size_t bytes = sorter.scratch_bytes(count);
+    const std::uint64_t copy = count * (sorter.key_bytes + sorter.value_bytes);
+    test_util::expect(
+        test_util::concat("the scratch for ", count, " items grows, within its bound"),
+        bytes >= before && bytes <= copy + copy / 10 + (1U << 20U));
+    before = bytes;
+  }
+}
+
+void add_sorters(support::Suite& suite, const std::vector<Sorter>& sorters) {
+  for (const Sorter& sorter : sorters) {
+    const auto add = [&](const char* path, Tuning tuning, std::size_t count) {
+      suite.add(sorter.name + '/' + path, sorts_in_a_case * count,
+                [=, &suite] { check_path(sorter, tuning, count, suite.seed()); });
+    };
+    add("one_tile", Tuning::usual, 1901);
+    add("merged", Tuning::usual, 2 * sorter.small_tile + 77);
+    add("medium_tiles", Tuning::medium_tiles, 2 * sorter.medium_tile + 77);
+    add("large_tiles", Tuning::large_tiles, sorter.large_tile + 3001);
+    suite.add(sorter.name + "/scratch_size", [=] { check_scratch_size(sorter); });
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  support::Suite suite("Checks warpbook's radix sort for each type, direction and path.");
+  add_sorters(suite, sort_test::narrow_sorters());
+  add_sorters(suite, sort_test::sorters_of_32_bits());
+  add_sorters(suite, sort_test::sorters_of_64_bits());
+  suite.add("f64+8/few", 2000, [&] {
+    check_path(sort_test::sorters_of_64_bits().back(), Tuning::usual, 130, suite.seed());
+  });
+  return suite.run(argc, argv);
+}
