@@ -8,20 +8,28 @@
 #include <type_traits>
 #include <vector>
 
+#ifdef __CUDACC__
+#define WARPBOOK_DETAIL_HOST_DEVICE __host__ __device__
+#else
+#define WARPBOOK_DETAIL_HOST_DEVICE
+#endif
+
 namespace test_util {
 
-// SplitMix64, by Steele, Lea and Flood.
+// Word number `index` of SplitMix64, by Steele, Lea and Flood. A kernel may call it too.
+WARPBOOK_DETAIL_HOST_DEVICE inline std::uint64_t random_word(std::uint64_t seed,
+                                                             std::uint64_t index) {
+  std::uint64_t mixed = seed + (index + 1) * 0x9E3779B97F4A7C15;
+  mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9;
+  mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EB;
+  return mixed ^ (mixed >> 31U);
+}
+
 class Random {
  public:
-  explicit Random(std::uint64_t seed) : state_(seed) {}
+  explicit Random(std::uint64_t seed) : seed_(seed) {}
 
-  std::uint64_t bits() {
-    state_ += 0x9E3779B97F4A7C15;
-    std::uint64_t mixed = state_;
-    mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9;
-    mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EB;
-    return mixed ^ (mixed >> 31U);
-  }
+  std::uint64_t bits() { return random_word(seed_, next_++); }
 
   // From 0 to bound - 1.
   std::uint64_t below(std::uint64_t bound) { return bits() % bound; }
@@ -42,7 +50,8 @@ class Random {
   }
 
  private:
-  std::uint64_t state_;
+  std::uint64_t seed_;
+  std::uint64_t next_ = 0;
 };
 
 template <class T>

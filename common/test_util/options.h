@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -28,6 +29,15 @@ class Options {
                   std::uint64_t least = 0,
                   std::uint64_t most = std::numeric_limits<Integer>::max()) {
     add(flag, "N", concat(help, " (default ", value, ")"), [=, &value](const std::string& text) {
+      value = static_cast<Integer>(parse_number(flag, text, least, most));
+    });
+  }
+
+  // One with no default.
+  template <class Integer>
+  void add_number(const std::string& flag, std::optional<Integer>& value, const std::string& help,
+                  std::uint64_t least, std::uint64_t most) {
+    add(flag, "N", help, [=, &value](const std::string& text) {
       value = static_cast<Integer>(parse_number(flag, text, least, most));
     });
   }

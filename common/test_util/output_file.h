@@ -41,6 +41,15 @@ inline void check_output_path(const std::string& path, std::initializer_list<std
   }
 }
 
+// For two paths that check_output_path has passed.
+inline void check_outputs_differ(const std::string& first, const std::string& second) {
+  namespace fs = std::filesystem;
+  if (first.empty() || second.empty()) return;
+  if (fs::weakly_canonical(fs::absolute(first)) != fs::weakly_canonical(fs::absolute(second)))
+    return;
+  throw UsageError(second + " is named for two outputs, and one would be lost; choose another");
+}
+
 namespace detail {
 
 // Writes beside the target and renames, so that a failure leaves what was there before.

@@ -39,6 +39,28 @@ add_mutant(test_radix_rank_block wrong_digit ARGS --filter match/130x1x1/keys=4/
            CAUGHT_BY "ranks of equal digits at bit 5: "
            REPLACE "push_back(tile.digit.first_bit)" WITH "push_back(tile.digit.first_bit & ~1)")
 
+add_mutant(test_radix_rank_partial_tiles unstable IN common/warpbook/block/radix_rank.cuh
+           ARGS --filter 256x1x1/keys=16/bits=8 CAUGHT_BY "ranks: "
+           REPLACE "use(item, next_rank - 1)"
+           WITH "use(item, next_rank - __popc(sharing & up_to_mine) + __popc(sharing & ~up_to_mine))")
+
+# Radix sort
+add_mutant(radix_sort_device flipped_direction ARGS --descending CAUGHT_BY "order: "
+           REPLACE "settings.descending ? warpbook::SortOrder::descending"
+           WITH "settings.descending ? warpbook::SortOrder::ascending")
+function(add_stage_mutant fault header filter)
+  add_mutant(test_radix_sort_stages ${fault} IN common/warpbook/device/detail/radix_sort/${header}
+             ARGS --filter ${filter} ${ARGN})
+endfunction()
+add_stage_mutant(zeros_differ keys.cuh f32+4/around/one_warp CAUGHT_BY "sorted keys of "
+                 REPLACE "key > sign ?" WITH "key >= sign ?")
+add_stage_mutant(later_tile_wins merge.cuh f32+4/around/two_small_tiles CAUGHT_BY "sorted keys of "
+                 REPLACE "first + i < own_tile ?" WITH "first + i > own_tile ?")
+add_stage_mutant(dropped_tail store.cuh u64/around/two_large_tiles CAUGHT_BY "sorted keys of "
+                 REPLACE "first < run.size;" WITH "first < run.size && run.source < TileSize - 99;")
+add_stage_mutant(long_tie_accepted ties.cuh shortcut/tie_last CAUGHT_BY "of 24001 257 tied keys"
+                 REPLACE "has_failed.store(1," WITH "has_failed.store(0,")
+
 # Reduce
 foreach(program IN ITEMS reduce_thrust reduce_thrust_cpu)
   add_mutant(${program} dropped_tail CAUGHT_BY "sum: 1 of 1 values wrong"

@@ -9,7 +9,7 @@ endif()
 _warpbook_report("NumPy tests" "run by ${WARPBOOK_PYTHON}")
 
 function(check_with_numpy name kind program test_class)
-  string(REGEX MATCH "^[a-z]+" family "${name}")
+  string(REGEX MATCH "^[a-z_]+" family "${name}")
   warpbook_add_check(test.${name} LABELS ${kind} test ${family}
                      COMMAND "${WARPBOOK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/against_numpy.py"
                              $<TARGET_FILE:${program}> ${test_class})
@@ -20,6 +20,9 @@ check_with_numpy(reduce.numpy_floats gpu reduce_device FloatReductions)
 check_with_numpy(reduce.numpy_thrust gpu reduce_thrust Float32Sum)
 check_with_numpy(reduce.numpy_thrust_cpu cpu reduce_thrust_cpu Float32Sum)
 check_with_numpy(reduce.numpy_refusals cpu reduce_device ReduceRefusals)
+check_with_numpy(radix_sort.numpy_integers gpu radix_sort_device IntegerSorts)
+check_with_numpy(radix_sort.numpy_floats gpu radix_sort_device FloatSorts)
+check_with_numpy(radix_sort.numpy_refusals cpu radix_sort_device SortRefusals)
 check_with_numpy(pipeline.numpy gpu pipeline_libraries Pipeline)
 check_with_numpy(pipeline.numpy_thrust_cpu cpu pipeline_thrust_cpu Pipeline)
 check_with_numpy(pipeline.numpy_refusals cpu pipeline_libraries PipelineRefusals)

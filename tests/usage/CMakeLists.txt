@@ -10,6 +10,10 @@ expect_refusal(trailing_junk cpu 2 "--size: \"12x\" is not a whole number" reduc
 expect_refusal(device_name cpu 2 "--device: \"abc\" is not" printf_grid --device=abc)
 expect_refusal(misspelt_flag cpu 2 "unknown flag \"--devcie\"" printf_nvrtc --devcie=1)
 expect_refusal(past_one_tile cpu 2 "from 1 to 512" radix_rank_block --size 513)
+expect_refusal(bits_past_key cpu 2 "they need begin <= end <= 32" radix_sort_device --end-bit 33)
+expect_refusal(backward_bits cpu 2 "are no range" radix_sort_device --begin-bit 9 --end-bit 8)
+expect_refusal(one_file_twice cpu 2 "named for two outputs"
+               radix_sort_device --output a.npy --output-order ./a.npy)
 expect_refusal(empty_signal cpu 2 "from 1 to" pipeline_libraries --size 0)
 expect_refusal(long_direct_dft cpu 2 "from 1 to 4096" pipeline_thrust --size 4097)
 expect_refusal(missing_input cpu 2 "absent.npy cannot be read" reduce_device --input absent.npy)

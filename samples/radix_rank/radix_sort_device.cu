@@ -1,0 +1,140 @@
+// Sorts an array with warpbook::radix_sort_pairs. Each key carries its index, so the sorted values
+// are the permutation that numpy.argsort would give.
+//
+//   nvcc -arch=sm_75 -Icommon samples/radix_rank/radix_sort_device.cu -o radix_sort_device
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <iostream>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reference/radix_sort.h"
+#include "test_util.h"
+#include "test_util/npy.h"
+#include "warpbook/device/radix_sort.cuh"
+
+using Index = std::int64_t;
+using test_util::concat;
+
+template <class Key>
+struct Pairs {
+  std::vector<Key> keys;
+  std::vector<Index> indices;
+};
+
+template <class Key>
+Pairs<Key> sort_on_device(const Pairs<Key>& input, const warpbook::SortBy& by) {
+  const std::size_t count = input.keys.size();
+  const test_util::DeviceBuffer<Key> keys(input.keys);
+  const test_util::DeviceBuffer<Index> indices(input.indices);
+  const test_util::DeviceBuffer<Key> sorted_keys(count);  // The sort does not work in place.
+  const test_util::DeviceBuffer<Index> sorted_indices(count);
+  // Scratch needs no preparation, and serves any later sort of this many items or fewer.
+  const test_util::DeviceBuffer<std::byte> scratch(
+      warpbook::radix_sort_scratch_bytes<Key, Index>(count));
+  const test_util::Stream stream;
+
+  WARPBOOK_CHECK(warpbook::radix_sort_pairs(keys.data(), indices.data(), count, sorted_keys.data(),
+                                            sorted_indices.data(), by, scratch.data(),
+                                            scratch.bytes(), stream));
+  WARPBOOK_CHECK(cudaStreamSynchronize(stream));
+  return {sorted_keys.to_host(), sorted_indices.to_host()};
+}
+
+struct Settings {
+  bool descending = false;
+  int begin_bit = 0;
+  std::optional<int> end_bit;
+  std::string input;
+  std::string output;
+  std::string output_order;
+};
+
+template <class Key>
+warpbook::SortBy sort_by(const Settings& settings) {
+  constexpr int key_bits = 8 * sizeof(Key);
+  const int end_bit = settings.end_bit.value_or(key_bits);
+  if (settings.begin_bit > end_bit || end_bit > key_bits) {
+    throw test_util::UsageError(concat("--begin-bit ", settings.begin_bit, " and --end-bit ",
+                                       end_bit, " are no range of ", test_util::dtype_name<Key>(),
+                                       " keys; they need begin <= end <= ", key_bits));
+  }
+  return {settings.descending ? warpbook::SortOrder::descending : warpbook::SortOrder::ascending,
+          settings.begin_bit, end_bit};
+}
+
+// Calls `make_keys` only once the flags, the GPU and its memory are known to be fit.
+template <class Key, class MakeKeys>
+void sort_and_check(const test_util::Program& program, const Settings& settings, std::size_t count,
+                    MakeKeys make_keys) {
+  const warpbook::SortBy by = sort_by<Key>(settings);
+  const int end_bit = by.end_bit.value_or(0);
+  test_util::select_device(program);
+  const double bytes = test_util::bytes_of<Key>(count) + test_util::bytes_of<Index>(count);
+  test_util::require_memory(3.1 * bytes, 2 * bytes + test_util::bytes_of<Index[6]>(count));
+
+  Pairs<Key> input{make_keys(), std::vector<Index>(count)};
+  std::iota(input.indices.begin(), input.indices.end(), 0);
+  const Pairs<Key> sorted = sort_on_device(input, by);
+
+  // Being in order is not enough: equal keys must also have kept their places, and their bits.
+  const auto order = reference::sort_order(input.keys, settings.descending, by.begin_bit, end_bit);
+  test_util::expect_equal("order", sorted.indices, order);
+  test_util::expect_equal("sorted keys", reference::bits_in_order(sorted.keys, input.indices),
+                          reference::bits_in_order(input.keys, order));
+
+  std::cout << count << ' ' << test_util::dtype_name<Key>() << " keys, "
+            << (settings.descending ? "descending" : "ascending") << " by bits [" << by.begin_bit
+            << ", " << end_bit << ")\n";
+  for (std::size_t i = 0; i < std::min<std::size_t>(count, 4); ++i) {
+    std::cout << "  " << test_util::exact_digits(+sorted.keys[i]) << ", from index "
+              << sorted.indices[i] << '\n';
+  }
+  if (!settings.output.empty()) test_util::save_npy(settings.output, {count}, sorted.keys);
+  if (!settings.output_order.empty()) {
+    test_util::save_npy(settings.output_order, {count}, sorted.indices);
+  }
+}
+
+int main(int argc, char** argv) {
+  Settings settings;
+  std::size_t size = 1000003;
+  std::uint64_t seed = 1;
+  test_util::Program program("Sorts an array, stably, with warpbook::radix_sort_pairs.");
+  program.add_number("--size", size, "how many random int32 keys");
+  program.add_seed(seed);
+  program.add_switch("--descending", settings.descending, "largest first; ties keep their order");
+  program.add_number("--begin-bit", settings.begin_bit, "the lowest bit that counts", 0, 64);
+  program.add_number("--end-bit", settings.end_bit, "one past the highest (default all)", 0, 64);
+  program.add_text("--input", settings.input, "a 1-D .npy of integers, float32 or float64", "FILE");
+  program.add_text("--output", settings.output, "save the sorted keys as .npy", "FILE");
+  program.add_text("--output-order", settings.output_order, "save their indices, as int64", "FILE");
+  program.add_conflict("--input", {"--size", "--seed"});
+
+  return program.run(argc, argv, [&] {
+    test_util::check_output_path(settings.output, {settings.input});
+    test_util::check_output_path(settings.output_order, {settings.input});
+    test_util::check_outputs_differ(settings.output, settings.output_order);
+    if (settings.input.empty()) {
+      sort_and_check<std::int32_t>(program, settings, size, [&] {
+        return test_util::random_values<std::int32_t>(size, seed);
+      });
+      return;
+    }
+    test_util::visit_npy<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+                         std::uint32_t, std::int64_t, std::uint64_t, float, double>(
+        settings.input, [&](auto array) {
+          if (array.shape.size() != 1) {
+            throw test_util::UsageError(concat(settings.input, " has ", array.shape.size(),
+                                               " dimensions, not one; save a.ravel() instead"));
+          }
+          using Key = typename decltype(array.values)::value_type;
+          sort_and_check<Key>(program, settings, array.values.size(),
+                              [&] { return std::move(array.values); });
+        });
+  });
+}
