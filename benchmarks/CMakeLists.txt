@@ -1,6 +1,22 @@
 _warpbook_use_dependency(benchmark "Benchmarks")
 
-_warpbook_add_cuda_program(bench_reduce benchmark::benchmark)
-# That it runs and verifies its results. Speed is not a test: CI's GPUs are often shared.
-warpbook_add_check(test.reduce.benchmark COMMAND bench_reduce --benchmark_filter=/65536/
-                   STDOUT bench_reduce.stdout LABELS gpu test reduce large)
+set(results "${PROJECT_BINARY_DIR}/results")
+set(runs "")
+
+# The test shows that the cases chosen by `filter` run and verify their results. Speed is not a
+# test: CI's GPUs are often shared.
+macro(add_benchmark family filter)
+  _warpbook_add_cuda_program(bench_${family} benchmark::benchmark)
+  warpbook_add_check(test.${family}.benchmark COMMAND bench_${family} --benchmark_filter=${filter}
+                     STDOUT bench_${family}.stdout LABELS gpu test ${family} large)
+  list(APPEND runs COMMAND bench_${family} "--benchmark_out=${results}/${family}.json")
+endmacro()
+
+add_benchmark(radix_rank /8_bits/)
+add_benchmark(radix_sort /u[0-9]+/1048576/)
+add_benchmark(reduce /65536/)
+
+# One after another, each printing a row as a case ends.
+add_custom_target(bench COMMAND "${CMAKE_COMMAND}" -E make_directory "${results}" ${runs}
+                  COMMAND "${CMAKE_COMMAND}" -E echo "The figures are saved in ${results}"
+                  USES_TERMINAL VERBATIM)

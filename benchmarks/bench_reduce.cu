@@ -26,7 +26,8 @@ void verify_sum(const std::string& who, Result sum, const std::vector<T>& values
 
 template <class T, class Result>
 void race_sums(benchmark::State& state, bench::Race& race, int count, std::uint64_t seed) {
-  test_util::require_memory(test_util::bytes_of<T>(count), test_util::bytes_of<T>(count));
+  if (!bench::fits_in_memory(state, test_util::bytes_of<T>(count))) return;
+  test_util::require_host_memory(test_util::bytes_of<T>(count));
   // Positive, since the error bound of a sum that cancels would let almost anything through.
   const auto host_values = test_util::random_positive_integers<T>(count, 1 << 24, seed);
   const test_util::DeviceBuffer<T> values(host_values);

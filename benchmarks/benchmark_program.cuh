@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cub/version.cuh>
 #include <functional>
 #include <iostream>
 #include <string>
@@ -21,8 +22,20 @@ struct Case {
   std::function<void(benchmark::State&, Race&, std::uint64_t seed)> run;
 };
 
-inline int run_cases(int argc, char** argv, const std::string& description,
-                     const std::vector<Case>& cases) {
+// Whether a case's arrays fit. If not, the case is reported as left out, and the others go on.
+inline bool fits_in_memory(benchmark::State& state, double device_bytes) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  WARPBOOK_CHECK(cudaMemGetInfo(&free, &total));
+  if (device_bytes <= 0.95 * static_cast<double>(free)) return true;
+  state.SkipWithError("left out: too large for this GPU's free memory");
+  return false;
+}
+
+// What `conclusion` returns follows the table.
+inline int run_cases(
+    int argc, char** argv, const std::string& description, const std::vector<Case>& cases,
+    const std::function<std::string()>& conclusion = [] { return ""; }) {
   std::uint64_t seed = 1;
   std::string filter = ".";
   std::string out;
@@ -40,10 +53,18 @@ inline int run_cases(int argc, char** argv, const std::string& description,
 
     const cudaDeviceProp device = test_util::select_device(program);
     benchmark::AddCustomContext("gpu", device.name);
+    benchmark::AddCustomContext(
+        "toolkit",
+        test_util::concat("CUDA ", CUDART_VERSION / 1000, '.', CUDART_VERSION / 10 % 100, ", CCCL ",
+                          CUB_MAJOR_VERSION, '.', CUB_MINOR_VERSION, '.', CUB_SUBMINOR_VERSION));
     Race race(device);
+    std::size_t verified = 0;
     for (const Case& each : cases) {
-      benchmark::RegisterBenchmark(each.name.c_str(),
-                                   [&](benchmark::State& state) { each.run(state, race, seed); })
+      const auto run = [&](benchmark::State& state) {
+        each.run(state, race, seed);
+        verified += state.counters.count("speedup");
+      };
+      benchmark::RegisterBenchmark(each.name.c_str(), run)
           ->Iterations(1)
           ->UseManualTime()
           ->Unit(benchmark::kMicrosecond);
@@ -55,7 +76,9 @@ inline int run_cases(int argc, char** argv, const std::string& description,
     if (count == 0) {
       throw test_util::UsageError("--benchmark_filter matches no case; one is " + cases[0].name);
     }
-    std::cout << count << " cases verified\n";
+    if (verified == 0) throw test_util::Failure("not enough device memory for any chosen case");
+    std::cerr << conclusion();
+    std::cout << verified << " cases verified\n";
   });
 }
 

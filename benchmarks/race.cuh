@@ -29,19 +29,21 @@ class Race {
   using Work = std::function<void()>;  // Enqueues on stream(), and allocates nothing.
 
   explicit Race(const cudaDeviceProp& device)
-      : eviction_(std::max(min_eviction_bytes, 4 * static_cast<std::size_t>(device.l2CacheSize)) /
+      : device_(device),
+        eviction_(std::max(min_eviction_bytes, 4 * static_cast<std::size_t>(device.l2CacheSize)) /
                   sizeof(uint4)),
         sink_(1) {
     eviction_.fill_bytes(0);
     copy_bytes_per_microsecond_ = measure_copy();
   }
 
+  [[nodiscard]] const cudaDeviceProp& device() const { return device_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
 
   // Reports our median time, the peer's, and their ratio. `least_bytes` is the memory traffic that
-  // the job cannot avoid.
+  // the job cannot avoid, or 0 where memory is not the limit.
   void run(benchmark::State& state, double least_bytes, const Work& ours, const Work& peer) {
-    const int rounds = least_bytes < 1e8 ? 301 : 31;
+    const int rounds = least_bytes < 1e8 ? 301 : least_bytes < 1e9 ? 31 : 11;
     std::vector<double> our_times;
     std::vector<double> peer_times;
     for (int round = 0; round < rounds; ++round) {  // In turn, so that any drift hits both.
@@ -53,7 +55,16 @@ class Race {
     while (state.KeepRunning()) state.SetIterationTime(our_time * 1e-6);
     state.counters["peer_us"] = peer_time;
     state.counters["speedup"] = peer_time / our_time;
-    state.counters["roofline"] = least_bytes / our_time / copy_bytes_per_microsecond_;
+    if (least_bytes > 0) {
+      state.counters["roofline"] = least_bytes / our_time / copy_bytes_per_microsecond_;
+    }
+  }
+
+  // In microseconds, for work that has no one to race.
+  double median_time(const Work& work) {
+    std::vector<double> times(11);
+    for (double& time : times) time = time_cold(work);
+    return median(times);
   }
 
  private:
@@ -75,16 +86,14 @@ class Race {
   double measure_copy() {
     const test_util::DeviceBuffer<std::byte> from(std::size_t{1} << 30U);
     const test_util::DeviceBuffer<std::byte> to(from.size());
-    std::vector<double> times(11);
-    for (double& time : times) {
-      time = time_cold([&] {
-        WARPBOOK_CHECK(
-            cudaMemcpyAsync(to.data(), from.data(), to.bytes(), cudaMemcpyDeviceToDevice, stream_));
-      });
-    }
-    return 2 * static_cast<double>(to.bytes()) / median(times);  // Read once and written once.
+    const double time = median_time([&] {
+      WARPBOOK_CHECK(
+          cudaMemcpyAsync(to.data(), from.data(), to.bytes(), cudaMemcpyDeviceToDevice, stream_));
+    });
+    return 2 * static_cast<double>(to.bytes()) / time;  // Read once and written once.
   }
 
+  cudaDeviceProp device_;
   test_util::Stream stream_;
   test_util::DeviceBuffer<uint4> eviction_;
   test_util::DeviceBuffer<unsigned> sink_;

@@ -1,0 +1,138 @@
+// Measures warpbook's radix sort beside cub::DeviceRadixSort.
+
+#include <cstddef>
+#include <cstdint>
+#include <cub/device/device_radix_sort.cuh>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "benchmark_program.cuh"
+#include "sort_keys.cuh"
+#include "test_util.h"
+#include "warpbook/device/radix_sort.cuh"
+
+using bench::Pattern;
+using test_util::DeviceBuffer;
+using Value = std::uint32_t;
+
+template <class T>
+__global__ void count_differences(const T* ours, const T* peers, int count, unsigned* differences) {
+  const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index < static_cast<unsigned>(count) && ours[index] != peers[index]) {
+    atomicAdd(differences, 1);
+  }
+}
+
+// A host would take minutes to sort the largest cases, so here the two sorts check each other.
+template <class T>
+void verify(const std::string& what, const DeviceBuffer<T>& ours, const DeviceBuffer<T>& peers) {
+  const DeviceBuffer<unsigned> differences(std::vector<unsigned>{0});
+  count_differences<<<ours.size() / 256 + 1, 256>>>(ours.data(), peers.data(), ours.size(),
+                                                    differences.data());
+  WARPBOOK_CHECK(cudaGetLastError());
+  test_util::expect_equal(what + " that differ from CUB's", differences.to_host().front(), 0U);
+}
+
+template <class T>
+DeviceBuffer<T> make_input(int count, Pattern pattern, std::uint64_t seed) {
+  DeviceBuffer<T> input(count);
+  bench::make_keys<<<count / 256 + 1, 256>>>(input.data(), count, pattern, seed);
+  WARPBOOK_CHECK(cudaGetLastError());
+  WARPBOOK_CHECK(cudaDeviceSynchronize());
+  return input;
+}
+
+template <class Key, bool WithValues>
+void race_sorts(benchmark::State& state, bench::Race& race, int count, Pattern pattern,
+                std::uint64_t seed) {
+  const int value_count = WithValues ? count : 0;
+  const double bytes = test_util::bytes_of<Key>(count) + test_util::bytes_of<Value>(value_count);
+  if (!bench::fits_in_memory(state, 5.2 * bytes)) return;  // The input; two outputs and scratches.
+  const auto keys = make_input<Key>(count, pattern, seed);
+  const auto values = make_input<Value>(value_count, Pattern::random, seed + 1);
+
+  const DeviceBuffer<Key> our_keys(count);
+  const DeviceBuffer<Value> our_values(value_count);
+  const DeviceBuffer<std::byte> scratch(
+      warpbook::radix_sort_scratch_bytes<Key, std::conditional_t<WithValues, Value, void>>(count));
+  const auto ours = [&] {
+    if constexpr (WithValues) {
+      WARPBOOK_CHECK(warpbook::radix_sort_pairs(keys.data(), values.data(), count, our_keys.data(),
+                                                our_values.data(), {}, scratch.data(),
+                                                scratch.bytes(), race.stream()));
+    } else {
+      WARPBOOK_CHECK(warpbook::radix_sort_keys(keys.data(), count, our_keys.data(), {},
+                                               scratch.data(), scratch.bytes(), race.stream()));
+    }
+  };
+
+  // An int count gives CUB its 32-bit offsets. Like ours, these overloads leave the input alone.
+  DeviceBuffer<Key> peer_keys(count);
+  peer_keys.fill_bytes(0);  // Not our poison, or two sorts that wrote nothing would agree.
+  const DeviceBuffer<Value> peer_values(value_count);
+  std::size_t peer_bytes = 0;
+  const auto call_peer = [&](void* peer_scratch) {
+    constexpr int bits = 8 * sizeof(Key);
+    if constexpr (WithValues) {
+      WARPBOOK_CHECK(cub::DeviceRadixSort::SortPairs(
+          peer_scratch, peer_bytes, keys.data(), peer_keys.data(), values.data(),
+          peer_values.data(), count, 0, bits, race.stream()));
+    } else {
+      WARPBOOK_CHECK(cub::DeviceRadixSort::SortKeys(
+          peer_scratch, peer_bytes, keys.data(), peer_keys.data(), count, 0, bits, race.stream()));
+    }
+  };
+  call_peer(nullptr);
+  const DeviceBuffer<std::byte> peer_scratch(peer_bytes);
+  const auto peer = [&] { call_peer(peer_scratch.data()); };
+
+  ours();
+  peer();
+  WARPBOOK_CHECK(cudaStreamSynchronize(race.stream()));
+  verify("keys", our_keys, peer_keys);
+  if (WithValues) verify("values", our_values, peer_values);
+
+  race.run(state, 2 * bytes, ours, peer);
+}
+
+template <class Key, bool WithValues = false>
+void add_sorts(std::vector<bench::Case>& cases, const std::string& type,
+               Pattern pattern = Pattern::random) {
+  const auto add = [&](int count) {
+    cases.push_back({test_util::concat(WithValues ? "sort_pairs/" : "sort_keys/", type, '/', count),
+                     [=](benchmark::State& state, bench::Race& race, std::uint64_t seed) {
+                       race_sorts<Key, WithValues>(state, race, count, pattern, seed);
+                     }});
+  };
+  for (int log_count = 10; log_count <= 30; ++log_count) {
+    add(1 << log_count);
+    if (log_count != 16) continue;
+    // Our merging is at its worst on the first of these, and our passes on the second.
+    add(warpbook::RadixSortPolicy::most_to_merge);
+    add(warpbook::RadixSortPolicy::most_to_merge + 1);
+  }
+}
+
+template <class Key>
+void add_patterns(std::vector<bench::Case>& cases, const std::string& type) {
+  add_sorts<Key>(cases, type);
+  add_sorts<Key>(cases, type + "_low_entropy", Pattern::low_entropy);
+  add_sorts<Key>(cases, type + "_sorted", Pattern::sorted);
+  add_sorts<Key>(cases, type + "_reversed", Pattern::reversed);
+  add_sorts<Key>(cases, type + "_equal", Pattern::equal);
+  add_sorts<Key>(cases, type + "_zipf", Pattern::zipf);
+  add_sorts<Key>(cases, type + "_zipf_hashed", Pattern::zipf_hashed);
+}
+
+int main(int argc, char** argv) {
+  std::vector<bench::Case> cases;
+  add_patterns<std::uint32_t>(cases, "u32");
+  add_patterns<std::uint64_t>(cases, "u64");
+  add_sorts<std::uint64_t>(cases, "u64_long_tie", Pattern::long_tie);
+  add_sorts<float>(cases, "f32_normal");
+  add_sorts<double>(cases, "f64_normal");
+  add_sorts<std::uint8_t>(cases, "u8");
+  add_sorts<std::uint32_t, true>(cases, "u32");
+  return bench::run_cases(argc, argv, "Measures warpbook's radix sort beside CUB's.", cases);
+}
