@@ -26,6 +26,12 @@ set_target_properties(every_header PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_
 target_link_libraries(every_header PRIVATE warpbook_test_util warpbook_primitives warpbook_warnings
                                            CUDA::cufft CUDA::cublas CUDA::nvrtc)
 
+add_executable(debug_build debug_build.cu)
+set_target_properties(debug_build PROPERTIES CUDA_ARCHITECTURES "90-real;120-real"
+                      CUDA_SEPARABLE_COMPILATION ON RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_options(debug_build PRIVATE -G)
+target_link_libraries(debug_build PRIVATE warpbook_primitives warpbook_warnings)
+
 if(WARPBOOK_FULL)
   # The samples that instantiate the primitives, for every type and operator that they offer.
   add_library(every_architecture OBJECT "${PROJECT_SOURCE_DIR}/samples/reduce/reduce_device.cu"

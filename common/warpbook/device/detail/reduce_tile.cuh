@@ -39,7 +39,7 @@ __device__ Pack<T> load_pack(const T* first) {
 // This thread's share of a tile of `count` values, at most tile_size. Packs are striped over the
 // threads, so that each load of a warp reads 512 adjacent bytes.
 template <int Threads, int Loads, bool Aligned, class T, class Result, class Op>
-__device__ Result reduce_share_of_tile(const T* tile, unsigned count, Op op, Result identity) {
+__device__ __forceinline__ Result reduce_share_of_tile(const T* tile, unsigned count, Op op, Result identity) {
   constexpr unsigned pack_size = Pack<T>::size;
   const unsigned packs = count / pack_size;
   const T* const first = tile + std::size_t{threadIdx.x} * pack_size;
@@ -69,8 +69,9 @@ __device__ Result reduce_share_of_tile(const T* tile, unsigned count, Op op, Res
 }
 
 // Only thread 0 receives the result. Two calls need a barrier between them.
+// Inlined by force, like the function above: under -G -rdc it would outgrow the kernel's registers.
 template <int Threads, class Result, class Op>
-__device__ Result reduce_across_block(const Result& value, Op op) {
+__device__ __forceinline__ Result reduce_across_block(const Result& value, Op op) {
   if constexpr (cuda::std::is_same_v<Op, Sum> && cuda::std::is_arithmetic_v<Result>) {
     // Told that it is a sum, CUB adds a warp's 32-bit integers in one instruction from sm_80 on.
     using BlockReduce = cub::BlockReduce<SumType<Result>, Threads>;

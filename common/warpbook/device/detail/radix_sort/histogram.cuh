@@ -19,8 +19,9 @@ inline constexpr int histogram_threads = 1024;
 inline constexpr int histogram_loads = 2;  // Of 16 bytes, that a thread has in flight.
 
 // Shares the keys out over the grid, in no order, and in 16-byte loads wherever they are aligned.
+// Like make_plan, it is inlined by force: under -G -rdc it would outgrow the kernel's registers.
 template <class Key, class Use>
-__device__ void for_each_key(const Key* keys, std::uint64_t count, Use use) {
+__device__ __forceinline__ void for_each_key(const Key* keys, std::uint64_t count, Use use) {
   constexpr int pack_size = sizeof(uint4) / sizeof(Key);
   const std::uint64_t thread = std::uint64_t{blockIdx.x} * histogram_threads + threadIdx.x;
   const std::uint64_t threads = std::uint64_t{gridDim.x} * histogram_threads;

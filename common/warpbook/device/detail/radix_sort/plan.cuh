@@ -88,8 +88,9 @@ inline constexpr int sample_table_size = 8192;
 // Histograms cannot show that digits go together, as they do where keys repeat; a sample can. This
 // affects speed only. The whole block calls it, and lends it `table` in shared memory.
 template <int Threads, class Order>
-__device__ bool sample_has_many_ties(const typename Order::Key* keys, std::uint64_t count,
-                                     const Order& order, int tie_shift, unsigned* table) {
+__device__ __forceinline__ bool sample_has_many_ties(const typename Order::Key* keys,
+                                                     std::uint64_t count, const Order& order,
+                                                     int tie_shift, unsigned* table) {
   constexpr int samples_per_thread = sample_table_size / 2 / Threads;
   constexpr int samples = samples_per_thread * Threads;
   constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
@@ -117,8 +118,9 @@ __device__ bool sample_has_many_ties(const typename Order::Key* keys, std::uint6
 
 // The whole block calls it, once the counts are complete.
 template <int Threads, class Order>
-__device__ void make_plan(Plan& plan, const typename Order::Key* keys, std::uint64_t count,
-                          const Order& order, unsigned* table) {
+__device__ __forceinline__ void make_plan(Plan& plan, const typename Order::Key* keys,
+                                          std::uint64_t count, const Order& order,
+                                          unsigned* table) {
   static_assert(Threads >= max_places * warp_threads);
   __shared__ float tie_chances[max_places];
   const int warp = threadIdx.x / warp_threads;

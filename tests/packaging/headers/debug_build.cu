@@ -1,0 +1,17 @@
+// Only linked, never run. Under -G with separable compilation a function that a kernel calls is not
+// held to the kernel's launch bounds, and the link fails if it needs more registers than they
+// allow.
+
+#include <cstdint>
+
+#include "warpbook/device/radix_sort.cuh"
+#include "warpbook/device/reduce.cuh"
+
+int main() {
+  double* const doubles = nullptr;
+  int* const integers = nullptr;
+  std::uint8_t* const bytes = nullptr;
+  warpbook::reduce(bytes, 0, doubles, warpbook::Sum{}, nullptr, 0);
+  warpbook::radix_sort_keys(bytes, 0, bytes, {}, nullptr, 0);
+  warpbook::radix_sort_pairs(doubles, integers, 0, doubles, integers, {}, nullptr, 0);
+}
