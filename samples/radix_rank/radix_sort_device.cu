@@ -72,7 +72,7 @@ template <class Key, class MakeKeys>
 void sort_and_check(const test_util::Program& program, const Settings& settings, std::size_t count,
                     MakeKeys make_keys) {
   const warpbook::SortBy by = sort_by<Key>(settings);
-  const int end_bit = by.end_bit.value_or(0);
+  const int end_bit = by.end_bit.value_or(8 * sizeof(Key));
   test_util::select_device(program);
   const double bytes = test_util::bytes_of<Key>(count) + test_util::bytes_of<Index>(count);
   test_util::require_memory(3.1 * bytes, 2 * bytes + test_util::bytes_of<Index[6]>(count));

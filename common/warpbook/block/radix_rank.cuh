@@ -6,7 +6,8 @@
 // Digits    digit_of(key) gives a number below 2^Bits. It is called twice for a key.
 // Partial   With a `size`, only the keys at positions below it are looked at, counted or ranked.
 // Barriers  Counting holds up to three. The Storage needs no preparation, and no barrier between
-//           one tile and the next. Put one before you use its memory for anything else.
+//           one tile and the next. If you also use its memory for something else, put a
+//           barrier before that use and one after it.
 //
 // Each warp counts its digits; a scan turns the counts into the first rank of each digit in each
 // warp; then each warp hands out ranks, a row of 32 keys at a time. Atomics only count: ties are
@@ -78,7 +79,8 @@ class BlockRadixRank {
   }
 
   // The second step, once, with the same keys and size: calls use(item, rank) for each key. A rank
-  // that is used at once needs no register to wait in.
+  // that is used at once needs no register to wait in. `use` must leave the Storage alone, and hold
+  // no barrier or warp collective, since in a partial tile some lanes do not call it.
   template <class Key, class DigitOf, class Use>
   __device__ void for_each_rank(const Key (&keys)[KeysPerThread], DigitOf digit_of, Use use,
                                 int size = tile_size) {

@@ -6,10 +6,11 @@
 // Values    Any trivially copyable type of 4 or 8 bytes, at an address aligned to its size.
 // Order     Equal keys keep their input order, descending too. So there is one right result, and
 //           the count, the policy and the GPU cannot change it.
-// Scratch   radix_sort_scratch_bytes() of device memory, 8-byte aligned, in any state. That is at
-//           most one copy of the items, plus 10%, plus 1 MiB. Calls that may run at the same time
-//           each need their own.
+// Scratch   radix_sort_scratch_bytes() of device memory, 8-byte aligned, in any state. With the
+//           default policy that is at most one copy of the items, plus 10%, plus 1 MiB. Calls that
+//           may run at the same time each need their own.
 // Aliasing  The input is only read. The outputs and the scratch must overlap nothing else.
+// Speed     Best with outputs aligned to 32 bytes, as cudaMalloc's are.
 //
 // It never allocates or waits for the host, so it can be captured in a graph.
 // samples/radix_rank/README.md walks through the stages.
@@ -32,7 +33,7 @@ namespace warpbook {
 // radix_sort_scratch_bytes.
 struct RadixSortPolicy {
   // Up to this count, blocks sort small tiles whole, and one more launch merges them. The limit is
-  // a third as high for a sort by one digit, and two thirds for two.
+  // a third as high for a sort by one digit, and two thirds for two, but never under a medium tile.
   static constexpr std::uint64_t most_to_merge = 98304;
   static constexpr int small_threads = 512;
   static constexpr int small_key_bytes_per_thread = 40;
@@ -46,6 +47,9 @@ struct RadixSortPolicy {
   static constexpr int large_threads = 512;
   static constexpr int large_bytes_per_thread = 336;
   static constexpr std::uint64_t fewest_large_tiles = 96;
+
+  // A pass runs as many blocks as fit on the GPU. Lower this to leave room for other work.
+  static constexpr std::uint64_t most_pass_blocks = 1 << 16;
 };
 
 namespace detail::radix_sort {
@@ -55,6 +59,9 @@ using ValueBits = std::conditional_t<is_value<Value>, Unsigned<sizeof(Value)>, N
 
 template <class Policy, class Key, class Value>
 constexpr std::size_t scratch_bytes_for(std::uint64_t count) {
+  static_assert(
+      std::is_class_v<Policy>,
+      "A radix sort's template argument is a policy. The types of keys and values are deduced.");
   static_assert((std::is_integral_v<Key> || std::is_floating_point_v<Key>) && sizeof(Key) <= 8 &&
                     !std::is_same_v<Key, bool>,
                 "A radix sort's keys are integers of 8 to 64 bits, float or double.");

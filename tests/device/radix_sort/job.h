@@ -100,6 +100,14 @@ class Job {
   }
 
   void enqueue(Tuning tuning, const warpbook::SortBy& by, cudaStream_t stream = nullptr) const {
+    int device = 0;
+    int shared_bytes = 0;
+    WARPBOOK_CHECK(cudaGetDevice(&device));
+    WARPBOOK_CHECK(
+        cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+    if (tuning == Tuning::large_tiles && shared_bytes < sorter_.large_shared_bytes) {
+      throw support::CannotRun("a large tile does not fit in this GPU's shared memory");
+    }
     WARPBOOK_CHECK(sorter_.sort(tuning, call(by, stream)));
   }
 

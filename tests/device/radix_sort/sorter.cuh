@@ -13,14 +13,21 @@
 
 namespace sort_test {
 
-// These differ only in their limits, so they share the default policy's kernels.
-struct MediumTiles : warpbook::RadixSortPolicy {
+// These change only limits, so they share their base's kernels.
+template <class Base>
+struct MediumTiles : Base {
   static constexpr std::uint64_t most_to_merge = 0;
   static constexpr std::uint64_t fewest_large_tiles = ~std::uint64_t{0};
 };
 
-struct LargeTiles : MediumTiles {
+template <class Base>
+struct LargeTiles : MediumTiles<Base> {
   static constexpr std::uint64_t fewest_large_tiles = 1;
+};
+
+template <class Base>
+struct TwoBlocks : MediumTiles<Base> {
+  static constexpr std::uint64_t most_pass_blocks = 2;
 };
 
 template <class Policy, class Key, class Value>
@@ -38,15 +45,20 @@ cudaError_t sort_with(const Call& call) {
   }
 }
 
-template <class Key, class Value = void>
+template <class Key, class Value = void, class Policy = warpbook::RadixSortPolicy>
 Sorter sorter_of(const std::string& name) {
   namespace detail = warpbook::detail::radix_sort;
   using Carried = std::conditional_t<std::is_void_v<Value>, detail::NoValue, Value>;
-  using Tiles = detail::Tiles<warpbook::RadixSortPolicy, detail::Unsigned<sizeof(Key)>, Carried>;
+  using Bits = detail::Unsigned<sizeof(Key)>;
+  using Tiles = detail::Tiles<Policy, Bits, Carried>;
+  using LargeStorage =
+      detail::PassStorage<typename Tiles::Large,
+                          detail::KeyOrder<Bits, std::is_floating_point_v<Key>>, Carried>;
   const auto sort = [](Tuning tuning, const Call& call) {
-    if (tuning == Tuning::medium_tiles) return sort_with<MediumTiles, Key, Value>(call);
-    if (tuning == Tuning::large_tiles) return sort_with<LargeTiles, Key, Value>(call);
-    return sort_with<warpbook::RadixSortPolicy, Key, Value>(call);
+    if (tuning == Tuning::medium_tiles) return sort_with<MediumTiles<Policy>, Key, Value>(call);
+    if (tuning == Tuning::large_tiles) return sort_with<LargeTiles<Policy>, Key, Value>(call);
+    if (tuning == Tuning::two_blocks) return sort_with<TwoBlocks<Policy>, Key, Value>(call);
+    return sort_with<Policy, Key, Value>(call);
   };
   const auto place_in_type = [](std::uint64_t word) {
     Key key;
@@ -59,7 +71,8 @@ Sorter sorter_of(const std::string& name) {
           Tiles::Small::size,
           Tiles::Medium::size,
           Tiles::Large::size,
-          warpbook::radix_sort_scratch_bytes<Key, Value>,
+          sizeof(LargeStorage),
+          warpbook::radix_sort_scratch_bytes<Key, Value, Policy>,
           sort,
           place_in_type};
 }

@@ -27,8 +27,8 @@ struct Call {
   cudaStream_t stream;
 };
 
-// The default policy, or one that leaves it for a path as early as it can.
-enum class Tuning : char { usual, medium_tiles, large_tiles };
+// The policy as it is, or changed to take a path as early as it can. Two blocks have medium tiles.
+enum class Tuning : char { usual, medium_tiles, large_tiles, two_blocks };
 
 struct Sorter {
   std::string name;
@@ -37,6 +37,7 @@ struct Sorter {
   std::uint64_t small_tile;
   std::uint64_t medium_tile;
   std::uint64_t large_tile;
+  int large_shared_bytes;
   std::size_t (*scratch_bytes)(std::uint64_t count);
   cudaError_t (*sort)(Tuning, const Call&);
   std::uint64_t (*place_in_type)(std::uint64_t key);
@@ -49,5 +50,6 @@ struct Sorter {
 std::vector<Sorter> narrow_sorters();
 std::vector<Sorter> sorters_of_32_bits();
 std::vector<Sorter> sorters_of_64_bits();
+Sorter sorter_with_odd_policy();
 
 }  // namespace sort_test

@@ -1,5 +1,6 @@
 // What radix_sort.cuh promises besides the order: graphs, streams, a busy GPU, and refusals.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -33,29 +34,46 @@ void check_graph(const Sorter& sorter, Tuning tuning, std::size_t count, std::ui
   }
 }
 
-__global__ void occupy(long long cycles) {
+// Holds its multiprocessor until the host lets it go, or for 5 to 10 seconds.
+__global__ void occupy(const volatile int* released) {
   const long long start = clock64();
-  while (clock64() - start < cycles) __nanosleep(1000);
+  while (*released == 0 && clock64() - start < 10'000'000'000) __nanosleep(100'000);
 }
 
-// Four sorts that each want the whole GPU, while a kernel holds all but two multiprocessors.
+// Four sorts that each want the whole GPU must end while a kernel holds all but two
+// multiprocessors.
 void check_shared_gpu(const support::Suite& suite, const Sorter& sorter, Tuning tuning,
                       std::size_t count) {
   constexpr int sorts = 4;
-  const test_util::Stream streams[sorts + 1];
+  const test_util::Stream streams[sorts];
   std::vector<Job> jobs;
   jobs.reserve(sorts);
   for (int i = 0; i < sorts; ++i) jobs.emplace_back(sorter, random_keys(count, suite.seed() + i));
   jobs.front().enqueue(tuning, {warpbook::SortOrder::descending});  // Loading a kernel may wait.
   support::finish_kernels();
 
+  const test_util::Stream holder;
+  const test_util::PinnedBuffer<int> flags(2);
+  volatile int* const released = flags.data();
+  *released = 0;
   const auto shared_bytes = static_cast<int>(suite.device().sharedMemPerBlockOptin);
   WARPBOOK_CHECK(
       cudaFuncSetAttribute(occupy, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
-  const int blocks = suite.device().multiProcessorCount - 2;
-  if (blocks > 0) occupy<<<blocks, 32, shared_bytes, streams[sorts]>>>(100'000'000);
+  const int blocks = std::max(suite.device().multiProcessorCount - 2, 1);
+  occupy<<<blocks, 1, shared_bytes, holder>>>(released);
+
+  // CUDA does not promise to run two kernels at once, so first see that it does. This one ends at
+  // once, since the second flag is not 0.
+  occupy<<<1, 1, shared_bytes, streams[0]>>>(released + 1);
+  WARPBOOK_CHECK(cudaStreamSynchronize(streams[0]));
+  if (cudaStreamQuery(holder) == cudaSuccess) throw support::CannotRun("kernels run one at a time");
+
   for (int i = 0; i < sorts; ++i) jobs[i].enqueue(tuning, {}, streams[i]);
+  for (const test_util::Stream& stream : streams) WARPBOOK_CHECK(cudaStreamSynchronize(stream));
+  const bool was_still_held = cudaStreamQuery(holder) == cudaErrorNotReady;
+  *released = 1;
   for (const Job& job : jobs) job.verify({}, "random");
+  test_util::expect("the sorts ended while the GPU was held", was_still_held);
 }
 
 const void* shifted(const void* pointer, int bytes) {

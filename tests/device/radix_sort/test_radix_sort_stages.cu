@@ -46,15 +46,18 @@ void add_boundaries(support::Suite& suite, const Sorter& sorter) {
   add("two_large_tiles", Tuning::large_tiles, 2 * sorter.large_tile);
 }
 
-// Enough for every block to take a second and a third tile, whose loads it overlaps with ranking.
-void add_many_tiles(support::Suite& suite, const Sorter& sorter, std::uint64_t count) {
-  suite.add(sorter.name + "/many_tiles", count, [=, &suite] {
-    const Words keys = random_keys(count, suite.seed());
-    const warpbook::SortBy by{SortOrder::descending, 1};  // One-byte keys then need a pass too.
-    check_sort(sorter, Tuning::usual, "random", keys, by);
-    check_sort(sorter, Tuning::medium_tiles, "random", {keys.begin(), keys.begin() + count / 2},
-               by);
-  });
+// A block loads its later tiles while it ranks. Two blocks do so at a size that the sanitizers can
+// take; a whole GPU of them makes the look-back go far.
+void add_many_tiles(support::Suite& suite, const Sorter& sorter) {
+  const auto add = [&](const char* what, Tuning tuning, std::uint64_t count) {
+    suite.add(concat(sorter.name, "/many_tiles/", what), count, [=, &suite] {
+      check_sort(sorter, tuning, "random", random_keys(count, suite.seed()),
+                 {SortOrder::descending, 1});
+    });
+  };
+  add("two_blocks", Tuning::two_blocks, small_count);
+  add("medium", Tuning::medium_tiles, 600 * sorter.medium_tile + 11);
+  add("large", Tuning::usual, 300 * sorter.large_tile + 11);
 }
 
 warpbook::detail::radix_sort::Plan plan_after(const Sorter& sorter, const std::string& input,
@@ -142,8 +145,8 @@ int main(int argc, char** argv) {
   const Sorter floats = sort_test::sorter_of<float, std::uint32_t>("f32+4");
   const Sorter wide = sort_test::sorter_of<std::uint64_t>("u64");
   for (const Sorter& sorter : {bytes, floats, wide}) add_boundaries(suite, sorter);
-  add_many_tiles(suite, floats, 6000011);
-  add_many_tiles(suite, wide, 6000011);
+  add_many_tiles(suite, floats);
+  add_many_tiles(suite, wide);
 
   suite.add("u64/shared_digits", small_count, [&] { check_shared_digits(wide, suite.seed()); });
   suite.add("u64/lone_key", small_count, [&] { check_lone_key(wide); });

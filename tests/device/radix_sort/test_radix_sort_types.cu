@@ -54,29 +54,28 @@ void check_scratch_size(const Sorter& sorter) {
   }
 }
 
-void add_sorters(support::Suite& suite, const std::vector<Sorter>& sorters) {
-  for (const Sorter& sorter : sorters) {
-    const auto add = [&](const char* path, Tuning tuning, std::size_t count) {
-      suite.add(sorter.name + '/' + path, sorts_in_a_case * count,
-                [=, &suite] { check_path(sorter, tuning, count, suite.seed()); });
-    };
-    add("one_tile", Tuning::usual, 1901);
-    add("merged", Tuning::usual, 2 * sorter.small_tile + 77);
-    add("medium_tiles", Tuning::medium_tiles, 2 * sorter.medium_tile + 77);
-    add("large_tiles", Tuning::large_tiles, sorter.large_tile + 3001);
-    suite.add(sorter.name + "/scratch_size", [=] { check_scratch_size(sorter); });
-  }
+void add_paths(support::Suite& suite, const Sorter& sorter) {
+  const auto add = [&](const char* path, Tuning tuning, std::size_t count) {
+    suite.add(sorter.name + '/' + path, sorts_in_a_case * count,
+              [=, &suite] { check_path(sorter, tuning, count, suite.seed()); });
+  };
+  add("one_tile", Tuning::usual, sorter.small_tile * 3 / 4 - 19);
+  add("merged", Tuning::usual, 2 * sorter.small_tile + 77);
+  add("medium_tiles", Tuning::two_blocks, 3 * sorter.medium_tile + 77);
+  add("large_tiles", Tuning::large_tiles, sorter.large_tile + 3001);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   support::Suite suite("Checks warpbook's radix sort for each type, direction and path.");
-  add_sorters(suite, sort_test::narrow_sorters());
-  add_sorters(suite, sort_test::sorters_of_32_bits());
-  add_sorters(suite, sort_test::sorters_of_64_bits());
-  suite.add("f64+8/few", 2000, [&] {
-    check_path(sort_test::sorters_of_64_bits().back(), Tuning::usual, 130, suite.seed());
-  });
+  for (const auto& sorters : {sort_test::narrow_sorters(), sort_test::sorters_of_32_bits(),
+                              sort_test::sorters_of_64_bits()}) {
+    for (const Sorter& sorter : sorters) {
+      add_paths(suite, sorter);
+      suite.add(sorter.name + "/scratch_size", [=] { check_scratch_size(sorter); });
+    }
+  }
+  add_paths(suite, sort_test::sorter_with_odd_policy());
   return suite.run(argc, argv);
 }

@@ -27,7 +27,7 @@ void sort_by_merging(Launcher& launcher, const Arrays<Key, Value>& arrays, const
   const auto count = static_cast<int>(arrays.count);
   const std::uint64_t tiles = blocks_for(count, Tile::size);
   launcher.launch(sort_tiles<Tile, Order, Value>,
-                  {tiles, Tile::threads, sizeof(TileSortStorage<Tile, Key>)}, arrays.input,
+                  {tiles, Tile::threads, sizeof(TileSortStorage<Tile, Key, Value>)}, arrays.input,
                   tiles == 1 ? arrays.output : arrays.spare, count, order);
   if (tiles == 1) return;
   launcher.launch(merge_tiles<Tile::size, Order, Value>,
@@ -64,7 +64,7 @@ void sort_by_counting(Launcher& launcher, const Arrays<std::uint8_t, NoValue>& a
                   arrays.output.keys, arrays.count, order, plan);
 }
 
-template <class Tile, class Order, class Key, class Value>
+template <class Policy, class Tile, class Order, class Key, class Value>
 void sort_in_passes(Launcher& launcher, const Arrays<Key, Value>& arrays, const Order& order,
                     Plan* plan, std::size_t look_back_offset) {
   launcher.zero(plan, look_back_offset + look_back_bytes(arrays.count, Tile::size));
@@ -72,9 +72,11 @@ void sort_in_passes(Launcher& launcher, const Arrays<Key, Value>& arrays, const 
 
   const auto pass = sort_by_digit<Tile, Order, Value>;
   constexpr std::size_t shared_bytes = sizeof(PassStorage<Tile, Order, Value>);
-  const Grid grid{resident_blocks(launcher, blocks_for(arrays.count, Tile::size),
-                                  launcher.occupancy(pass, Tile::threads, shared_bytes)),
-                  Tile::threads, shared_bytes};
+  const std::uint64_t most_blocks =
+      std::min(blocks_for(arrays.count, Tile::size), Policy::most_pass_blocks);
+  const int per_multiprocessor = launcher.occupancy(pass, Tile::threads, shared_bytes);
+  const Grid grid{resident_blocks(launcher, most_blocks, per_multiprocessor), Tile::threads,
+                  shared_bytes};
   auto* const words = reinterpret_cast<std::uint64_t*>(plan) + look_back_offset / 8;
   int launches = 0;
   const auto launch_steps = [&](bool is_shortcut, int steps) {
@@ -102,7 +104,10 @@ template <class Policy, class Order, class Key, class Value>
 void sort(Launcher& launcher, Items<const Key, const Value> input, Items<Key, Value> output,
           std::uint64_t count, const Order& order, void* scratch) {
   const ScratchLayout layout = scratch_layout<Policy, Key, Value>(count);
-  const auto at = [&](std::size_t offset) -> void* { return static_cast<char*>(scratch) + offset; };
+  const std::size_t to_line = -reinterpret_cast<std::uintptr_t>(scratch) % line_bytes;
+  const auto at = [&](std::size_t offset) -> void* {
+    return static_cast<char*>(scratch) + to_line + offset;
+  };
   const Items<Key, Value> spare{static_cast<Key*>(at(layout.spare_keys)),
                                 static_cast<Value*>(at(layout.spare_values))};
   const Arrays<Key, Value> arrays{input, output, spare, count};
@@ -110,8 +115,10 @@ void sort(Launcher& launcher, Items<const Key, const Value> input, Items<Key, Va
 
   using Sizes = Tiles<Policy, Key, Value>;
   using Large = typename Sizes::Large;
-  static_assert(Policy::fewest_large_tiles >= 1 && Policy::most_to_merge <= 1 << 24,
-                "A radix sort's passes need a whole tile, and it merges at most 2^24 items.");
+  static_assert(
+      Policy::fewest_large_tiles >= 1 && Policy::most_pass_blocks >= 1 &&
+          Policy::most_to_merge <= 1 << 24,
+      "A radix sort's passes need a whole tile and a block, and it merges at most 2^24 items.");
   if (count <= Sizes::most_to_merge(order.places)) {
     return sort_by_merging<typename Sizes::Small>(launcher, arrays, order);
   }
@@ -121,9 +128,9 @@ void sort(Launcher& launcher, Items<const Key, const Value> input, Items<Key, Va
   constexpr int large_bytes = sizeof(PassStorage<Large, Order, Value>);
   if (count / Large::size >= Policy::fewest_large_tiles &&
       large_bytes <= launcher.attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {
-    return sort_in_passes<Large>(launcher, arrays, order, plan, layout.look_back);
+    return sort_in_passes<Policy, Large>(launcher, arrays, order, plan, layout.look_back);
   }
-  sort_in_passes<typename Sizes::Medium>(launcher, arrays, order, plan, layout.look_back);
+  sort_in_passes<Policy, typename Sizes::Medium>(launcher, arrays, order, plan, layout.look_back);
 }
 
 }  // namespace warpbook::detail::radix_sort

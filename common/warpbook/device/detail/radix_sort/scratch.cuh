@@ -37,7 +37,10 @@ struct Tiles {
   }
 };
 
+inline constexpr std::size_t line_bytes = 128;
+
 // Offsets from the start. The plan comes first, and is zeroed together with the look-back's words.
+// The spare arrays have room to move up to the next cache line, wherever the scratch begins.
 struct ScratchLayout {
   std::size_t look_back;
   std::size_t spare_keys;
@@ -53,7 +56,9 @@ template <class Policy, class Key, class Value>
 constexpr ScratchLayout scratch_layout(std::uint64_t count) {
   using Sizes = Tiles<Policy, Key, Value>;
   constexpr int smallest_tile = std::min(Sizes::Medium::size, Sizes::Large::size);
-  const auto whole_lines = [](std::size_t bytes) { return (bytes + 255) / 256 * 256; };
+  const auto whole_lines = [](std::size_t bytes) {
+    return (bytes + line_bytes - 1) / line_bytes * line_bytes;
+  };
   // One-byte keys need it only to merge: their single pass goes straight to the output.
   const std::uint64_t spare = sizeof(Key) > 1 ? count : std::min(count, Sizes::most_to_merge(1));
 
@@ -61,7 +66,7 @@ constexpr ScratchLayout scratch_layout(std::uint64_t count) {
   layout.look_back = whole_lines(sizeof(Plan));
   layout.spare_keys = layout.look_back + look_back_bytes(count, smallest_tile);
   layout.spare_values = layout.spare_keys + whole_lines((spare + Sizes::Small::size) * sizeof(Key));
-  layout.end = layout.spare_values + spare * (item_bytes<Key, Value> - sizeof(Key));
+  layout.end = layout.spare_values + spare * (item_bytes<Key, Value> - sizeof(Key)) + line_bytes;
   return layout;
 }
 

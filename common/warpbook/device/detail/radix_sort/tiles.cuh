@@ -11,21 +11,22 @@
 
 namespace warpbook::detail::radix_sort {
 
-template <class Tile, class Key>
+template <class Tile, class Key, class Value>
 struct TileSortStorage {
   using Rank = BlockRadixRank<Tile::threads, Tile::items_per_thread, digit_bits>;
   static_assert(Tile::size <= 65536, "A position in a tile must fit in 16 bits.");
 
   typename Rank::Storage rank;
   Key keys[Tile::size];
-  std::uint16_t origins[Tile::size];  // Smaller than a value, so it travels in its stead.
+  // Where each key came from. That is smaller than a value, so it travels in its stead.
+  std::uint16_t origins[is_value<Value> ? Tile::size : 1];
 };
 
 // Where there are tiles to merge, the last one's padding is stored too.
 template <class Tile, class Order, class Value, class Key = typename Order::Key>
 __global__ void __launch_bounds__(Tile::threads)
     sort_tiles(Items<const Key, const Value> from, Items<Key, Value> to, int count, Order order) {
-  using Storage = TileSortStorage<Tile, Key>;
+  using Storage = TileSortStorage<Tile, Key, Value>;
   extern __shared__ uint4 dynamic_shared[];
   Storage& storage = *reinterpret_cast<Storage*>(dynamic_shared);
   typename Storage::Rank rank(storage.rank);
