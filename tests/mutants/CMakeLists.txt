@@ -52,7 +52,7 @@ function(add_stage_mutant fault header filter)
   add_mutant(test_radix_sort_stages ${fault} IN common/warpbook/device/detail/radix_sort/${header}
              ARGS --filter ${filter} ${ARGN})
 endfunction()
-add_stage_mutant(zeros_differ keys.cuh f32+4/around/one_warp CAUGHT_BY "sorted keys of "
+add_stage_mutant(zeros_differ keys.cuh f32+4/around/small_tile CAUGHT_BY "sorted keys of "
                  REPLACE "key > sign ?" WITH "key >= sign ?")
 add_stage_mutant(later_tile_wins merge.cuh f32+4/around/two_small_tiles CAUGHT_BY "sorted keys of "
                  REPLACE "first + i < own_tile ?" WITH "first + i > own_tile ?")

@@ -40,7 +40,9 @@ class BlockRadixRank {
     friend BlockRadixRank;
     int counters_[warps][digits];  // First a warp's count of a digit, then its next rank for it.
     int offsets_[digits + 1];      // In sorted order, and then the number of keys.
-    int scan_totals_[(digits + warp_threads - 1) / warp_threads];
+    // The compiler reads these 16 bytes at a time. Unaligned, that takes in a neighbour that is
+    // being written, and racecheck reports it.
+    alignas(16) int scan_totals_[8];
   };
 
   __device__ explicit BlockRadixRank(Storage& storage, SortOrder order = SortOrder::ascending)

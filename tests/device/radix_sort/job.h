@@ -22,7 +22,7 @@ class GuardedArray {
  public:
   GuardedArray(std::size_t count, int item_bytes, int offset)
       : item_bytes_(item_bytes),
-        start_(guard_bytes + static_cast<std::size_t>(offset) * item_bytes),
+        start_(start_of(item_bytes, offset)),
         memory_(start_ + count * item_bytes + guard_bytes) {}
 
   [[nodiscard]] void* data() const { return memory_.data() + start_; }
@@ -42,6 +42,10 @@ class GuardedArray {
 
  private:
   static constexpr std::size_t guard_bytes = 256;
+
+  static std::size_t start_of(std::size_t item_bytes, int offset) {
+    return guard_bytes + offset * item_bytes;
+  }
 
   [[nodiscard]] std::vector<std::uint8_t> image_of(const Words& items) const {
     std::vector<std::uint8_t> image(memory_.size(), 0xA5);

@@ -108,7 +108,9 @@ void check_refusals(const Sorter& sorter, std::uint64_t seed) {
   WARPBOOK_CHECK(sorter.sort(Tuning::usual, Call{}));  // No items need no memory.
 }
 
+// In a new context too, where the first sort has to raise its kernels' shared memory again.
 void check_older_error_is_kept(const Sorter& sorter, std::uint64_t seed) {
+  WARPBOOK_CHECK(cudaDeviceReset());
   const Job job(sorter, random_keys(3 * sorter.medium_tile, seed));
   test_util::expect("there is no device -1", cudaSetDevice(-1) == cudaErrorInvalidDevice);
   job.enqueue(Tuning::medium_tiles, {});

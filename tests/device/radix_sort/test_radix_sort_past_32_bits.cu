@@ -1,6 +1,7 @@
 // warpbook's radix sort counts in 64 bits. No host could sort these in time, so the keys are made
 // such that a kernel can work out what belongs at each position.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -57,10 +58,9 @@ __global__ void count_right(const Key* keys, Pattern pattern, unsigned long long
 
 template <class Key>
 void check(const std::string& name, Pattern pattern) {
-  sort_test::Sorter sorter{};
-  for (const sort_test::Sorter& each : sort_test::narrow_sorters()) {
-    if (each.name == name) sorter = each;
-  }
+  const std::vector<sort_test::Sorter> sorters = sort_test::narrow_sorters();
+  const sort_test::Sorter& sorter = *std::find_if(
+      sorters.begin(), sorters.end(), [&](const auto& each) { return each.name == name; });
   const std::size_t bytes = 2 * count * sizeof(Key) + sorter.scratch_bytes(count);
   std::size_t free = 0;
   std::size_t total = 0;

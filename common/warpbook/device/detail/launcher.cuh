@@ -14,6 +14,13 @@ struct Grid {
   std::size_t shared_bytes = 0;  // Dynamic. It may be more than a kernel's default 48 KiB.
 };
 
+// Those bytes, as the kernel sees them.
+template <class Storage>
+__device__ Storage& dynamic_shared() {
+  extern __shared__ uint4 warpbook_shared_words[];
+  return *reinterpret_cast<Storage*>(warpbook_shared_words);
+}
+
 class Launcher {
  public:
   explicit Launcher(cudaStream_t stream) : stream_(stream) {}
@@ -42,9 +49,8 @@ class Launcher {
 
   // Of the current device.
   int attribute(cudaDeviceAttr which) {
-    int device = 0;
+    const int device = current_device();
     int value = 0;
-    if (is_well()) status_ = cudaGetDevice(&device);
     if (is_well()) status_ = cudaDeviceGetAttribute(&value, which, device);
     return value;
   }
@@ -64,11 +70,26 @@ class Launcher {
  private:
   [[nodiscard]] bool is_well() const { return status_ == cudaSuccess; }
 
+  // Not by cudaFuncSetAttribute, which erases an error that the caller has yet to read. This way
+  // takes a lock, so it is done only once.
   template <class Kernel>
   void allow_shared_bytes(Kernel kernel, std::size_t bytes) {
     if (!is_well() || bytes == 0) return;
-    status_ = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                   static_cast<int>(bytes));
+    cudaFuncAttributes attributes{};
+    status_ = cudaFuncGetAttributes(&attributes, kernel);
+    if (static_cast<int>(bytes) <= attributes.maxDynamicSharedSizeBytes) return;
+    const int device = current_device();
+    cudaKernel_t handle = nullptr;
+    if (is_well()) status_ = cudaGetKernel(&handle, kernel);
+    if (!is_well()) return;
+    status_ = cudaKernelSetAttributeForDevice(handle, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                              static_cast<int>(bytes), device);
+  }
+
+  int current_device() {
+    int device = 0;
+    if (is_well()) status_ = cudaGetDevice(&device);
+    return device;
   }
 
   cudaStream_t stream_;

@@ -4,9 +4,11 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/block/radix_rank.cuh"
+#include "warpbook/device/detail/launcher.cuh"
 #include "warpbook/device/detail/radix_sort/items.cuh"
 #include "warpbook/device/detail/radix_sort/keys.cuh"
 #include "warpbook/device/detail/radix_sort/look_back.cuh"
@@ -26,7 +28,7 @@ struct PassStorage {
   // Read anew after a barrier, which stops the compiler from keeping every key's digit.
   typename Order::Digit digit_of;
   unsigned first_tile;
-  unsigned next_tile;
+  alignas(16) unsigned next_tile;  // Out of reach of a widened read of those two.
 };
 
 // Loads a thread's share of a warp-striped tile. `left` counts from its first item to the end.
@@ -34,7 +36,7 @@ template <class T, class Register, int Count>
 __device__ void load_items(const T* first, int left, Register padding, Register (&items)[Count]) {
 #pragma unroll
   for (int item = 0; item < Count; ++item) {
-    items[item] = item * warp_threads < left ? first[item * warp_threads] : padding;
+    items[item] = item * warp_threads < left ? first[std::ptrdiff_t{item} * warp_threads] : padding;
   }
 }
 
@@ -50,8 +52,7 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_multiprocessor
   if (!step.is_needed || (!is_shortcut && plan->needs_full_sort == 0)) return;
 
   using Storage = PassStorage<Tile, Order, Value>;
-  extern __shared__ uint4 dynamic_shared[];
-  Storage& storage = *reinterpret_cast<Storage*>(dynamic_shared);
+  auto& storage = dynamic_shared<Storage>();
   typename Storage::Rank rank(storage.rank);
   const auto from = arrays.source(step.from);
   const auto to = arrays.destination(step.to);
@@ -82,15 +83,15 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_multiprocessor
     if (digit < digits) look_back.post_count(tile, digit, rank.digit_count(digit));
 
     // 2. Sort into shared memory. As each item leaves its register the next tile's is loaded there,
-    // so memory works while the block ranks. With no whole next tile, loading tile 0 saves a
-    // branch.
+    // so memory works while the block ranks. If no whole tile is next, tile 0 stands in for it.
     const unsigned next_tile = storage.next_tile;
     is_loaded = (std::uint64_t{next_tile} + 1) * Tile::size <= arrays.count;
     const auto next = std::uint64_t{is_loaded ? next_tile : 0} * Tile::size + rank.position(0);
     rank.for_each_rank(keys, storage.digit_of, [&](int item, int position) {
       storage.sorted.put(position, keys[item], values[item]);
-      keys[item] = (from.keys + next)[item * warp_threads];
-      if constexpr (is_value<Value>) values[item] = (from.values + next)[item * warp_threads];
+      const int ahead = item * warp_threads;
+      keys[item] = (from.keys + next)[ahead];
+      if constexpr (is_value<Value>) values[item] = (from.values + next)[ahead];
     });
 
     // 3. Learn where each digit's run goes. The padding was ranked last, and is cut off here.

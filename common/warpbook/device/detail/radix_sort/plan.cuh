@@ -50,7 +50,8 @@ __host__ __device__ int shortcut_steps(const Order& order) {
 __device__ inline float scan_place(unsigned long long (&starts)[digits], std::uint64_t count) {
   constexpr int digits_per_lane = digits / warp_threads;
   const int lane = threadIdx.x % warp_threads;
-  unsigned long long* const mine = starts + lane * digits_per_lane;
+  const int first_digit = lane * digits_per_lane;
+  unsigned long long* const mine = starts + first_digit;
 
   unsigned long long counts[digits_per_lane];
   unsigned long long total = 0;
@@ -112,7 +113,7 @@ __device__ __forceinline__ bool sample_has_many_ties(const typename Order::Key* 
     ties +=
         __syncthreads_count(atomicExch(&table[__umul64hi(hash, sample_table_size)], mark) == mark);
   }
-  const float expected = shortcut_ties * (samples / 2) * samples / static_cast<float>(count);
+  const float expected = shortcut_ties * samples * samples / 2 / static_cast<float>(count);
   return ties > min(3 + 3 * expected, samples / 8.0F);
 }
 

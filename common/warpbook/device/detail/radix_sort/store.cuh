@@ -88,8 +88,9 @@ class SortedTile {
 #pragma unroll
       for (int row = 0; row < Rows; ++row) {
         if (!is_in_run(row)) continue;
-        to.keys[destination + row * Width] = keys[row];
-        if constexpr (is_value<Value>) to.values[destination + row * Width] = values[row];
+        const int ahead = row * Width;
+        to.keys[destination + ahead] = keys[row];
+        if constexpr (is_value<Value>) to.values[destination + ahead] = values[row];
       }
     }
   }

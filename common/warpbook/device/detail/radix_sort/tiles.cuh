@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "warpbook/block/radix_rank.cuh"
+#include "warpbook/device/detail/launcher.cuh"
 #include "warpbook/device/detail/radix_sort/items.cuh"
 #include "warpbook/device/detail/radix_sort/keys.cuh"
 
@@ -27,8 +28,7 @@ template <class Tile, class Order, class Value, class Key = typename Order::Key>
 __global__ void __launch_bounds__(Tile::threads)
     sort_tiles(Items<const Key, const Value> from, Items<Key, Value> to, int count, Order order) {
   using Storage = TileSortStorage<Tile, Key, Value>;
-  extern __shared__ uint4 dynamic_shared[];
-  Storage& storage = *reinterpret_cast<Storage*>(dynamic_shared);
+  auto& storage = dynamic_shared<Storage>();
   typename Storage::Rank rank(storage.rank);
 
   const int start = blockIdx.x * Tile::size;
