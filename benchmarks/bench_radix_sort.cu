@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cub/device/device_radix_sort.cuh>
+#include <initializer_list>
+#include <set>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -96,21 +98,32 @@ void race_sorts(benchmark::State& state, bench::Race& race, int count, Pattern p
   race.run(state, 2 * bytes, ours, peer);
 }
 
+// The powers of two, and the counts where we do worst: on each side of a change of path, and where
+// one tile is left over for a second wave of blocks on an H100's 132 multiprocessors.
+template <class Key, bool WithValues>
+std::set<int> counts_for() {
+  namespace sort = warpbook::detail::radix_sort;
+  using Policy = warpbook::RadixSortPolicy;
+  using Tiles = sort::Tiles<Policy, Key, std::conditional_t<WithValues, Value, sort::NoValue>>;
+  std::set<int> counts;
+  for (int log_count = 10; log_count <= 30; ++log_count) counts.insert(1 << log_count);
+  constexpr int large = Tiles::Large::size;
+  for (const int last :
+       std::initializer_list<int>{Tiles::Small::size, Tiles::most_to_merge(sizeof(Key)),
+                                  Policy::fewest_large_tiles * large - 1, 132 * large}) {
+    counts.insert({last, last + 1});
+  }
+  return counts;
+}
+
 template <class Key, bool WithValues = false>
 void add_sorts(std::vector<bench::Case>& cases, const std::string& type,
                Pattern pattern = Pattern::random) {
-  const auto add = [&](int count) {
+  for (const int count : counts_for<Key, WithValues>()) {
     cases.push_back({test_util::concat(WithValues ? "sort_pairs/" : "sort_keys/", type, '/', count),
                      [=](benchmark::State& state, bench::Race& race, std::uint64_t seed) {
                        race_sorts<Key, WithValues>(state, race, count, pattern, seed);
                      }});
-  };
-  for (int log_count = 10; log_count <= 30; ++log_count) {
-    add(1 << log_count);
-    if (log_count != 16) continue;
-    // Our merging is at its worst on the first of these, and our passes on the second.
-    add(warpbook::RadixSortPolicy::most_to_merge);
-    add(warpbook::RadixSortPolicy::most_to_merge + 1);
   }
 }
 
@@ -133,6 +146,8 @@ int main(int argc, char** argv) {
   add_sorts<float>(cases, "f32_normal");
   add_sorts<double>(cases, "f64_normal");
   add_sorts<std::uint8_t>(cases, "u8");
+  add_sorts<std::uint16_t>(cases, "u16");
   add_sorts<std::uint32_t, true>(cases, "u32");
+  add_sorts<std::uint64_t, true>(cases, "u64");
   return bench::run_cases(argc, argv, "Measures warpbook's radix sort beside CUB's.", cases);
 }

@@ -83,7 +83,7 @@ def sort_speedups(results: Results) -> str:
             least = f"{cases[worst]['speedup']:.2f} at {size_text(worst)}"
             speedups = [race_cells(cases.get(size))[-1] for size in sizes]
             rows.append([f"`{name}`", *speedups, least])
-    return table(["Case", *map(size_text, sizes), "Least at any size"], rows)
+    return table(["Case", *map(size_text, sizes), "Least measured"], rows)
 
 
 def rank_rates(results: Results) -> str:
@@ -119,7 +119,7 @@ def plot(axes: Axes, name: str, cases: dict[int, Case]) -> None:
     axes.set_ylim(bottom=0)
     axes.set_xticks(range(10, 31, 4), [f"$2^{{{power}}}$" for power in range(10, 31, 4)])
     axes.grid(alpha=0.3)
-    axes.legend(loc="center left")
+    axes.legend(loc="upper left", bbox_to_anchor=(0, 0.93))
 
 
 def draw(path: Path, results: Results, names: list[str], machine: str) -> None:
@@ -134,7 +134,7 @@ def draw(path: Path, results: Results, names: list[str], machine: str) -> None:
 def write_report(results_folder: Path, docs: Path) -> None:
     results, machine = load(results_folder)
     parts = {
-        "machine": f"Every figure on this page is from one run on an {machine}.",
+        "machine": f"The tables and charts are from one run on an {machine}.",
         "sort headlines": sort_headlines(results),
         "sort speedups": sort_speedups(results),
         "rank rates": rank_rates(results),

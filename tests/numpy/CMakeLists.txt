@@ -26,3 +26,10 @@ check_with_numpy(radix_sort.numpy_refusals cpu radix_sort_device SortRefusals)
 check_with_numpy(pipeline.numpy gpu pipeline_libraries Pipeline)
 check_with_numpy(pipeline.numpy_thrust_cpu cpu pipeline_thrust_cpu Pipeline)
 check_with_numpy(pipeline.numpy_refusals cpu pipeline_libraries PipelineRefusals)
+
+execute_process(COMMAND "${WARPBOOK_PYTHON}" -c "import matplotlib" RESULT_VARIABLE no_matplotlib
+                OUTPUT_QUIET ERROR_QUIET)
+if(NOT no_matplotlib)
+  warpbook_add_check(test.harness.report LABELS cpu test harness
+                     COMMAND "${WARPBOOK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_report.py")
+endif()

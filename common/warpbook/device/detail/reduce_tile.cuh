@@ -39,7 +39,8 @@ __device__ Pack<T> load_pack(const T* first) {
 // This thread's share of a tile of `count` values, at most tile_size. Packs are striped over the
 // threads, so that each load of a warp reads 512 adjacent bytes.
 template <int Threads, int Loads, bool Aligned, class T, class Result, class Op>
-__device__ __forceinline__ Result reduce_share_of_tile(const T* tile, unsigned count, Op op, Result identity) {
+__device__ __forceinline__ Result reduce_share_of_tile(const T* tile, unsigned count, Op op,
+                                                       Result identity) {
   constexpr unsigned pack_size = Pack<T>::size;
   const unsigned packs = count / pack_size;
   const T* const first = tile + std::size_t{threadIdx.x} * pack_size;

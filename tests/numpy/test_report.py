@@ -1,0 +1,74 @@
+"""Runs benchmarks/report.py on made-up results, whose right tables are known."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SORTS = ["keys/u32", "keys/u32_low_entropy", "keys/u64", "keys/u8", "pairs/u32"]
+
+
+def case(name, size, speedup=2.0, **counters):
+    times = {"real_time": 50.0, "peer_us": 50.0 * speedup, "speedup": speedup, "roofline": 0.5}
+    return {"name": f"{name}/{size}/iterations:1/manual_time", **times, **counters}
+
+
+class Report(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="warpbook report ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.page = self.folder / "performance.md"
+        self.page.write_bytes((ROOT / "docs" / "performance.md").read_bytes())
+        sorts = [case(f"sort_{name}", 2**16) for name in SORTS]
+        too_large = {"name": f"sort_keys/u32/{2**30}", "error_occurred": True}
+        self.save("radix_sort", [*sorts, case("sort_keys/u32", 98305, 0.5), too_large])
+        self.save("radix_rank", [case(f"rank/{n}_bits", 4096, match=1234.0) for n in range(1, 9)])
+        self.save("reduce", [case("reduce_sum/f32", 1024), case("reduce_sum/i32", 1024, 3.0)])
+
+    def save(self, family, cases, gpu="NVIDIA Test"):
+        saved = {"context": {"gpu": gpu, "toolkit": "CUDA 1.2"}, "benchmarks": cases}
+        (self.folder / f"{family}.json").write_text(json.dumps(saved))
+
+    def report(self):
+        command = [sys.executable, ROOT / "benchmarks" / "report.py", self.folder, self.folder]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    def assert_refused(self, phrase):
+        before = self.page.read_bytes()
+        run = self.report()
+        self.assertEqual(run.returncode, 2)
+        self.assertIn(phrase, run.stderr)
+        self.assertEqual(self.page.read_bytes(), before)
+
+    def test_figures_reach_the_page_and_its_prose_stays(self):
+        run = self.report()
+        self.assertEqual(run.returncode, 0, run.stderr)
+        text = self.page.read_text(encoding="utf-8")
+        for expected in (
+            "NVIDIA Test, CUDA 1.2",
+            "| `sort_keys/u32` | 2^16 | 50.0 | 100 | 2.00 |",
+            "| 0.50 at 98,305 |",
+            "| 8 | 4,096 |  | 1,234 |",
+            "| 2^10 | 50.0 | 100 | 2.00 | 3.00 |",
+            "## Method",
+        ):
+            self.assertIn(expected, text)
+        self.assertIn("sort_keys/u64", (self.folder / "charts" / "sort.svg").read_text())
+
+    def test_results_of_two_cards_are_refused(self):
+        self.save("reduce", [], gpu="NVIDIA Other")
+        self.assert_refused("different machines")
+
+    def test_missing_results_are_refused(self):
+        self.save("reduce", [])
+        self.assert_refused("reduce_sum/f32")
+        (self.folder / "reduce.json").unlink()
+        self.assert_refused("reduce.json")
+
+
+if __name__ == "__main__":
+    unittest.main()
