@@ -13,7 +13,6 @@
 // Speed     Best with outputs aligned to 32 bytes, as cudaMalloc's are.
 //
 // It never allocates or waits for the host, so it can be captured in a graph.
-// samples/radix_rank/README.md walks through the stages.
 #pragma once
 
 #include <cuda_runtime.h>
