@@ -4,9 +4,9 @@ set(results "${PROJECT_BINARY_DIR}/results")
 set(runs "")
 
 # The test shows that the cases chosen by `filter` run and verify their results. Speed is not a
-# test: CI's GPUs are often shared.
+# test: CI's GPUs are often shared. Libraries follow.
 macro(add_benchmark family filter)
-  _warpbook_add_cuda_program(bench_${family} benchmark::benchmark)
+  _warpbook_add_cuda_program(bench_${family} benchmark::benchmark ${ARGN})
   warpbook_add_check(test.${family}.benchmark COMMAND bench_${family} --benchmark_filter=${filter}
                      STDOUT bench_${family}.stdout LABELS gpu test ${family} large)
   list(APPEND runs COMMAND bench_${family} "--benchmark_out=${results}/${family}.json")
@@ -15,6 +15,8 @@ endmacro()
 add_benchmark(radix_rank /8_bits/)
 add_benchmark(radix_sort /u[0-9]+/1048576/)
 add_benchmark(reduce /65536/)
+add_benchmark(scan /1048576/)
+add_benchmark(pipeline /1[07]+x1024/ CUDA::cufft CUDA::cublas)
 
 # One after another, each printing a row as a case ends.
 add_custom_target(bench COMMAND "${CMAKE_COMMAND}" -E make_directory "${results}" ${runs}

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "benchmark_program.cuh"
+#include "device_arrays.cuh"
 #include "sort_keys.cuh"
 #include "test_util.h"
 #include "warpbook/device/radix_sort.cuh"
@@ -19,30 +20,8 @@ using test_util::DeviceBuffer;
 using Value = std::uint32_t;
 
 template <class T>
-__global__ void count_differences(const T* ours, const T* peers, int count, unsigned* differences) {
-  const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
-  if (index < static_cast<unsigned>(count) && ours[index] != peers[index]) {
-    atomicAdd(differences, 1);
-  }
-}
-
-// A host would take minutes to sort the largest cases, so here the two sorts check each other.
-template <class T>
-void verify(const std::string& what, const DeviceBuffer<T>& ours, const DeviceBuffer<T>& peers) {
-  const DeviceBuffer<unsigned> differences(std::vector<unsigned>{0});
-  count_differences<<<ours.size() / 256 + 1, 256>>>(ours.data(), peers.data(), ours.size(),
-                                                    differences.data());
-  WARPBOOK_CHECK(cudaGetLastError());
-  test_util::expect_equal(what + " that differ from CUB's", differences.to_host().front(), 0U);
-}
-
-template <class T>
 DeviceBuffer<T> make_input(int count, Pattern pattern, std::uint64_t seed) {
-  DeviceBuffer<T> input(count);
-  bench::make_keys<<<count / 256 + 1, 256>>>(input.data(), count, pattern, seed);
-  WARPBOOK_CHECK(cudaGetLastError());
-  WARPBOOK_CHECK(cudaDeviceSynchronize());
-  return input;
+  return bench::make_array<T>(count, bench::Keys<T>{pattern, static_cast<unsigned>(count), seed});
 }
 
 template <class Key, bool WithValues>
@@ -92,8 +71,8 @@ void race_sorts(benchmark::State& state, bench::Race& race, int count, Pattern p
   ours();
   peer();
   WARPBOOK_CHECK(cudaStreamSynchronize(race.stream()));
-  verify("keys", our_keys, peer_keys);
-  if (WithValues) verify("values", our_values, peer_values);
+  bench::expect_same("keys", our_keys, peer_keys);
+  if (WithValues) bench::expect_same("values", our_values, peer_values);
 
   race.run(state, 2 * bytes, ours, peer);
 }

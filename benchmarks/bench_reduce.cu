@@ -1,16 +1,45 @@
-// Measures warpbook::reduce beside cub::DeviceReduce::Sum.
+// Measures warpbook::reduce and warpbook::exact_sum beside cub::DeviceReduce::Sum.
 
 #include <cstddef>
 #include <cstdint>
 #include <cub/device/device_reduce.cuh>
+#include <functional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include "benchmark_program.cuh"
+#include "device_arrays.cuh"
+#include "reference/exact_sum.h"
 #include "reference/reduce.h"
 #include "test_util.h"
+#include "warpbook/device/exact_sum.cuh"
 #include "warpbook/device/reduce.cuh"
+
+template <class T, class Result>
+class PeerSum {
+ public:
+  PeerSum(const test_util::DeviceBuffer<T>& values, cudaStream_t stream)
+      : values_(values), stream_(stream) {
+    (*this)();  // Given no scratch, CUB only says how much it needs.
+    scratch_ = test_util::DeviceBuffer<std::byte>(scratch_bytes_);
+  }
+
+  // An int count gives CUB its 32-bit offsets.
+  void operator()() {
+    WARPBOOK_CHECK(cub::DeviceReduce::Sum(scratch_.data(), scratch_bytes_, values_.data(),
+                                          sum_.data(), static_cast<int>(values_.size()), stream_));
+  }
+
+  [[nodiscard]] Result result() const { return sum_.to_host().front(); }
+
+ private:
+  const test_util::DeviceBuffer<T>& values_;
+  cudaStream_t stream_;
+  test_util::DeviceBuffer<Result> sum_{1};
+  test_util::DeviceBuffer<std::byte> scratch_;
+  std::size_t scratch_bytes_ = 0;
+};
 
 template <class T, class Result>
 void verify_sum(const std::string& who, Result sum, const std::vector<T>& values) {
@@ -40,34 +69,61 @@ void race_sums(benchmark::State& state, bench::Race& race, int count, std::uint6
                                     our_scratch.data(), our_scratch.bytes(), race.stream()));
   };
 
-  // An int count gives CUB its 32-bit offsets.
-  const test_util::DeviceBuffer<Result> peer_sum(1);
-  std::size_t peer_bytes = 0;
-  const auto call_peer = [&](void* scratch) {
-    WARPBOOK_CHECK(cub::DeviceReduce::Sum(scratch, peer_bytes, values.data(), peer_sum.data(),
-                                          count, race.stream()));
-  };
-  call_peer(nullptr);
-  const test_util::DeviceBuffer<std::byte> peer_scratch(peer_bytes);
-  const auto peer = [&] { call_peer(peer_scratch.data()); };
-
+  PeerSum<T, Result> peer(values, race.stream());
   ours();
   peer();
   WARPBOOK_CHECK(cudaStreamSynchronize(race.stream()));
   verify_sum("our sum", our_sum.to_host().front(), host_values);
-  verify_sum("CUB's sum", peer_sum.to_host().front(), host_values);
+  verify_sum("CUB's sum", peer.result(), host_values);
 
-  race.run(state, test_util::bytes_of<T>(count), ours, peer);
+  race.run(state, test_util::bytes_of<T>(count), ours, std::ref(peer));
 }
 
 template <class T, class Result>
 void add_sums(std::vector<bench::Case>& cases, const std::string& type) {
   for (int log_count = 10; log_count <= 30; ++log_count) {
-    const int count = 1 << log_count;
-    cases.push_back({test_util::concat("reduce_sum/", type, '/', count),
-                     [count](benchmark::State& state, bench::Race& race, std::uint64_t seed) {
-                       race_sums<T, Result>(state, race, count, seed);
-                     }});
+    bench::add_case(cases, "reduce_sum/" + type, 1 << log_count, race_sums<T, Result>);
+  }
+}
+
+// Random bits, but for exponents so high that the sum would overflow.
+struct AllExponents {
+  std::uint64_t seed;
+
+  __device__ float operator()(std::uint64_t index) const {
+    const std::uint64_t word = test_util::random_word(seed, index);
+    const auto exponent = static_cast<unsigned>((word >> 32U) % 236);
+    return __uint_as_float((word & 0x807FFFFFU) | exponent << 23U);
+  }
+};
+
+template <class Values>
+void race_exact_sum(benchmark::State& state, bench::Race& race, int count, std::uint64_t seed) {
+  const double bytes = test_util::bytes_of<float>(count);
+  if (!bench::fits_in_memory(state, bytes)) return;
+  test_util::require_host_memory(bytes);
+  const auto values = bench::make_array<float>(count, Values{seed});
+
+  const test_util::DeviceBuffer<float> sum(1);
+  test_util::DeviceBuffer<std::byte> scratch(warpbook::exact_sum_scratch_bytes());
+  scratch.fill_bytes(0);
+  const auto ours = [&] {
+    WARPBOOK_CHECK(warpbook::exact_sum(values.data(), count, sum.data(), scratch.data(),
+                                       scratch.bytes(), race.stream()));
+  };
+  PeerSum<float, float> peer(values, race.stream());
+
+  ours();
+  WARPBOOK_CHECK(cudaStreamSynchronize(race.stream()));
+  test_util::expect_equal("our sum", sum.to_host().front(), reference::exact_sum(values.to_host()));
+
+  race.run(state, bytes, ours, std::ref(peer));
+}
+
+template <class Values>
+void add_exact_sums(std::vector<bench::Case>& cases, const std::string& type) {
+  for (int log_count = 10; log_count <= 28; log_count += 2) {
+    bench::add_case(cases, "exact_sum/" + type, 1 << log_count, race_exact_sum<Values>);
   }
 }
 
@@ -76,5 +132,7 @@ int main(int argc, char** argv) {
   add_sums<float, float>(cases, "f32");
   add_sums<std::int32_t, std::int32_t>(cases, "i32");
   add_sums<std::int32_t, std::int64_t>(cases, "i32_to_i64");
-  return bench::run_cases(argc, argv, "Measures warpbook::reduce beside cub::DeviceReduce.", cases);
+  add_exact_sums<bench::Normal>(cases, "f32");
+  add_exact_sums<AllExponents>(cases, "f32_all_exponents");
+  return bench::run_cases(argc, argv, "Measures our two sums beside cub::DeviceReduce.", cases);
 }

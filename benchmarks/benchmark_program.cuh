@@ -22,6 +22,15 @@ struct Case {
   std::function<void(benchmark::State&, Race&, std::uint64_t seed)> run;
 };
 
+// Adds the case NAME/COUNT.
+inline void add_case(std::vector<Case>& cases, const std::string& name, int count,
+                     void (*run)(benchmark::State&, Race&, int count, std::uint64_t seed)) {
+  cases.push_back({test_util::concat(name, '/', count),
+                   [=](benchmark::State& state, Race& race, std::uint64_t seed) {
+                     run(state, race, count, seed);
+                   }});
+}
+
 // Whether a case's arrays fit. If not, the case is reported as left out, and the others go on.
 inline bool fits_in_memory(benchmark::State& state, double device_bytes) {
   std::size_t free = 0;

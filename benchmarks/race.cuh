@@ -43,10 +43,10 @@ class Race {
   // Reports our median time, the peer's, and their ratio. `least_bytes` is the memory traffic that
   // the job cannot avoid, or 0 where memory is not the limit.
   void run(benchmark::State& state, double least_bytes, const Work& ours, const Work& peer) {
-    const int rounds = least_bytes < 1e8 ? 301 : least_bytes < 1e9 ? 31 : 11;
     std::vector<double> our_times;
     std::vector<double> peer_times;
-    for (int round = 0; round < rounds; ++round) {  // In turn, so that any drift hits both.
+    for (int round = 0; round < rounds_for(least_bytes);
+         ++round) {  // In turn, so that any drift hits both.
       our_times.push_back(time_cold(ours));
       peer_times.push_back(time_cold(peer));
     }
@@ -61,8 +61,8 @@ class Race {
   }
 
   // In microseconds, for work that has no one to race.
-  double median_time(const Work& work) {
-    std::vector<double> times(11);
+  double median_time(const Work& work, double bytes = 1e9) {
+    std::vector<double> times(rounds_for(bytes));
     for (double& time : times) time = time_cold(work);
     return median(times);
   }
@@ -70,6 +70,8 @@ class Race {
  private:
   // Long enough to read that the host has enqueued the timed work before the read ends.
   static constexpr std::size_t min_eviction_bytes = std::size_t{256} << 20U;
+
+  static int rounds_for(double bytes) { return bytes < 1e8 ? 301 : bytes < 1e9 ? 31 : 11; }
 
   static double median(std::vector<double> times) {
     std::sort(times.begin(), times.end());

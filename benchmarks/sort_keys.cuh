@@ -1,4 +1,4 @@
-// The keys that bench_radix_sort sorts. They are made on the GPU, since there may be 2^30 of them.
+// The keys that bench_radix_sort sorts.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -7,6 +7,7 @@
 #include <cuda/std/limits>
 #include <type_traits>
 
+#include "device_arrays.cuh"
 #include "test_util.h"
 
 namespace bench {
@@ -25,11 +26,11 @@ enum class Pattern : char {
 template <class Key>
 __device__ Key key_at(Pattern pattern, std::uint64_t index, std::uint64_t count,
                       std::uint64_t seed) {
-  const auto word = [&](int which) { return test_util::random_word(seed, 4 * index + which); };
-  const double uniform = static_cast<double>(word(1) | 1U) * 0x1p-64;
   if constexpr (std::is_floating_point_v<Key>) {
-    return sqrt(-2 * log(uniform)) * cospi(static_cast<double>(word(0)) * 0x1p-63);  // Box-Muller.
+    return Normal{seed}(index);
   } else {
+    const auto word = [&](int which) { return test_util::random_word(seed, 4 * index + which); };
+    const double uniform = static_cast<double>(word(1) | 1U) * 0x1p-64;
     const std::uint64_t gap = cuda::std::numeric_limits<Key>::max() / count;
     // k, from 1 to count, comes with a chance that falls as 1 / k.
     const auto zipf = [&] { return static_cast<std::uint64_t>(pow(count + 0.0, uniform)); };
@@ -56,9 +57,14 @@ __device__ Key key_at(Pattern pattern, std::uint64_t index, std::uint64_t count,
 }
 
 template <class Key>
-__global__ void make_keys(Key* keys, std::uint64_t count, Pattern pattern, std::uint64_t seed) {
-  const std::uint64_t index = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (index < count) keys[index] = key_at<Key>(pattern, index, count, seed);
-}
+struct Keys {
+  Pattern pattern;
+  std::uint64_t count;
+  std::uint64_t seed;
+
+  __device__ Key operator()(std::uint64_t index) const {
+    return key_at<Key>(pattern, index, count, seed);
+  }
+};
 
 }  // namespace bench

@@ -53,6 +53,8 @@ struct ScanOrder {
 
 inline constexpr ScanOrder any_scan_order{1, 0};
 inline constexpr ScanOrder tiled_scan_order{256, 128};  // Generous for any of CUB's tunings.
+// warpbook's scan and fused pipeline add in one tree.
+inline constexpr ScanOrder tree_scan_order{std::numeric_limits<double>::infinity(), 100};
 
 struct PrefixSums {
   std::vector<double> sums;
@@ -91,6 +93,15 @@ PrefixSums prefix_sums(const std::vector<std::complex<Float>>& values, bool excl
     }
   }
   return result;
+}
+
+// For a scan whose input may be off by `input_error` in the 2-norm. By Cauchy-Schwarz, k errors add
+// up to at most sqrt(k) times their 2-norm.
+inline PrefixSums with_input_error(PrefixSums scan, double input_error) {
+  for (std::size_t i = 0; i < scan.error_bounds.size(); ++i) {
+    scan.error_bounds[i] += std::sqrt(static_cast<double>(i + 1)) * input_error;
+  }
+  return scan;
 }
 
 }  // namespace reference

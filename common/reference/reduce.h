@@ -13,22 +13,36 @@ namespace reference {
 // Integers are summed modulo 2^64, as NumPy sums them. Floats are summed in long double, with
 // Neumaier's compensation, which leaves an error far below that of any sum in double.
 template <class T>
-auto sum(const std::vector<T>& values) {
-  if constexpr (std::is_integral_v<T>) {
-    using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
-    std::uint64_t total = 0;
-    for (const T value : values) total += static_cast<std::uint64_t>(value);
-    return static_cast<Wide>(total);
-  } else {
-    long double total = 0;
-    long double lost = 0;
-    for (const long double value : values) {
-      const long double next = total + value;
-      lost += std::abs(total) >= std::abs(value) ? (total - next) + value : (value - next) + total;
-      total = next;
+class RunningSum {
+ public:
+  void add(T value) {
+    const Total next = total_ + static_cast<Total>(value);
+    if constexpr (std::is_floating_point_v<T>) {
+      lost_ +=
+          std::abs(total_) >= std::abs(value) ? (total_ - next) + value : (value - next) + total_;
     }
-    return static_cast<double>(std::isfinite(total) ? total + lost : total);
+    total_ = next;
   }
+
+  [[nodiscard]] auto value() const {
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<std::conditional_t<std::is_signed_v<T>, std::int64_t, Total>>(total_);
+    } else {
+      return static_cast<double>(std::isfinite(total_) ? total_ + lost_ : total_);
+    }
+  }
+
+ private:
+  using Total = std::conditional_t<std::is_integral_v<T>, std::uint64_t, long double>;
+  Total total_ = 0;
+  Total lost_ = 0;
+};
+
+template <class T>
+auto sum(const std::vector<T>& values) {
+  RunningSum<T> total;
+  for (const T value : values) total.add(value);
+  return total.value();
 }
 
 // Leaves infinities out: they decide the sum exactly.

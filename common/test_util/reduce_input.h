@@ -1,8 +1,9 @@
-// Refusing a user's array whose reduction has no right answer to check against.
+// Refusing a user's array whose reduction or scan has no right answer to check against.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -21,8 +22,8 @@ void refuse_nan(const std::string& path, const std::vector<T>& values) {
                           ", and a NaN result cannot be checked; save a[~numpy.isnan(a)] instead"));
 }
 
-// For values without a NaN, which are to be summed in double.
-template <class T>
+// For values without a NaN, which are to be summed in Float.
+template <class Float = double, class T>
 void refuse_undefined_sum(const std::string& path, const std::vector<T>& values) {
   if constexpr (std::is_floating_point_v<T>) {
     if (std::isinf(reference::min(values)) && std::isinf(reference::max(values)) &&
@@ -30,7 +31,7 @@ void refuse_undefined_sum(const std::string& path, const std::vector<T>& values)
       throw UsageError(path + " holds both inf and -inf, whose sum is NaN; " +
                        "save a[numpy.isfinite(a)] instead");
     }
-    if (std::isinf(reference::sum_of_magnitudes(values))) {
+    if (reference::sum_of_magnitudes(values) > std::numeric_limits<Float>::max()) {
       throw UsageError(path + " holds values so large that their sum overflows in some orders; " +
                        "scale them down");
     }

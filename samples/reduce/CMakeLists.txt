@@ -4,6 +4,7 @@ warpbook_add_sample_run(reduce_block ragged ARGS --size 1000003 --blocks 300)
 warpbook_add_sample(reduce_device)
 warpbook_add_sample_run(reduce_device min ARGS --op min)
 warpbook_add_sample_run(reduce_device max ARGS --op max)
+warpbook_add_sample(reduce_exact)
 
 if(_warpbook_has_stf)
   warpbook_add_sample(reduce_stf LIBRARIES CUDA::cuda_driver)

@@ -1,10 +1,17 @@
 // Uses of the primitives that must not compile. CMakeLists.txt defines one of these at a time.
 
-#include "warpbook/block/radix_rank.cuh"
-
 #if defined(RANK)
+#include "warpbook/block/radix_rank.cuh"
 warpbook::BlockRadixRank<RANK>::Storage* storage;
 #elif defined(SORT)
 #include "warpbook/device/radix_sort.cuh"
 const auto bytes = warpbook::radix_sort_scratch_bytes<SORT>(1);
+#elif defined(FFT)
+#include "warpbook/block/fft.cuh"
+warpbook::BlockFft<FFT>::Storage* storage;
+#elif defined(SCAN)
+#include <array>
+
+#include "warpbook/device/scan.cuh"
+const auto bytes = warpbook::scan_scratch_bytes<SCAN>(1);
 #endif

@@ -67,6 +67,19 @@ TEST_F(PipelineCheck, NoticesTheWrongKindOfScan) {
   EXPECT_THAT(failure(), HasSubstr("scan of signal 0"));
 }
 
+TEST_F(PipelineCheck, NoticesAFusedPipelineWithOrWithoutItsSpectra) {
+  const auto fused_failure = [&](const test_util::Signals& combined) {
+    return support::thrown<test_util::Failure>(
+        [&] { test_util::check_fused_pipeline(job, combined, stages.sums); });
+  };
+  EXPECT_EQ(fused_failure({}), "(nothing thrown)");
+  EXPECT_EQ(fused_failure(stages.combined), "(nothing thrown)");
+  stages.sums.back() += 0.05F;
+  EXPECT_THAT(fused_failure({}), HasSubstr("scan of signal 1: 1 of 200"));
+  stages.combined[99] += 0.002F;
+  EXPECT_THAT(fused_failure(stages.combined), HasSubstr("axpy of signal 0"));
+}
+
 TEST_F(PipelineCheck, PassesRightResults) { EXPECT_EQ(failure(), "(nothing thrown)"); }
 
 }  // namespace

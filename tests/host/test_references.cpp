@@ -1,17 +1,21 @@
 // The references judge everything else, so they are held to answers worked out another way.
 
+#include <cmath>
 #include <complex>
 #include <cstdint>
 #include <limits>
 #include <vector>
 
+#include "reference/exact_sum.h"
 #include "reference/fft.h"
 #include "reference/pipeline.h"
 #include "reference/printf.h"
 #include "reference/radix_rank.h"
 #include "reference/radix_sort.h"
 #include "reference/reduce.h"
+#include "reference/scan.h"
 #include "support/host_support.h"
+#include "support/known_sums.h"
 
 namespace {
 
@@ -60,6 +64,34 @@ TEST(Sum, WidensIntegersAndSurvivesCancellation) {
   EXPECT_EQ(reference::sum(std::vector<std::int32_t>(3, -2000000000)), -6000000000);
   EXPECT_EQ(reference::sum(std::vector<std::uint32_t>(2, 4000000000)), 8000000000);
   EXPECT_EQ(reference::sum(std::vector<double>{1, 1e100, 1, -1e100}), 2);
+}
+
+TEST(ExactSum, GivesTheSumsWorkedOutOnPaper) {
+  for (const support::KnownSum& known : support::known_sums()) {
+    EXPECT_EQ(support::exact_text(reference::exact_sum(known.values)),
+              support::exact_text(known.sum))
+        << known.name;
+  }
+}
+
+// The hardware rounds the sum of two floats correctly.
+TEST(ExactSum, OfTwoValuesEqualsTheirFloatSum) {
+  test_util::Random random(1);
+  for (int i = 0; i < 20000; ++i) {
+    const int exponent = static_cast<int>(random.below(280)) - 151;
+    const float a = std::ldexp(random.value<float>(), exponent);
+    const int gap = static_cast<int>(random.below(30));
+    const float b = std::ldexp(random.value<float>(), exponent - gap);
+    ASSERT_EQ(reference::exact_sum({a, b}), a + b) << std::hexfloat << a << " + " << b;
+  }
+}
+
+TEST(RunningSums, StartAfreshInEachSegment) {
+  const std::vector<std::int8_t> values{100, 100, 100, -1, -2, -4};
+  EXPECT_THAT(reference::running_sums(values, 3, false), ElementsAre(100, 200, 300, -1, -3, -7));
+  EXPECT_THAT(reference::running_sums(values, 3, true), ElementsAre(0, 100, 200, 0, -1, -3));
+  EXPECT_THAT(reference::running_error_bounds<float>({1, -2, 4, 8}, 2, false, 1 << 23),
+              ElementsAre(1, 3, 4, 12));
 }
 
 TEST(Extremes, OfNoFloatsAreInfinite) {

@@ -81,6 +81,29 @@ add_mutant(test_reduce_sizes dropped_tail IN common/warpbook/device/detail/reduc
 add_mutant(test_reduce_contract finite_identity IN common/warpbook/operators.cuh
            ARGS --filter infinities CAUGHT_BY "min of +inf: 1 of 1"
            REPLACE "Limits::has_infinity ? Limits::infinity() : Limits::max()" WITH "Limits::max()")
+add_mutant(reduce_exact dropped_tail CAUGHT_BY "exact sum: 1 of 1"
+           REPLACE "values.size(), exact.data()" WITH "values.size() - 1, exact.data()")
+add_mutant(test_reduce_exact rounded_twice IN common/warpbook/device/detail/exact_sum/accumulator.cuh
+           ARGS --filter just_over_a_tie CAUGHT_BY "sum among 0 pairs: 1 of 1"
+           REPLACE "is_inexact ? top | 1 : top" WITH "top")
+add_mutant(test_reduce_exact overfull_bins IN common/warpbook/device/detail/exact_sum/kernel.cuh
+           ARGS --filter full_bins CAUGHT_BY "sum: 1 of 1" REPLACE "1U << 13U" WITH "1U << 15U")
+
+# Scan
+add_mutant(scan_device wrong_start ARGS --exclusive CAUGHT_BY "sums: 1000003 of 1000003"
+           REPLACE "warpbook::Sum{}, 0," WITH "warpbook::Sum{}, 1,")
+add_mutant(test_scan_sizes swapped_levels IN common/warpbook/device/detail/scan/block.cuh
+           ARGS --filter non_commutative/around/few_full_tiles CAUGHT_BY "results of 589823 values"
+           REPLACE "op_(total, before)" WITH "op_(before, total)")
+# The results stay right: only the operator can tell.
+add_mutant(test_scan_sizes padding_seen IN common/warpbook/device/detail/scan/run.cuh
+           ARGS --filter operands/default/1x1001 CAUGHT_BY "wrong calls for the "
+           REPLACE "IsPlain || first + i < count_" WITH "true")
+# Right to within rounding, but grouped by which block drew the tile.
+add_mutant(test_scan_contract order_by_timing IN common/warpbook/device/detail/scan/block.cuh
+           ARGS --filter same_bits/1000_runs/1x20000003 CAUGHT_BY "sums that differ, by run: "
+           REPLACE "run.scan(before, has_before);"
+           WITH "run.scan(blockIdx.x % 2 == 0 ? before : before + 1 - 1, has_before);")
 
 # Pipeline
 foreach(program IN ITEMS pipeline_thrust pipeline_thrust_cpu)
@@ -92,6 +115,16 @@ add_mutant(pipeline_libraries dropped_tail CAUGHT_BY "scan of signal 0: 1 of 200
 add_mutant(test_pipeline_stages wrong_stream IN tests/device/pipeline/chain.cuh
            ARGS --filter slow_producer CAUGHT_BY "FFT(x) of signal 0"
            REPLACE "WARPBOOK_CHECK(cufftSetStream(plan_, stream));" WITH "")
+add_mutant(pipeline_fused wrong_kind CAUGHT_BY "scan of signal 0: "
+           REPLACE "kind = job.exclusive ?" WITH "kind = !job.exclusive ?")
+add_mutant(pipeline_fused one_segment ARGS --size 37 --batch 5 CAUGHT_BY "scan of signal 1: "
+           REPLACE "shape{job.batch, 2 * job.n}" WITH "shape{1, job.batch * 2 * job.n}")
+add_mutant(test_pipeline_block_fft coarse_twiddles IN common/warpbook/block/fft.cuh
+           ARGS --filter 4096x1/random CAUGHT_BY "spectra (error "
+           REPLACE "-2.0 * steps" WITH "-2.0000005 * steps")
+add_mutant(test_pipeline_fused dropped_warp IN common/warpbook/device/detail/fused_pipeline_kernel.cuh
+           ARGS --filter 100/inclusive CAUGHT_BY "scan of signal 3: "
+           REPLACE "earlier < warp;" WITH "earlier + 1 < warp;")
 
 check_mutant_coverage()
 get_property(mutants DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <iostream>
 #include <string>
@@ -61,6 +62,17 @@ class Suite : public Cases {
 inline void finish_kernels(test_util::Place place = test_util::Place::here()) {
   test_util::detail::check_status(cudaGetLastError(), "the launch", place);
   test_util::detail::check_status(cudaDeviceSynchronize(), "the kernel", place);
+}
+
+// Leaves the case out unless these bytes are free, and a little more.
+inline void require_free_memory(std::uint64_t bytes) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  WARPBOOK_CHECK(cudaMemGetInfo(&free, &total));
+  const std::uint64_t needed = bytes + bytes / 32;
+  if (free < needed) {
+    throw CannotRun(test_util::concat("needs ", needed >> 20U, " MiB of free device memory"));
+  }
 }
 
 }  // namespace support

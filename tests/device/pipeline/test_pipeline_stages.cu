@@ -43,12 +43,10 @@ void check_known_answer(const PipelineJob& job, const reference::Spectrum& x,
   test_util::expect_near_in_norm("FFT(x)", stages.x_spectra, x, reference::fft_error_bound(x));
   test_util::expect_near_in_norm("FFT(y)", stages.y_spectra, y, reference::fft_error_bound(y));
 
-  auto scan = reference::prefix_sums(reference::axpy(PipelineJob::alpha, x, y), job.exclusive,
-                                     reference::tiled_scan_order);
-  // By Cauchy-Schwarz, 2n errors add up to at most sqrt(2n) times their 2-norm.
-  const double inherited = std::sqrt(2.0 * static_cast<double>(job.n)) *
-                           reference::axpy_error_bound(PipelineJob::alpha, x, y);
-  for (double& bound : scan.error_bounds) bound += inherited;
+  const auto scan = reference::with_input_error(
+      reference::prefix_sums(reference::axpy(PipelineJob::alpha, x, y), job.exclusive,
+                             reference::tiled_scan_order),
+      reference::axpy_error_bound(PipelineJob::alpha, x, y));
   test_util::expect_near("scan", stages.sums, scan.sums, scan.error_bounds);
 }
 

@@ -62,13 +62,7 @@ void check(const std::string& name, Pattern pattern) {
   const sort_test::Sorter& sorter = *std::find_if(
       sorters.begin(), sorters.end(), [&](const auto& each) { return each.name == name; });
   const std::size_t bytes = 2 * count * sizeof(Key) + sorter.scratch_bytes(count);
-  std::size_t free = 0;
-  std::size_t total = 0;
-  WARPBOOK_CHECK(cudaMemGetInfo(&free, &total));
-  if (free < bytes + bytes / 32) {
-    throw support::CannotRun(
-        test_util::concat("needs ", (bytes >> 30U) + 2, " GiB of free memory"));
-  }
+  support::require_free_memory(bytes);
 
   const test_util::DeviceBuffer<Key> keys(count);
   const test_util::DeviceBuffer<Key> sorted(count);

@@ -99,19 +99,21 @@ std::vector<typename Reduction::Value> make_values(std::size_t count, std::uint6
   return values;
 }
 
+// On the host, and not by warpbook::Sum, which is among the things under test.
+template <class Reduction, class Result = typename Reduction::Result>
+Result combine(const Result& total, const Result& value) {
+  if constexpr (std::is_arithmetic_v<Result>) {
+    return static_cast<Result>(total + value);
+  } else {
+    return typename Reduction::Op{}(total, value);
+  }
+}
+
 // The reference: one value after another, from the left. `count` is at least 1.
 template <class Reduction>
 auto fold(const typename Reduction::Value* first, std::size_t count) {
   using Result = typename Reduction::Result;
-  return std::accumulate(first + 1, first + count, static_cast<Result>(*first),
-                         [](const Result& total, const Result& value) {
-                           // Not warpbook::Sum, which is among the things under test.
-                           if constexpr (std::is_arithmetic_v<Result>) {
-                             return static_cast<Result>(total + value);
-                           } else {
-                             return typename Reduction::Op{}(total, value);
-                           }
-                         });
+  return std::accumulate(first + 1, first + count, static_cast<Result>(*first), combine<Reduction>);
 }
 
 }  // namespace reduce_test

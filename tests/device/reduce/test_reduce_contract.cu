@@ -9,6 +9,7 @@
 
 #include "device/reduce/scratch.cuh"
 #include "reference/reduce.h"
+#include "support/refusal.h"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/device/reduce.cuh"
@@ -154,8 +155,7 @@ void check_refusals() {
   const Scratch scratch;
   const auto expect_refused = [](const char* what, const int* from, int* to, void* memory,
                                  std::size_t bytes) {
-    const cudaError_t status = warpbook::reduce(from, 8, to, warpbook::Sum{}, memory, bytes);
-    test_util::expect_equal<std::string>(what, cudaGetErrorName(status), "cudaErrorInvalidValue");
+    support::expect_refused(what, warpbook::reduce(from, 8, to, warpbook::Sum{}, memory, bytes));
   };
   void* const unaligned = static_cast<char*>(scratch.data()) + 4;
   expect_refused("null values", nullptr, result.data(), scratch.data(), Scratch::bytes);

@@ -1,12 +1,13 @@
-// warpbook::reduce counts in 64 bits. This case is alone, so that CTest shows a skip on a GPU with
-// too little memory for it.
+// warpbook's reductions count in 64 bits. These cases are alone, so that CTest shows a skip on a
+// GPU with too little memory for them.
 
-#include <cstddef>
 #include <cstdint>
 
 #include "device/reduce/scratch.cuh"
+#include "support/periodic.cuh"
 #include "support/suite.h"
 #include "test_util.h"
+#include "warpbook/device/exact_sum.cuh"
 #include "warpbook/device/reduce.cuh"
 
 namespace {
@@ -14,33 +15,12 @@ namespace {
 using reduce_test::Scratch;
 using test_util::concat;
 
-// 251 is prime, so an index that wrapped around at 2^32 would read other values.
-constexpr std::uint64_t period = 251;
-
-__global__ void fill_periodic(std::uint8_t* values, std::uint64_t count) {
-  const std::uint64_t stride = std::uint64_t{gridDim.x} * blockDim.x;
-  for (std::uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) {
-    values[i] = static_cast<std::uint8_t>(i % period);
-  }
-}
-
-std::uint64_t periodic_sum(std::uint64_t count) {
-  const std::uint64_t rest = count % period;
-  return count / period * (period * (period - 1) / 2) + rest * (rest - 1) / 2;
-}
-
 constexpr std::uint64_t two_to_32 = std::uint64_t{1} << 32U;
 
 void check_past_32_bits() {
   constexpr std::uint64_t most = two_to_32 + 100003;
-  std::size_t free = 0;
-  std::size_t total = 0;
-  WARPBOOK_CHECK(cudaMemGetInfo(&free, &total));
-  if (free < most + most / 8) throw support::CannotRun("needs 4.5 GiB of free device memory");
-
-  const test_util::DeviceBuffer<std::uint8_t> values(most);
-  fill_periodic<<<4096, 256>>>(values.data(), most);
-  support::finish_kernels();
+  support::require_free_memory(most);
+  const auto values = support::periodic_values(most);
   const Scratch scratch;
   test_util::DeviceBuffer<std::uint64_t> sum(1);
   for (const std::uint64_t end :
@@ -50,15 +30,28 @@ void check_past_32_bits() {
       WARPBOOK_CHECK(warpbook::reduce(values.data() + first, end - first, sum.data(),
                                       warpbook::Sum{}, scratch.data(), Scratch::bytes));
       test_util::expect_equal(concat("sum from ", first, " to ", end), sum.to_host().front(),
-                              periodic_sum(end));
+                              support::periodic_sum(end));
     }
   }
+}
+
+void check_exact_sum() {
+  constexpr std::uint64_t count = two_to_32 + 100000003;  // Enough more to show in a float.
+  support::require_free_memory(count * sizeof(float));
+  const auto values = support::periodic_values<float>(count);
+  const Scratch scratch;
+  const test_util::DeviceBuffer<float> sum(1);
+  WARPBOOK_CHECK(
+      warpbook::exact_sum(values.data(), count, sum.data(), scratch.data(), Scratch::bytes));
+  test_util::expect_equal("sum", sum.to_host().front(),
+                          static_cast<float>(support::periodic_sum(count)));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  support::Suite suite("Checks warpbook::reduce on more than 2^32 values.");
+  support::Suite suite("Checks warpbook's reductions on more than 2^32 values.");
   suite.add("u8_to_u64", two_to_32, check_past_32_bits);
+  suite.add("exact_sum", two_to_32, check_exact_sum);
   return suite.run(argc, argv);
 }

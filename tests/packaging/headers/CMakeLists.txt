@@ -34,8 +34,10 @@ target_link_libraries(debug_build PRIVATE warpbook_primitives warpbook_warnings)
 
 if(WARPBOOK_FULL)
   # The samples that instantiate the primitives, for every type and operator that they offer.
-  add_library(every_architecture OBJECT "${PROJECT_SOURCE_DIR}/samples/reduce/reduce_device.cu"
-              "${PROJECT_SOURCE_DIR}/samples/radix_rank/radix_sort_device.cu")
+  set(sources radix_rank/radix_sort_device.cu reduce/reduce_device.cu reduce/reduce_exact.cu
+              scan/scan_device.cu pipeline/pipeline_fused.cu)
+  list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/samples/")
+  add_library(every_architecture OBJECT ${sources})
   set_target_properties(every_architecture PROPERTIES CUDA_ARCHITECTURES "75;80;90;100;120")
   target_link_libraries(every_architecture PRIVATE warpbook_test_util warpbook_primitives
                                                    warpbook_warnings)

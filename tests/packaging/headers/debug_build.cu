@@ -4,8 +4,11 @@
 
 #include <cstdint>
 
+#include "warpbook/device/exact_sum.cuh"
+#include "warpbook/device/fused_pipeline.cuh"
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
+#include "warpbook/device/scan.cuh"
 
 int main() {
   double* const doubles = nullptr;
@@ -14,4 +17,7 @@ int main() {
   warpbook::reduce(bytes, 0, doubles, warpbook::Sum{}, nullptr, 0);
   warpbook::radix_sort_keys(bytes, 0, bytes, {}, nullptr, 0);
   warpbook::radix_sort_pairs(doubles, integers, 0, doubles, integers, {}, nullptr, 0);
+  warpbook::inclusive_scan(bytes, 0, doubles, warpbook::Sum{}, nullptr, 0);
+  warpbook::exact_sum(nullptr, 0, nullptr, nullptr, 0);
+  warpbook::fused_pipeline({}, nullptr, nullptr, 16, 0, nullptr, {}, nullptr);
 }

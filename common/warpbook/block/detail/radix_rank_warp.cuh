@@ -3,15 +3,9 @@
 
 #include <cuda_runtime.h>
 
+#include "warpbook/block/detail/warp.cuh"
+
 namespace warpbook::detail {
-
-inline constexpr int warp_threads = 32;
-inline constexpr unsigned whole_warp = ~0U;
-
-// The mask of lanes 0 to count - 1, for a count from 1 to 32.
-__host__ __device__ constexpr unsigned first_lanes(int count) {
-  return whole_warp >> (warp_threads - count);
-}
 
 // Equals whole_warp, but the compiler cannot tell. Given the constant, it inverts a ballot on the
 // integer pipe, which the ballots already fill; given this, it subtracts on the idle multiplier.

@@ -24,8 +24,8 @@ class Mailbox {
     }
   }
 
-  // Waits for the value, and leaves the box empty. The sender must already be running.
-  __device__ T take() {
+  // Waits for the value. The sender must already be running.
+  __device__ T read() {
     std::uint32_t pieces[piece_count];
     std::uint64_t marks = 0;
     while (marks == 0) {
@@ -37,10 +37,16 @@ class Mailbox {
         marks &= word;
       }
     }
-#pragma unroll
-    for (int i = 0; i < piece_count; ++i) Word(words_[i]).store(0, cuda::memory_order_relaxed);
     T value;
     memcpy(static_cast<void*>(&value), pieces, sizeof(T));
+    return value;
+  }
+
+  // The same for a box with one reader, and leaves it empty.
+  __device__ T take() {
+    const T value = read();
+#pragma unroll
+    for (int i = 0; i < piece_count; ++i) Word(words_[i]).store(0, cuda::memory_order_relaxed);
     return value;
   }
 

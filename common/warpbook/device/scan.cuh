@@ -1,0 +1,96 @@
+// warpbook::inclusive_scan and exclusive_scan: running totals of an array in device memory, or of
+// each of its equal segments, in one pass.
+//
+// Values    Any count from 0 up, at any address that is valid for T. Each is converted to the type
+//           of the results before it is combined, so bytes can be counted in 64 bits.
+// Operator  Associative. It need not commute or have an identity, and it is given only totals of
+//           adjacent values of one segment, the earlier first.
+// Order     Fixed by the shape, the results' type and the policy: floats give the same bits on
+// every
+//           run, at every alignment, whatever else the GPU is doing. With the default policy no
+//           float goes through more than 100 additions.
+// Scratch   scan_scratch_bytes<Result>(count) of device memory, 8-byte aligned, in any state. Calls
+//           that may run at the same time each need their own. It is under 64 KiB plus 1% of the
+//           input, unless the results are both wider than the values and wider than 8 bytes.
+// Aliasing  The results may be exactly the values, if their types have one size. Nothing else may
+//           overlap.
+//
+// It never allocates or waits for the host, so it can be captured in a graph.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "warpbook/device/detail/scan/launch.cuh"
+#include "warpbook/operators.cuh"
+
+namespace warpbook {
+
+// Tuned on an H100. To change a field, derive from this and call inclusive_scan<YourPolicy>(...).
+struct ScanPolicy {
+  static constexpr int block_threads = 256;
+  static constexpr int bytes_per_thread = 144;  // Of results, in a large input's tiles.
+  static constexpr int stages = 2;              // Tiles that a block holds at once: 1 or 2.
+
+  // One block takes an input of up to this many 16-byte packs a thread.
+  static constexpr int single_tile_packs = 5;
+  // A larger input is cut into at most this many tiles, until they reach their full size.
+  static constexpr int few_tiles = 128;
+  // From this many tiles on, each is fetched into L2 that many tiles before its turn.
+  static constexpr int many_tiles = 4096;
+  static constexpr int prefetch_lead = 64;
+};
+
+// A count, or segments that lie one after another and are each scanned by themselves: {rows,
+// length} is NumPy's cumsum(axis=-1) of that shape.
+class ScanShape {
+ public:
+  constexpr ScanShape(std::uint64_t count) : ScanShape(1, count) {}
+  constexpr ScanShape(std::uint64_t segments, std::uint64_t length)
+      : count_(length != 0 && segments > most / length ? most : segments * length),
+        length_(length) {}
+
+  [[nodiscard]] constexpr std::uint64_t count() const { return count_; }
+  [[nodiscard]] constexpr std::uint64_t segment_length() const { return length_; }
+
+ private:
+  // Stands for a product that overflows, and is refused.
+  static constexpr std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
+
+  std::uint64_t count_;
+  std::uint64_t length_;
+};
+
+// Also enough for any smaller count.
+template <class Result, class Policy = ScanPolicy>
+constexpr std::size_t scan_scratch_bytes(ScanShape shape) {
+  return detail::ScanTiling<Policy, Result>::scratch_bytes(shape.count());
+}
+
+// results[i] combines the values from the start of its segment up to and including values[i].
+// Returns cudaErrorInvalidValue, and launches nothing, for a null or misaligned pointer, an
+// overlap, too little scratch, or 2^31 tiles. With no values it does nothing, whatever the
+// pointers.
+template <class Policy = ScanPolicy, class T, class Result, class Op>
+cudaError_t inclusive_scan(const T* values, ScanShape shape, Result* results, Op op, void* scratch,
+                           std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
+  return detail::launch_scan<Policy, T, Result>(
+      {values, results, shape.count(), shape.segment_length(), false, Result{}}, op, scratch,
+      scratch_bytes, stream);
+}
+
+// results[i] combines `initial` with the values before values[i] in its segment. It fails likewise.
+template <class Policy = ScanPolicy, class T, class Result, class Op>
+cudaError_t exclusive_scan(const T* values, ScanShape shape, Result* results, Op op,
+                           std::remove_cv_t<Result> initial, void* scratch,
+                           std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
+  return detail::launch_scan<Policy, T, Result>(
+      {values, results, shape.count(), shape.segment_length(), true, initial}, op, scratch,
+      scratch_bytes, stream);
+}
+
+}  // namespace warpbook

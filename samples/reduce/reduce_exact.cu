@@ -1,0 +1,97 @@
+// Sums floats exactly with warpbook::exact_sum, and shows an ordinary sum going wrong beside it.
+//
+//   nvcc -arch=sm_75 -Icommon samples/reduce/reduce_exact.cu -o reduce_exact
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "reference/exact_sum.h"
+#include "test_util.h"
+#include "test_util/npy.h"
+#include "warpbook/device/exact_sum.cuh"
+#include "warpbook/device/reduce.cuh"
+
+// Values below 1, among large ones that cancel in pairs. A float that holds a large partial sum has
+// no bits left for the small ones, which are all that the true sum is made of.
+std::vector<float> make_cancelling_values(std::size_t count, std::uint64_t seed) {
+  std::vector<float> values = test_util::random_values<float>(count, seed);
+  for (std::size_t i = 0; i < count / 3; ++i) {
+    values[i] *= 1e9F;
+    values[count - 1 - i] = -values[i];
+  }
+  return values;
+}
+
+struct Sums {
+  float exact;
+  float ordinary;
+};
+
+Sums sum_on_device(const std::vector<float>& host_values) {
+  const test_util::DeviceBuffer<float> values(host_values);
+  const test_util::DeviceBuffer<float> exact(1);
+  const test_util::DeviceBuffer<float> ordinary(1);
+  const test_util::DeviceBuffer<std::byte> scratch(
+      std::max(warpbook::exact_sum_scratch_bytes(), warpbook::reduce_scratch_bytes()));
+  const test_util::Stream stream;
+
+  // Zero the scratch once. Each of the two calls leaves it ready for the next.
+  WARPBOOK_CHECK(cudaMemsetAsync(scratch.data(), 0, scratch.bytes(), stream));
+  WARPBOOK_CHECK(warpbook::exact_sum(values.data(), values.size(), exact.data(), scratch.data(),
+                                     scratch.bytes(), stream));
+  WARPBOOK_CHECK(warpbook::reduce(values.data(), values.size(), ordinary.data(), warpbook::Sum{},
+                                  scratch.data(), scratch.bytes(), stream));
+  WARPBOOK_CHECK(cudaStreamSynchronize(stream));
+  return {exact.to_host().front(), ordinary.to_host().front()};
+}
+
+// Each float has its own shortest text, so comparing these compares bits. Every NaN is "nan".
+std::string text_of(float value) {
+  return std::isnan(value) ? "nan" : test_util::exact_digits(value);
+}
+
+// Returns the exact sum.
+float sum_and_check(const std::string& order, const std::vector<float>& values) {
+  const Sums sums = sum_on_device(values);
+  test_util::expect_equal("exact sum", text_of(sums.exact), text_of(reference::exact_sum(values)));
+  // The ordinary sum is the same on every GPU too, as warpbook::reduce adds in a fixed order.
+  std::cout << order << ": exact sum " << text_of(sums.exact) << ", ordinary sum "
+            << text_of(sums.ordinary) << '\n';
+  return sums.exact;
+}
+
+int main(int argc, char** argv) {
+  std::size_t size = 1000003;
+  std::uint64_t seed = 1;
+  std::string input;
+  std::string output;
+  test_util::Program program("Sums floats exactly, and rounds once, with warpbook::exact_sum.");
+  program.add_number("--size", size, "how many random values, most of which cancel");
+  program.add_seed(seed);
+  program.add_text("--input", input, "a .npy of float32, of any shape", "FILE");
+  program.add_text("--output", output, "save the exact sum as a float32 .npy", "FILE");
+  program.add_conflict("--input", {"--size", "--seed"});
+
+  return program.run(argc, argv, [&] {
+    test_util::check_output_path(output, {input});
+    std::vector<float> values;
+    if (!input.empty()) values = test_util::load_npy<float>(input).values;
+    test_util::select_device(program);
+    if (input.empty()) {
+      const double bytes = test_util::bytes_of<float>(size);
+      test_util::require_memory(bytes, bytes);
+      values = make_cancelling_values(size, seed);
+    }
+
+    std::cout << values.size() << " float32 values\n";
+    const float sum = sum_and_check("as given", values);
+    std::rotate(values.begin(), values.begin() + values.size() / 2, values.end());
+    sum_and_check("halves swapped", values);
+    if (!output.empty()) test_util::save_npy<float>(output, {}, {sum});
+  });
+}

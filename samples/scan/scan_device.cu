@@ -1,0 +1,122 @@
+// Takes the running sums of an array, or of each of its equal segments, in one pass.
+//
+//   nvcc -arch=sm_75 -Icommon samples/scan/scan_device.cu -o scan_device
+
+#include <cstddef>
+#include <cstdint>
+#include <iostream>
+#include <limits>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "reference/scan.h"
+#include "test_util.h"
+#include "test_util/npy.h"
+#include "test_util/reduce_input.h"
+#include "warpbook/device/scan.cuh"
+
+// The sums are added up in their own type. Added as bytes, 260 ones would come to 4.
+template <class Sum, class T>
+std::vector<Sum> scan_on_device(const std::vector<T>& host_values, warpbook::ScanShape shape,
+                                bool exclusive) {
+  const test_util::DeviceBuffer<T> values(host_values);
+  const test_util::DeviceBuffer<Sum> sums(values.size());
+  const test_util::DeviceBuffer<std::byte> scratch(warpbook::scan_scratch_bytes<Sum>(shape));
+  const test_util::Stream stream;
+
+  if (exclusive) {
+    WARPBOOK_CHECK(warpbook::exclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{}, 0,
+                                            scratch.data(), scratch.bytes(), stream));
+  } else {
+    WARPBOOK_CHECK(warpbook::inclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{},
+                                            scratch.data(), scratch.bytes(), stream));
+  }
+  WARPBOOK_CHECK(cudaStreamSynchronize(stream));
+  return sums.to_host();
+}
+
+struct Settings {
+  bool exclusive = false;
+  std::optional<std::size_t> segment;
+  std::string output;
+
+  // With no --segment, all the values are one.
+  [[nodiscard]] warpbook::ScanShape shape_of(std::size_t count) const {
+    if (!segment) return count;
+    if (count % *segment != 0) {
+      throw test_util::UsageError(test_util::concat("--segment: ", *segment,
+                                                    " does not divide the ", count,
+                                                    " values; give a length that does"));
+    }
+    return {count / *segment, *segment};
+  }
+};
+
+template <class T>
+void scan_and_check(const Settings& settings, warpbook::ScanShape shape,
+                    const std::vector<T>& values) {
+  // As in numpy.cumsum, integers widen to 64 bits and floats keep their type.
+  using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+  using Sum = std::conditional_t<std::is_integral_v<T>, Wide, T>;
+  const auto sums = scan_on_device<Sum>(values, shape, settings.exclusive);
+  const auto expected = reference::running_sums(values, shape.segment_length(), settings.exclusive);
+
+  std::string last;
+  if constexpr (std::is_integral_v<T>) {
+    test_util::expect_equal("sums", sums, expected);
+    std::cout << test_util::first_few("values", values) << test_util::first_few("sums", sums);
+    last = test_util::exact_digits(sums.back());
+  } else {
+    constexpr int most_additions = 100;  // That any value goes through, as scan.cuh promises.
+    const auto bounds = reference::running_error_bounds(values, shape.segment_length(),
+                                                        settings.exclusive, most_additions);
+    test_util::expect_near("sums", sums, expected, bounds);
+    last = test_util::guaranteed_digits(sums.back(), expected.back(), bounds.back());
+  }
+  std::cout << "last of " << sums.size() << ' ' << test_util::dtype_name<Sum>() << " sums: " << last
+            << '\n';
+  if (!settings.output.empty()) test_util::save_npy(settings.output, {sums.size()}, sums);
+}
+
+int main(int argc, char** argv) {
+  Settings settings;
+  std::string input;
+  std::size_t size = 1000003;
+  std::uint64_t seed = 1;
+  test_util::Program program("Takes running sums in one pass with warpbook's scan.");
+  program.add_switch("--exclusive", settings.exclusive, "leave each value out of its own sum");
+  program.add_number("--segment", settings.segment, "start afresh after every N values", 1,
+                     std::numeric_limits<std::size_t>::max());
+  program.add_number("--size", size, "how many random bytes", 1);
+  program.add_seed(seed);
+  program.add_text("--input", input, "a .npy of integers, float32 or float64; it is flattened",
+                   "FILE");
+  program.add_text("--output", settings.output, "save the sums as .npy, typed as by NumPy", "FILE");
+  program.add_conflict("--input", {"--size", "--seed"});
+
+  return program.run(argc, argv, [&] {
+    test_util::check_output_path(settings.output, {input});
+    const auto prepare_for = [&](std::size_t count) {
+      const warpbook::ScanShape shape = settings.shape_of(count);
+      test_util::select_device(program);
+      const double sum_bytes = test_util::bytes_of<std::uint64_t>(count);
+      test_util::require_host_memory(4 * sum_bytes);  // The sums, and the reference's arrays.
+      return shape;
+    };
+    if (input.empty()) {
+      const warpbook::ScanShape shape = prepare_for(size);
+      scan_and_check(settings, shape, test_util::random_values<std::uint8_t>(size, seed));
+      return;
+    }
+    test_util::visit_npy<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+                         std::uint32_t, std::int64_t, std::uint64_t, float, double>(
+        input, [&](const auto& array) {
+          using Value = typename decltype(array.values)::value_type;
+          test_util::refuse_nan(input, array.values);
+          test_util::refuse_undefined_sum<Value>(input, array.values);
+          scan_and_check(settings, prepare_for(array.values.size()), array.values);
+        });
+  });
+}

@@ -1,0 +1,228 @@
+// warpbook's scans keep the promises at the top of their header.
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+#include "device/scan/job.cuh"
+#include "reference/scan.h"
+#include "support/refusal.h"
+#include "support/suite.h"
+#include "test_util.h"
+#include "warpbook/device/scan.cuh"
+
+namespace {
+
+using test_util::concat;
+using test_util::DeviceBuffer;
+using warpbook::scan_scratch_bytes;
+using warpbook::ScanShape;
+
+// A scan of floats with all that it needs. The scratch starts dirty, and is never cleaned.
+struct FloatScan {
+  ScanShape shape;
+  DeviceBuffer<float> values;
+  DeviceBuffer<float> sums{values.size()};
+  DeviceBuffer<std::byte> scratch{scan_scratch_bytes<float>(shape)};
+  test_util::Stream stream{};
+
+  void enqueue() const {
+    WARPBOOK_CHECK(warpbook::inclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{},
+                                            scratch.data(), scratch.bytes(), stream));
+  }
+
+  [[nodiscard]] std::vector<float> results() const {
+    WARPBOOK_CHECK(cudaStreamSynchronize(stream));
+    return sums.to_host();
+  }
+};
+
+// Of very different sizes, so that another order of addition would round differently.
+std::vector<float> rough_values(std::size_t count, std::uint64_t seed) {
+  test_util::Random random(seed);
+  std::vector<float> values(count);
+  for (float& value : values) {
+    const int exponent = static_cast<int>(random.below(20));
+    value = std::ldexp(random.value<float>(), exponent);
+  }
+  return values;
+}
+
+void expect_sums(const std::vector<float>& sums, const std::vector<float>& values,
+                 ScanShape shape) {
+  const std::size_t length = shape.segment_length();
+  test_util::expect_near("sums", sums, reference::running_sums(values, length, false),
+                         reference::running_error_bounds(values, length, false, 50));
+}
+
+// Counts the sums whose bits differ from the first run's, and spoils them for the next.
+__global__ void compare_and_spoil(float* sums, const float* first_run, std::size_t count,
+                                  unsigned* differences) {
+  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i >= count) return;
+  if (__float_as_uint(sums[i]) != __float_as_uint(first_run[i])) atomicAdd(differences, 1);
+  sums[i] = nanf("");
+}
+
+// Holds multiprocessors and the memory bus, each block for another time.
+__global__ void compete(unsigned* words, unsigned count, std::uint64_t seed) {
+  const unsigned rounds = test_util::random_word(seed, blockIdx.x) % 16;
+  for (unsigned round = 0; round < rounds; ++round) {
+    words[((round * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x) % count] += 1;
+  }
+}
+
+void check_same_bits(ScanShape shape, int runs, std::uint64_t seed) {
+  const std::vector<float> values = rough_values(shape.count(), seed);
+  const FloatScan scan{shape, DeviceBuffer<float>(values)};
+  scan.enqueue();
+  const std::vector<float> first = scan.results();
+  expect_sums(first, values, shape);
+
+  const DeviceBuffer<float> first_run(first);
+  const DeviceBuffer<unsigned> differences(std::vector<unsigned>(runs, 0));
+  DeviceBuffer<unsigned> words(1U << 24U);
+  words.fill_bytes(0);
+  const test_util::Stream rival;
+  // In graphs, so that the host's pace does not keep the two streams apart.
+  const auto scans = test_util::capture_graph(scan.stream, [&] {
+    for (int run = 0; run < runs; ++run) {
+      scan.enqueue();
+      compare_and_spoil<<<values.size() / 256 + 1, 256, 0, scan.stream>>>(
+          scan.sums.data(), first_run.data(), values.size(), differences.data() + run);
+    }
+  });
+  const auto noise = test_util::capture_graph(rival, [&] {
+    for (int launch = 0; launch < 10; ++launch) {
+      compete<<<1 + 97 * launch, 512, 0, rival>>>(words.data(), words.size(), seed + launch);
+    }
+  });
+  WARPBOOK_CHECK(cudaGraphLaunch(noise, rival));
+  WARPBOOK_CHECK(cudaGraphLaunch(scans, scan.stream));
+  for (unsigned replay = 0; cudaStreamQuery(scan.stream) == cudaErrorNotReady; ++replay) {
+    WARPBOOK_CHECK(cudaGraphLaunch(noise, rival));
+    if (replay % 8 == 7) WARPBOOK_CHECK(cudaStreamSynchronize(rival));
+  }
+  support::finish_kernels();
+  test_util::expect_equal("sums that differ, by run", differences.to_host(),
+                          std::vector<unsigned>(runs, 0));
+}
+
+void check_same_bits_at_any_alignment(std::size_t count, std::uint64_t seed) {
+  const std::vector<float> values = rough_values(count, seed);
+  const auto aligned = scan_test::scan(values, {count}, warpbook::Sum{}, 0.0F);
+  for (const std::size_t offset : {1, 2, 3}) {
+    const scan_test::Layout layout{count, false, offset, 4 - offset, offset == 2};
+    test_util::expect_equal(layout.text(), scan_test::scan(values, layout, warpbook::Sum{}, 0.0F),
+                            aligned);
+  }
+}
+
+// Each replay finds the totals of the last in its scratch, and must not use them.
+void check_graphs_at_once(std::size_t count, std::uint64_t seed) {
+  std::vector<FloatScan> scans;
+  std::vector<test_util::GraphExec> graphs;
+  for (int i = 0; i < 4; ++i) {
+    const FloatScan& scan = scans.emplace_back(FloatScan{count, DeviceBuffer<float>(count)});
+    graphs.push_back(test_util::capture_graph(scan.stream, [&] { scan.enqueue(); }));
+  }
+  for (std::size_t replay = 0; replay < 2; ++replay) {
+    std::vector<std::vector<float>> inputs;
+    for (FloatScan& scan : scans) {
+      scan.values.copy_from(
+          inputs.emplace_back(test_util::random_positive_integers<float>(count, 2, seed++)));
+    }
+    for (std::size_t i = 0; i < scans.size(); ++i)
+      WARPBOOK_CHECK(cudaGraphLaunch(graphs[i], scans[i].stream));
+    for (std::size_t i = 0; i < scans.size(); ++i) {
+      std::partial_sum(inputs[i].begin(), inputs[i].end(), inputs[i].begin());  // Below 2^24.
+      test_util::expect_equal(concat("sums in replay ", replay), scans[i].results(), inputs[i]);
+    }
+  }
+}
+
+void check_ones_widen() {
+  const std::vector<std::uint8_t> ones(260, 1);
+  const auto counts = scan_test::scan(ones, {ones.size()}, warpbook::Sum{}, std::uint64_t{0});
+  test_util::expect_equal<std::uint64_t>("the last count", counts.back(), 260);
+}
+
+template <class T, class Result>
+void check_scratch_size() {
+  std::size_t previous = 0;
+  for (std::uint64_t count = 1; count < std::uint64_t{1} << 40U; count += count / 7 + 1) {
+    const std::size_t bytes = scan_scratch_bytes<Result>(count);
+    test_util::expect(concat("the scratch for ", count, " values is within its bound"),
+                      bytes >= previous && bytes <= 65536 + count * sizeof(T) / 100);
+    previous = bytes;
+  }
+}
+
+void check_refusals() {
+  constexpr std::size_t count = 20000;
+  constexpr std::size_t bytes = scan_scratch_bytes<float>(count);
+  const std::vector<float> ones(2 * count, 1);
+  const DeviceBuffer<float> arrays(ones);
+  const DeviceBuffer<std::byte> scratch(bytes + 4);
+  float* const from = arrays.data();
+  float* const to = from + count;
+  const auto scan = [](const float* values, ScanShape shape, float* results, void* memory,
+                       std::size_t size) {
+    return warpbook::inclusive_scan(values, shape, results, warpbook::Sum{}, memory, size);
+  };
+  using support::expect_refused;
+  constexpr std::uint64_t huge = std::uint64_t{1} << 32U;
+  expect_refused("null values", scan(nullptr, count, to, scratch.data(), bytes));
+  expect_refused("null results", scan(from, count, nullptr, scratch.data(), bytes));
+  expect_refused("null scratch", scan(from, count, to, nullptr, bytes));
+  expect_refused("small scratch", scan(from, count, to, scratch.data(), bytes - 1));
+  expect_refused("unaligned scratch", scan(from, count, to, scratch.data() + 4, bytes));
+  expect_refused("results one value on", scan(from, count, from + 1, scratch.data(), bytes));
+  expect_refused("scratch in the values", scan(from, count, to, from, bytes));
+  expect_refused("a shape that overflows",
+                 scan(from, {huge, huge}, to, scratch.data(), ~std::size_t{0}));
+  expect_refused("wider results in place",
+                 warpbook::inclusive_scan(reinterpret_cast<const std::uint8_t*>(from), 8,
+                                          reinterpret_cast<std::uint64_t*>(from), warpbook::Sum{},
+                                          scratch.data(), bytes));
+  for (const ScanShape empty : {ScanShape(0), ScanShape(0, 5), ScanShape(5, 0)}) {
+    WARPBOOK_CHECK(scan(nullptr, empty, nullptr, nullptr, 0));
+  }
+  test_util::expect_equal("the untouched arrays", arrays.to_host(), ones);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  support::Suite suite("Checks the order, scratch, graphs and refusals of warpbook's scans.");
+  const auto add_same_bits = [&](ScanShape shape, int runs) {
+    suite.add(concat("same_bits/", runs, "_runs/", shape.count() / shape.segment_length(), 'x',
+                     shape.segment_length()),
+              shape.count() * runs, [=, &suite] { check_same_bits(shape, runs, suite.seed()); });
+  };
+  add_same_bits(300007, 1000);
+  add_same_bits(20000003, 1000);
+  add_same_bits({41, 300007}, 1000);
+  // Two tiles, a level of the tree, and more tiles than an H100 runs at once.
+  for (const std::size_t count : {5200, 100003, 8000009}) {
+    suite.add(concat("any_alignment/", count), count,
+              [&suite, count] { check_same_bits_at_any_alignment(count, suite.seed()); });
+    suite.add(concat("graphs_at_once/", count), count,
+              [&suite, count] { check_graphs_at_once(count, suite.seed()); });
+  }
+  suite.add("260_ones", check_ones_widen);
+  suite.add("scratch_size", [] {
+    struct Large {
+      char bytes[128];
+    };
+    check_scratch_size<std::uint8_t, std::uint8_t>();
+    check_scratch_size<std::uint8_t, std::uint64_t>();
+    check_scratch_size<float, float>();
+    check_scratch_size<float4, float4>();
+    check_scratch_size<Large, Large>();
+  });
+  suite.add("refusals", check_refusals);
+  return suite.run(argc, argv);
+}

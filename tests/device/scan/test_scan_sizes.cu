@@ -1,0 +1,204 @@
+// warpbook's scans are right at each boundary of their tiling, for each kind of type, segment and
+// alignment. Every operator here is exact, so any right grouping gives the same result.
+
+#include <cstddef>
+#include <cstdint>
+#include <ostream>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "device/reduce/reductions.cuh"
+#include "device/scan/job.cuh"
+#include "support/suite.h"
+#include "test_util.h"
+#include "warpbook/device/scan.cuh"
+
+namespace {
+
+using scan_test::Layout;
+using test_util::concat;
+using warpbook::ScanPolicy;
+using warpbook::ScanShape;
+
+// Tiles of one warp and one pack, so that a short input climbs the whole tree.
+struct TinyTiles : ScanPolicy {
+  static constexpr int block_threads = 32;
+  static constexpr int bytes_per_thread = 16;
+  static constexpr int few_tiles = 1;
+};
+
+// As on a GPU with no room for a second stage, and with warps that are no power of two.
+struct OneStage : ScanPolicy {
+  static constexpr int block_threads = 96;
+  static constexpr int bytes_per_thread = 48;
+  static constexpr int stages = 1;
+};
+
+// One value after another, from the left.
+template <class Reduction, class Result = typename Reduction::Result>
+std::vector<Result> scan_on_host(const std::vector<typename Reduction::Value>& values,
+                                 const Layout& layout, const Result& initial) {
+  std::vector<Result> results(values.size());
+  Result total{};
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool is_head = i % layout.shape.segment_length() == 0;
+    if (layout.exclusive) results[i] = total = is_head ? initial : total;
+    const auto value = static_cast<Result>(values[i]);
+    total = is_head && !layout.exclusive ? value : reduce_test::combine<Reduction>(total, value);
+    if (!layout.exclusive) results[i] = total;
+  }
+  return results;
+}
+
+template <class Reduction, class Policy>
+void check(const Layout& layout, std::uint64_t seed) {
+  using Result = typename Reduction::Result;
+  const auto values = reduce_test::make_values<Reduction>(layout.shape.count(), seed);
+  const auto initial = static_cast<Result>(reduce_test::make_values<Reduction>(1, ~seed).front());
+  test_util::expect_equal(
+      layout.text(), scan_test::scan<Policy>(values, layout, typename Reduction::Op{}, initial),
+      scan_on_host<Reduction>(values, layout, initial));
+}
+
+// Both kinds of scan: one aligned, and the other not and, if it can be, in place.
+template <class Reduction, class Policy>
+void check_both(ScanShape shape, std::uint64_t seed) {
+  constexpr bool can_overwrite =
+      sizeof(typename Reduction::Value) == sizeof(typename Reduction::Result);
+  const bool is_odd = shape.count() % 2 == 1;
+  check<Reduction, Policy>({shape, is_odd}, seed);
+  check<Reduction, Policy>({shape, !is_odd, 1, 3, can_overwrite}, seed);
+}
+
+template <class Reduction, class Policy = ScanPolicy>
+void add_cases(support::Suite& suite, const std::string& type) {
+  using Tiling = warpbook::detail::ScanTiling<Policy, typename Reduction::Result>;
+  constexpr std::size_t least = Tiling::least_tile_size;
+  constexpr std::size_t full = least * Tiling::max_packs;
+  const auto add_around = [&](const char* name, std::size_t count) {
+    suite.add(concat(type, "/around/", name), count, [&suite, count] {
+      for (const std::size_t each : {count - 1, count, count + 1}) {
+        check_both<Reduction, Policy>(each, suite.seed());
+      }
+    });
+  };
+  add_around("one_value", 1);
+  add_around("a_strip", least * warpbook::detail::warp_threads / Policy::block_threads);
+  add_around("one_pack_each", least);
+  add_around("largest_single_tile", least * Policy::single_tile_packs);
+  add_around("32_least_tiles", 32 * least);
+  add_around("few_middling_tiles", Policy::few_tiles * least * 3);
+  add_around("few_full_tiles", Policy::few_tiles * full);
+
+  for (const std::size_t length : {std::size_t{1}, std::size_t{2}, std::size_t{7}, std::size_t{36},
+                                   least - 1, least, 3 * least, 40 * least + 1}) {
+    const ScanShape shape(12 * least / length + 2, length);
+    suite.add(concat(type, "/segments/of_", length), shape.count(),
+              [&suite, shape] { check_both<Reduction, Policy>(shape, suite.seed()); });
+  }
+  suite.add(concat(type, "/every_alignment"), 7 * least, [&suite] {
+    for (std::size_t offset = 0; offset < 16; ++offset) {
+      const Layout layout{
+          7 * least - offset, offset % 3 == 0, offset, offset / 2,
+          offset == 0 && sizeof(typename Reduction::Value) == sizeof(typename Reduction::Result)};
+      check<Reduction, Policy>(layout, suite.seed());
+    }
+  });
+}
+
+// The values from `first` to `last`. Zeros and stale totals do not join up with a real one.
+struct Range {
+  std::uint32_t first;
+  std::uint32_t last;
+
+  bool operator==(const Range& other) const { return first == other.first && last == other.last; }
+  friend std::ostream& operator<<(std::ostream& out, const Range& range) {
+    return out << range.first << " to " << range.last;
+  }
+};
+
+// Counts each call that is not for adjacent ranges of one segment, even if its result is dropped.
+struct JoinRanges {
+  unsigned* wrong_calls;
+  std::uint32_t count;
+  std::uint32_t length;
+
+  __device__ Range operator()(Range earlier, Range later) const {
+    const bool is_initial = earlier.first == ~0U && earlier.last == ~0U;
+    const bool is_head = (later.first - 1) % length == 0;
+    const bool fits = is_initial ? is_head : earlier.last + 1 == later.first && !is_head;
+    if (!fits || later.first < 1 || later.first > later.last || later.last > count) {
+      atomicAdd(wrong_calls, 1);
+    }
+    return {earlier.first, later.last};
+  }
+};
+
+template <class Policy>
+void check_operands(std::uint32_t segments, std::uint32_t length) {
+  const std::uint32_t count = segments * length;
+  const Range initial{~0U, ~0U};
+  std::vector<Range> values(count);
+  for (std::uint32_t i = 0; i < count; ++i) values[i] = {i + 1, i + 1};
+  for (const bool exclusive : {false, true}) {
+    std::vector<Range> expected(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const Range before = i % length == 0 ? initial : Range{initial.first, i};
+      expected[i] = exclusive ? before : Range{i - i % length + 1, i + 1};
+    }
+    const test_util::DeviceBuffer<unsigned> wrong_calls(std::vector<unsigned>{0});
+    const Layout layout{{segments, length}, exclusive};
+    const JoinRanges op{wrong_calls.data(), count, length};
+    test_util::expect_equal(layout.text(), scan_test::scan<Policy>(values, layout, op, initial),
+                            expected);
+    test_util::expect_equal("wrong calls for the " + layout.text(), wrong_calls.to_host().front(),
+                            0U);
+  }
+}
+
+void add_operand_cases(support::Suite& suite) {
+  suite.add("operands/every_small_shape", 25000, [] {
+    for (std::uint32_t length = 1; length <= 140; ++length)
+      check_operands<TinyTiles>(1 + length % 5, length);
+  });
+  const auto add = [&](const char* policy, std::uint32_t segments, std::uint32_t length,
+                       auto check) {
+    suite.add(concat("operands/", policy, '/', segments, 'x', length),
+              std::uint64_t{segments} * length, [=] { check(segments, length); });
+  };
+  // A tiny tile holds 64, so these end around a node of each level, and start within one.
+  for (const std::uint32_t node : {2048, 65536, 2097152}) {
+    for (const std::uint32_t length : {node - 1, node, node + 1}) {
+      add("tiny_tiles", 1, length, check_operands<TinyTiles>);
+      add("tiny_tiles", 2, length, check_operands<TinyTiles>);
+    }
+    add("tiny_tiles", 3, node / 3 * 2, check_operands<TinyTiles>);
+  }
+  // The last three have more tiles than any GPU runs at once, so a block takes several.
+  add("default", 1, 1001, check_operands<ScanPolicy>);
+  add("default", 1, 20011, check_operands<ScanPolicy>);
+  add("default", 1, 9000011, check_operands<ScanPolicy>);
+  add("default", 61, 150001, check_operands<ScanPolicy>);
+  add("default", 270001, 34, check_operands<ScanPolicy>);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace reduce_test;
+  support::Suite suite("Checks warpbook's scans at each boundary of their tiling.");
+  add_cases<SumOf<std::uint8_t>>(suite, "u8");
+  add_cases<SumOf<std::uint8_t, std::uint64_t, 255>>(suite, "u8_to_u64");
+  add_cases<SumOf<float, float, 3>>(suite, "f32");
+  add_cases<SumOf<std::int32_t, float, 3>, OneStage>(suite, "i32_to_f32_one_stage");
+  add_cases<Composition>(suite, "non_commutative");
+  add_cases<SumOfRecords<std::uint8_t, 3>>(suite, "3_bytes");
+  add_cases<SumOfRecords<std::uint64_t, 16>>(suite, "128_bytes");
+  add_operand_cases(suite);
+  // Few values that still make a block take several tiles, so that the sanitizers see that too.
+  suite.add("second_stage/tiny_tiles", 25000, [&] {
+    check_both<SumOfRecords<std::uint32_t, 3>, TinyTiles>({3, 100003}, suite.seed());
+  });
+  return suite.run(argc, argv);
+}
