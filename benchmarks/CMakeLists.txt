@@ -12,6 +12,7 @@ macro(add_benchmark family filter)
   list(APPEND runs COMMAND bench_${family} "--benchmark_out=${results}/${family}.json")
 endmacro()
 
+add_benchmark(log /26250/)
 add_benchmark(radix_rank /8_bits/)
 add_benchmark(radix_sort /u[0-9]+/1048576/)
 add_benchmark(reduce /65536/)

@@ -50,14 +50,24 @@ class Race {
       our_times.push_back(time_cold(ours));
       peer_times.push_back(time_cold(peer));
     }
-    const double our_time = median(our_times);
-    const double peer_time = median(peer_times);
-    while (state.KeepRunning()) state.SetIterationTime(our_time * 1e-6);
-    state.counters["peer_us"] = peer_time;
-    state.counters["speedup"] = peer_time / our_time;
+    report(state, our_times, peer_times);
     if (least_bytes > 0) {
-      state.counters["roofline"] = least_bytes / our_time / copy_bytes_per_microsecond_;
+      state.counters["roofline"] = least_bytes / median(our_times) / copy_bytes_per_microsecond_;
     }
+  }
+
+  // For a benchmark that takes its own times, in microseconds.
+  static void report(benchmark::State& state, const std::vector<double>& our_times,
+                     const std::vector<double>& peer_times) {
+    while (state.KeepRunning()) state.SetIterationTime(median(our_times) * 1e-6);
+    state.counters["peer_us"] = median(peer_times);
+    state.counters["speedup"] = median(peer_times) / median(our_times);
+  }
+
+  // By reading. Writing would leave dirty lines for the timed work to flush.
+  void evict_l2() {
+    read_all<<<2048, 256, 0, stream_>>>(eviction_.data(), eviction_.size(), sink_.data());
+    WARPBOOK_CHECK(cudaGetLastError());
   }
 
   // In microseconds, for work that has no one to race.
@@ -78,10 +88,8 @@ class Race {
     return times[times.size() / 2];
   }
 
-  // Evicts L2 by reading. Writing would leave dirty lines for the timed work to flush.
   double time_cold(const Work& work) {
-    read_all<<<2048, 256, 0, stream_>>>(eviction_.data(), eviction_.size(), sink_.data());
-    WARPBOOK_CHECK(cudaGetLastError());
+    evict_l2();
     return test_util::time_microseconds(stream_, work);
   }
 

@@ -14,4 +14,9 @@ warpbook::BlockFft<FFT>::Storage* storage;
 
 #include "warpbook/device/scan.cuh"
 const auto bytes = warpbook::scan_scratch_bytes<SCAN>(1);
+#elif defined(LOG)
+#include "warpbook/log.cuh"
+__global__ void misuse(warpbook::Log log, int* pointer, int narrow, long long wide, float real) {
+  WARPBOOK_LOG(log, LOG);
+}
 #endif

@@ -1,4 +1,5 @@
 add_subdirectory(printf)
+add_subdirectory(log)
 add_subdirectory(radix_rank)
 add_subdirectory(radix_sort)
 add_subdirectory(reduce)

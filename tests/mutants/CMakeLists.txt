@@ -25,6 +25,15 @@ add_mutant(test_printf_flush flush_left_out ARGS --filter device_synchronize
            CAUGHT_BY "not true: the line arrived at the flush point"
            REPLACE "WARPBOOK_CHECK(cudaDeviceSynchronize());" WITH "")
 
+# The log
+add_mutant(printf_log unsorted CAUGHT_BY "lines: 10 of 10" REPLACE "all.sort();" WITH "")
+add_mutant(test_log_lines logs_mixed_up IN common/warpbook/detail/log/append.cuh
+           ARGS --filter two_logs_in_a_warp CAUGHT_BY "unreadable bytes: "
+           REPLACE "reinterpret_cast<std::uintptr_t>(buffer.header)" WITH "0")
+add_mutant(test_log_buffer one_drop_a_warp IN common/warpbook/detail/log/append.cuh
+           ARGS --filter two_warps CAUGHT_BY "kept and dropped records in "
+           REPLACE "fetch_add(__popc(dropped)," WITH "fetch_add(1,")
+
 # Radix rank
 foreach(program IN ITEMS radix_rank_thrust radix_rank_thrust_cpu)
   add_mutant(${program} flipped_direction CAUGHT_BY "ranks, ascending: "

@@ -7,35 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "reference/printf.h"
+#include "device/printf/grid_cases.cuh"
 #include "support/printed.h"
 #include "support/suite.h"
 #include "test_util.h"
 
 namespace {
 
+using namespace printf_test;
 using test_util::concat;
 using Lines = std::vector<std::string>;
-
-constexpr int blocks = 150;
-constexpr int block_threads = 250;  // Its last warp is partial.
-constexpr int threads = blocks * block_threads;
-constexpr int no_call = -100;  // In place of the return value of a call that a thread leaves out.
-
-__device__ int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
-
-__host__ __device__ const char* phrase(int index) {
-  switch (index % 3) {
-    case 0:
-      return "brief";
-    case 1:
-      return "The first long phrase fills about a hundred bytes, so that no small record can hold "
-             "the whole of it.";
-    default:
-      return "A SECOND LONG PHRASE, IN CAPITALS, SHOWS AT ONCE IF ANY PART OF IT STRAYS INTO THE "
-             "LINE OF A NEIGHBOUR.";
-  }
-}
 
 __global__ void chosen_string(int* returns) {
   returns[thread_index()] = printf("%s\n", phrase(thread_index()));
@@ -72,75 +53,28 @@ __global__ void consecutive_integers(int* returns) {
   }
 }
 
-struct Expected {
-  Lines lines;
-  std::vector<int> returns;
-
-  void call(const std::string& line, int arguments) {
-    lines.push_back(line);
-    returns.push_back(arguments);
-  }
-};
-
-// `add_calls(expected, thread)` says what one thread of `kernel` does.
-template <class AddCalls>
-void add_grid_case(support::Suite& suite, const std::string& name, void (*kernel)(int*),
-                   AddCalls add_calls) {
-  suite.add("grid/" + name, threads, [=] {
-    Expected expected;
-    for (int thread = 0; thread < threads; ++thread) add_calls(expected, thread);
-    const test_util::DeviceBuffer<int> returns(expected.returns.size());
-    const std::string text =
-        support::printed_by([&] { kernel<<<blocks, block_threads>>>(returns.data()); });
-    test_util::expect_lines_in_any_order("lines", text, expected.lines);
-    test_util::expect_equal("return values", returns.to_host(), expected.returns);
-  });
-}
-
 void add_grid_cases(support::Suite& suite) {
-  add_grid_case(suite, "chosen_string", chosen_string,
-                [](Expected& expected, int thread) { expected.call(phrase(thread), 1); });
-  add_grid_case(suite, "divergent_calls", divergent_calls, [](Expected& expected, int thread) {
-    expected.call(concat("abc"[thread % 3], ": ", phrase(thread)), 1);
-  });
-  add_grid_case(suite, "rotated_strings", rotated_strings, [](Expected& expected, int thread) {
-    expected.call(concat(phrase(thread), '|', phrase(thread + 1), '|', phrase(thread + 2)), 3);
-  });
-  add_grid_case(suite, "short_between_long", short_between_long,
-                [](Expected& expected, int thread) {
-                  expected.call(concat(thread, ' ', phrase(1)), 2);
-                  if (thread % 3 == 0) {
-                    expected.call(phrase(0), 1);
-                  } else {
-                    expected.returns.push_back(no_call);
-                  }
-                  expected.call(concat(thread, ' ', phrase(2)), 2);
-                });
-  add_grid_case(suite, "consecutive_integers", consecutive_integers,
-                [](Expected& expected, int thread) {
-                  if (thread == 0) expected.lines = reference::counting_lines(7 * threads);
-                  expected.returns.insert(expected.returns.end(), 7, 3);
-                });
+  const auto add = [&](const std::string& name, Pattern pattern, void (*kernel)(int*)) {
+    suite.add("grid/" + name, threads, [=] {
+      const Expected expected(pattern);
+      const test_util::DeviceBuffer<int> returns(expected.returns.size());
+      const std::string text =
+          support::printed_by([&] { kernel<<<blocks, block_threads>>>(returns.data()); });
+      test_util::expect_lines_in_any_order("lines", text, expected.lines);
+      test_util::expect_equal("return values", returns.to_host(), expected.returns);
+    });
+  };
+  add("chosen_string", Pattern::chosen_string, chosen_string);
+  add("divergent_calls", Pattern::divergent_calls, divergent_calls);
+  add("rotated_strings", Pattern::rotated_strings, rotated_strings);
+  add("short_between_long", Pattern::short_between_long, short_between_long);
+  add("consecutive_integers", Pattern::consecutive_integers, consecutive_integers);
 }
 
 // Prints "LAUNCH THREAD STEP" from the lanes in `lanes`.
 __global__ void print_steps(int launch, int steps, unsigned lanes) {
   if ((lanes >> threadIdx.x % 32) % 2 == 0) return;
   for (int step = 0; step < steps; ++step) printf("%d %d %d\n", launch, thread_index(), step);
-}
-
-constexpr unsigned all_lanes = ~0U;
-
-Lines step_lines(int launches, int thread_count, int steps, unsigned lanes = all_lanes) {
-  Lines lines;
-  for (int launch = 0; launch < launches; ++launch) {
-    for (int thread = 0; thread < thread_count; ++thread) {
-      if ((lanes >> thread % 32) % 2 == 0) continue;
-      for (int step = 0; step < steps; ++step)
-        lines.push_back(concat(launch, ' ', thread, ' ', step));
-    }
-  }
-  return lines;
 }
 
 void check_partial_warp(int thread_count, unsigned lanes) {

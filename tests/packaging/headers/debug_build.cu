@@ -9,6 +9,11 @@
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
 #include "warpbook/device/scan.cuh"
+#include "warpbook/log.cuh"
+
+__global__ void __launch_bounds__(1024) log_a_line(warpbook::Log log) {
+  WARPBOOK_LOG(log, "%u %s\n", threadIdx.x, "text");
+}
 
 int main() {
   double* const doubles = nullptr;

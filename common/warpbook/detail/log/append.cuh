@@ -1,0 +1,142 @@
+// Adds a record to a log from a kernel.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <cuda/atomic>
+
+#include "warpbook/detail/log/layout.h"
+
+namespace warpbook::detail {
+
+struct LogBuffer {
+  LogHeader* header = nullptr;
+  std::uint64_t capacity = 0;  // In units, after the header.
+  bool is_on_host = false;
+
+  [[nodiscard]] __host__ __device__ uint4* units() const {
+    return reinterpret_cast<uint4*>(header + 1);
+  }
+};
+
+struct LogFormat {
+  std::uint64_t key;
+  LogString text;
+};
+
+using LogCounter = cuda::atomic_ref<std::uint64_t, cuda::thread_scope_device>;
+
+// Host memory must hold what was written before a later fault stops the kernel.
+__device__ inline void flush(const LogBuffer& buffer) {
+  if (buffer.is_on_host) __threadfence_system();
+}
+
+// The counter never moves back. So once one record does not fit no later one does, and the counter
+// ends at the capacity that would have held them all.
+__device__ inline std::uint64_t reserve(const LogBuffer& buffer, std::uint64_t units) {
+  return LogCounter(buffer.header->reserved_units).fetch_add(units, cuda::memory_order_relaxed);
+}
+
+// A fault may stop this at any point. In host memory the size therefore lands first, so that the
+// reader can step over the record, and the mark that it is whole lands last.
+template <class... Stored>
+__device__ __forceinline__ void commit(const LogBuffer& buffer, std::uint64_t first,
+                                       RecordHead head, const Stored&... arguments) {
+  uint4* const units = buffer.units() + first;
+  if (buffer.is_on_host) {
+    units->x = head.size;
+    __threadfence_system();
+  } else {
+    head.size |= log_is_whole;
+  }
+  write_record(units, head, arguments...);
+  if (buffer.is_on_host) {
+    __threadfence_system();
+    units->x = head.size | log_is_whole;
+    __threadfence_system();
+  }
+}
+
+__device__ __forceinline__ void define(const LogBuffer& buffer, std::uint64_t first,
+                                       std::uint32_t slot, LogString text) {
+  const auto units = static_cast<std::uint32_t>(record_units(text));
+  if (first + units > buffer.capacity) return;
+  commit(buffer, first, {units | log_is_definition, slot, 0, 0}, text);
+}
+
+// Returns once the format's definition has its room, which is thus before any record that needs it.
+// It waits only for a thread that is running, and that waits for nothing.
+__device__ __forceinline__ std::uint32_t find_slot(const LogBuffer& buffer,
+                                                   const LogFormat& format) {
+  for (std::uint32_t probe = 0; probe < log_format_slots; ++probe) {
+    const std::uint32_t slot = ((format.key >> 32U) + probe) % log_format_slots;
+    LogCounter entry(buffer.header->slots[slot]);
+    std::uint64_t seen = entry.load(cuda::memory_order_acquire);
+    if (seen == 0 && entry.compare_exchange_strong(seen, format.key, cuda::memory_order_acquire)) {
+      define(buffer, reserve(buffer, record_units(format.text)), slot, format.text);
+      entry.store(format.key + 1, cuda::memory_order_release);
+      return slot;
+    }
+    while (seen == format.key) seen = entry.load(cuda::memory_order_acquire);
+    if (seen == format.key + 1) return slot;
+  }
+  return log_no_slot;
+}
+
+struct LogRoom {
+  std::uint64_t first;
+  std::uint32_t slot;
+  bool fits;
+};
+
+// The lanes that happen to be here together with the same format and size share one atomic. Not
+// inlined, so that each call adds little to its kernel.
+inline __device__ __noinline__ LogRoom find_room(LogBuffer buffer, LogFormat format,
+                                                 std::uint64_t units) {
+  const unsigned present = __activemask();
+  const unsigned alike =
+      __match_any_sync(present, reinterpret_cast<std::uintptr_t>(buffer.header)) &
+      __match_any_sync(present, format.key) & __match_any_sync(present, units);
+  unsigned lanes_below = 0;
+  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes_below));
+  const unsigned rank = __popc(alike & lanes_below);
+  const int leader = __ffs(static_cast<int>(alike)) - 1;
+
+  const std::uint32_t slot = __shfl_sync(alike, rank == 0 ? find_slot(buffer, format) : 0, leader);
+  const std::uint64_t definition = slot == log_no_slot ? record_units(format.text) : 0;
+  const std::uint64_t stride = definition + units;
+  const std::uint64_t shared_first = rank == 0 ? reserve(buffer, stride * __popc(alike)) : 0;
+  const std::uint64_t first = __shfl_sync(alike, shared_first, leader) + rank * stride;
+
+  const bool fits = first + stride <= buffer.capacity && units <= log_max_units;
+  if (const unsigned dropped = __ballot_sync(alike, !fits) & alike; dropped != 0) {
+    if (rank == 0) {
+      LogCounter(buffer.header->dropped).fetch_add(__popc(dropped), cuda::memory_order_relaxed);
+      flush(buffer);
+    }
+    __syncwarp(alike);
+  }
+  if (fits && slot == log_no_slot) define(buffer, first, slot, format.text);
+  return {first + definition, slot, fits};
+}
+
+// Both indices count x fastest.
+__device__ inline std::uint64_t place_of_thread() {
+  const std::uint64_t block =
+      (std::uint64_t{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  return block << log_thread_bits |
+         ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
+}
+
+template <class... Stored>
+__device__ __forceinline__ void append(const LogBuffer& buffer, std::uint32_t tag,
+                                       const LogFormat& format, const Stored&... arguments) {
+  const std::uint64_t units = record_units(arguments...);
+  const LogRoom room = find_room(buffer, format, units);
+  if (!room.fits) return;
+  commit(buffer, room.first, {static_cast<std::uint32_t>(units), room.slot, tag, place_of_thread()},
+         arguments...);
+}
+
+}  // namespace warpbook::detail

@@ -1,0 +1,98 @@
+// warpbook::LogContents: a log's records on the host, as read_log() in log.cuh delivers them.
+//
+// They start in the order in which they took their room, which keeps each thread's own in order.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <deque>
+#include <future>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "warpbook/detail/log/layout.h"
+#include "warpbook/detail/log/records.h"
+#include "warpbook/detail/log/threads.h"
+
+namespace warpbook {
+
+struct LogRecord {
+  std::uint32_t tag;
+  std::uint64_t block;  // Both are linear indices, with x counted fastest.
+  std::uint32_t thread;
+  std::string text;
+};
+
+class LogContents {
+ public:
+  LogContents() = default;
+  explicit LogContents(detail::LogCopy copy) : copy_(std::move(copy)), records_(copy_) {}
+
+  [[nodiscard]] std::size_t size() const { return records_.size(); }
+
+  // How many records found no room.
+  [[nodiscard]] std::uint64_t dropped() const { return copy_.dropped; }
+
+  // The least size of buffer that would have held every record.
+  [[nodiscard]] std::uint64_t needed_bytes() const {
+    return sizeof(detail::LogHeader) + copy_.reserved_units * detail::log_unit_bytes;
+  }
+
+  // Room that holds no whole record: a fault stopped a call, or a stray write hit the buffer.
+  [[nodiscard]] std::uint64_t unreadable_bytes() const {
+    return records_.unreadable_units() * detail::log_unit_bytes;
+  }
+
+  // By tag, then block, thread and call. Launches that may overlap need tags of their own for that
+  // order to be the same on every run.
+  void sort() {
+    using detail::StoredRecord;
+    const auto is_earlier = [](StoredRecord a, StoredRecord b) {
+      return std::pair(a.tag(), a.place()) < std::pair(b.tag(), b.place());
+    };
+    detail::in_parts(
+        records_.data(), records_.data() + size(),
+        [=](auto* first, auto* last) { std::stable_sort(first, last, is_earlier); },
+        [=](auto* first, auto* middle, auto* last) {
+          std::inplace_merge(first, middle, last, is_earlier);
+        });
+  }
+
+  [[nodiscard]] LogRecord record(std::size_t index) const {
+    if (index >= size()) throw std::out_of_range("warpbook::LogContents has no such record");
+    const detail::StoredRecord stored = records_.data()[index];
+    const auto thread =
+        static_cast<std::uint32_t>(stored.place() % (1U << detail::log_thread_bits));
+    return {stored.tag(), stored.place() >> detail::log_thread_bits, thread,
+            records_.text(index, index + 1)};
+  }
+
+  // Of all the records.
+  [[nodiscard]] std::string text() const { return records_.text(0, size()); }
+
+  // Writes that text and flushes it, while other threads make the next pieces. Returns false if the
+  // file did not take all of it.
+  [[nodiscard]] bool write(std::FILE* file) const {
+    constexpr std::size_t piece = 16384;
+    const std::size_t lead = detail::reader_threads();
+    std::deque<std::future<std::string>> pieces;
+    for (std::size_t first = 0; first < size() || !pieces.empty(); pieces.pop_front()) {
+      for (; first < size() && pieces.size() < lead; first += piece) {
+        const std::size_t end = std::min(first + piece, size());
+        pieces.push_back(std::async([this, first, end] { return records_.text(first, end); }));
+      }
+      const std::string text = pieces.front().get();
+      if (std::fwrite(text.data(), 1, text.size(), file) != text.size()) return false;
+    }
+    return std::fflush(file) == 0;
+  }
+
+ private:
+  detail::LogCopy copy_;
+  detail::RecordList records_;
+};
+
+}  // namespace warpbook
