@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <cub/device/device_scan.cuh>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "benchmark_program.cuh"
@@ -49,7 +48,7 @@ class Pipelines {
     cub_scratch_ = test_util::DeviceBuffer<std::byte>(cub_bytes_);
     if (!warpbook::is_block_fft_length(n)) return;
     twiddles_ = test_util::DeviceBuffer<float2>(n);
-    WARPBOOK_CHECK(warpbook::make_twiddles(twiddles_.data(), n, stream));
+    WARPBOOK_CHECK(warpbook::make_block_fft_twiddles(twiddles_.data(), n, stream));
   }
 
   // Its one scan runs on through every signal: less than the job, and faster than a scan by key.
@@ -72,35 +71,40 @@ class Pipelines {
 
   void fused() {
     WARPBOOK_CHECK(warpbook::fused_pipeline(alpha, pairs(x_), pairs(y_), n_, batch_, sums_.data(),
-                                            warpbook::ScanKind::inclusive, twiddles_.data(),
+                                            warpbook::FusedScan::inclusive, twiddles_.data(),
                                             stream_));
   }
 
-  // A host would take minutes over these FFTs, so it scans the chain's spectra instead.
+  // A host would take minutes over these FFTs, so the two ways through cuFFT check each other, and
+  // the host scans the spectra.
   void verify() {
     chain();
-    const auto spectra = take(spectra_);
+    const auto chain_spectra = take(spectra_);
     sums_.poison();
     one_fft();
-    std::vector<std::pair<std::string, std::vector<float>>> results;
-    results.emplace_back("sums by one FFT", take(sums_));
-    if (warpbook::is_block_fft_length(n_)) {
-      fused();
-      results.emplace_back("fused sums", take(sums_));
-    }
+    const auto spectra = take(spectra_);
+    const auto sums = take(sums_);
+    const bool can_fuse = warpbook::is_block_fft_length(n_);
+    if (can_fuse) fused();
+    const auto fused_sums = can_fuse ? take(sums_) : std::vector<float>();
 
-    const std::ptrdiff_t length = 2LL * n_;
-    for (std::ptrdiff_t first = 0; first < floats_; first += length) {
-      const auto* const values = reinterpret_cast<const std::complex<float>*>(&spectra[first]);
-      const reference::Spectrum spectrum(values, values + n_);
-      // One FFT's error on our side, and on the chain's two more and an axpy's.
-      const auto exact = reference::with_input_error(
-          reference::prefix_sums(spectrum, false, reference::tree_scan_order),
-          4 * reference::fft_error_bound(spectrum));
-      for (const auto& [what, sums] : results) {
-        const std::vector<float> actual(sums.begin() + first, sums.begin() + first + length);
+    for (std::ptrdiff_t first = 0; first < floats_; first += 2LL * n_) {
+      const auto spectrum_in = [&](const std::vector<float>& floats) {
+        const auto* const values = reinterpret_cast<const std::complex<float>*>(&floats[first]);
+        return reference::Spectrum(values, values + n_);
+      };
+      const auto check = [&](const char* what, const std::vector<float>& all,
+                             const reference::PrefixSums& exact) {
+        const std::vector<float> actual(all.begin() + first, all.begin() + first + 2LL * n_);
         test_util::expect_near(what, actual, exact.sums, exact.error_bounds);
-      }
+      };
+      const reference::Spectrum spectrum = spectrum_in(spectra);
+      // One FFT's error on one side, and on the other at most two more and an axpy's.
+      const double error = 4 * reference::fft_error_bound(spectrum);
+      test_util::expect_near_in_norm("spectrum", spectrum, spectrum_in(chain_spectra), error);
+      const auto exact = reference::prefix_sums(spectrum, false, reference::tree_scan_order);
+      check("sums by one FFT", sums, exact);
+      if (can_fuse) check("fused sums", fused_sums, reference::with_input_error(exact, error));
     }
   }
 
@@ -140,7 +144,7 @@ void race_pipelines(benchmark::State& state, bench::Race& race, int n, int batch
                     std::uint64_t seed) {
   const double array_bytes = test_util::bytes_of<float2>(n) * batch;
   if (!bench::fits_in_memory(state, 8 * array_bytes)) return;  // Six, and cuFFT's work area.
-  test_util::require_host_memory(3 * array_bytes + test_util::bytes_of<double>(8ULL * n));
+  test_util::require_host_memory(4 * array_bytes + test_util::bytes_of<double>(16ULL * n));
   Pipelines pipelines(n, batch, seed, race.stream());
   pipelines.verify();
 

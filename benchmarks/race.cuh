@@ -45,8 +45,8 @@ class Race {
   void run(benchmark::State& state, double least_bytes, const Work& ours, const Work& peer) {
     std::vector<double> our_times;
     std::vector<double> peer_times;
-    for (int round = 0; round < rounds_for(least_bytes);
-         ++round) {  // In turn, so that any drift hits both.
+    // In turn, so that any drift hits both.
+    for (int round = 0; round < rounds_for(least_bytes); ++round) {
       our_times.push_back(time_cold(ours));
       peer_times.push_back(time_cold(peer));
     }

@@ -129,8 +129,9 @@ inline std::string check_fused_pipeline(const PipelineJob& job, const Signals& c
       exact.check_axpy_and_scan(combined, sums, reference::tree_scan_order);
     }
     // To the digits that the library chain guarantees too, so that both print the same.
-    if (signal + 1 == job.batch)
+    if (signal + 1 == job.batch) {
       last_sum = exact.last_sum(sums.back(), reference::tiled_scan_order);
+    }
   }
   return last_sum;
 }

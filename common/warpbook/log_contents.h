@@ -1,4 +1,4 @@
-// warpbook::LogContents: a log's records on the host, as read_log() in log.cuh delivers them.
+// warpbook::LogContents: a log's records on the host, as read_log() in log_buffer.h delivers them.
 //
 // They start in the order in which they took their room, which keeps each thread's own in order.
 #pragma once
@@ -46,6 +46,8 @@ class LogContents {
     return records_.unreadable_units() * detail::log_unit_bytes;
   }
 
+  [[nodiscard]] bool is_complete() const { return dropped() == 0 && unreadable_bytes() == 0; }
+
   // By tag, then block, thread and call. Launches that may overlap need tags of their own for that
   // order to be the same on every run.
   void sort() {
@@ -73,8 +75,8 @@ class LogContents {
   // Of all the records.
   [[nodiscard]] std::string text() const { return records_.text(0, size()); }
 
-  // Writes that text and flushes it, while other threads make the next pieces. Returns false if the
-  // file did not take all of it.
+  // Writes that text, then a line on whatever is missing, and flushes. Other threads make the next
+  // pieces meanwhile. Returns false if the file did not take it all.
   [[nodiscard]] bool write(std::FILE* file) const {
     constexpr std::size_t piece = 16384;
     const std::size_t lead = detail::reader_threads();
@@ -87,10 +89,17 @@ class LogContents {
       const std::string text = pieces.front().get();
       if (std::fwrite(text.data(), 1, text.size(), file) != text.size()) return false;
     }
-    return std::fflush(file) == 0;
+    return std::fputs(missing().c_str(), file) >= 0 && std::fflush(file) == 0;
   }
 
  private:
+  [[nodiscard]] std::string missing() const {
+    if (is_complete()) return "";
+    return "warpbook log: incomplete: " + std::to_string(dropped()) + " records dropped, " +
+           std::to_string(unreadable_bytes()) + " bytes unreadable; " +
+           std::to_string(needed_bytes()) + " bytes would hold every record\n";
+  }
+
   detail::LogCopy copy_;
   detail::RecordList records_;
 };

@@ -43,9 +43,10 @@ void run_one_kernel(const PipelineJob& job, const float2* x, const float2* y, fl
                     bool as_graph) {
   const test_util::Stream stream;
   const test_util::DeviceBuffer<float2> twiddles(job.n);
-  WARPBOOK_CHECK(warpbook::make_twiddles(twiddles.data(), job.n, stream));  // Once for each n.
+  WARPBOOK_CHECK(
+      warpbook::make_block_fft_twiddles(twiddles.data(), job.n, stream));  // Once for each n.
 
-  const auto kind = job.exclusive ? warpbook::ScanKind::exclusive : warpbook::ScanKind::inclusive;
+  const auto kind = job.exclusive ? warpbook::FusedScan::exclusive : warpbook::FusedScan::inclusive;
   const auto enqueue = [&] {
     WARPBOOK_CHECK(warpbook::fused_pipeline(alpha, x, y, job.n, job.batch, sums, kind,
                                             twiddles.data(), stream));
@@ -76,7 +77,7 @@ void run_one_fft(const PipelineJob& job, const float2* x, float2* y, float* sums
     WARPBOOK_CHECK(cublasCaxpy_64(blas, n * batch, &alpha, x, 1, y, 1));
     WARPBOOK_CHECK(cufftExecC2C(plan, y, y, CUFFT_FORWARD));
     if (job.exclusive) {
-      WARPBOOK_CHECK(warpbook::exclusive_scan(spectra, shape, sums, warpbook::Sum{}, 0,
+      WARPBOOK_CHECK(warpbook::exclusive_scan(spectra, shape, sums, warpbook::Sum{}, /*initial=*/0,
                                               scratch.data(), scratch.bytes(), stream));
     } else {
       WARPBOOK_CHECK(warpbook::inclusive_scan(spectra, shape, sums, warpbook::Sum{}, scratch.data(),

@@ -19,11 +19,11 @@ constexpr float limit = 0.995F;
 
 // Device printf gets both %zu and %.*f wrong. Here a format that does not fit its arguments does
 // not compile.
-__global__ void report_outliers(warpbook::Log log, const float* readings, std::size_t count,
+__global__ void report_outliers(warpbook::Log logger, const float* readings, std::size_t count,
                                 int digits) {
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i >= count || fabsf(readings[i]) <= limit) return;
-  WARPBOOK_LOG(log, "reading %4zu is too %-4s: %+.*f\n", i, readings[i] > 0 ? "high" : "low",
+  WARPBOOK_LOG(logger, "reading %4zu is too %-4s: %+.*f\n", i, readings[i] > 0 ? "high" : "low",
                digits, readings[i]);
 }
 
@@ -47,13 +47,15 @@ template <class Buffer>
 warpbook::LogContents run_logged(const test_util::DeviceBuffer<float>& readings, std::size_t bytes,
                                  bool crashes) {
   const Buffer buffer(bytes);
-  warpbook::Log log;
-  WARPBOOK_CHECK(warpbook::open_log(&log, buffer.data(), buffer.bytes()));
+  warpbook::Log logger;
+  WARPBOOK_CHECK(warpbook::open_log(&logger, buffer.data(), buffer.bytes()));
 
   // The tag, not the order of the launches, decides whose lines come first once they are sorted.
   const auto blocks = static_cast<unsigned>(readings.size() / block_threads + 1);
-  report_outliers<<<blocks, block_threads>>>(log.with_tag(2), readings.data(), readings.size(), 6);
-  report_outliers<<<blocks, block_threads>>>(log.with_tag(1), readings.data(), readings.size(), 3);
+  report_outliers<<<blocks, block_threads>>>(logger.with_tag(2), readings.data(), readings.size(),
+                                             6);
+  report_outliers<<<blocks, block_threads>>>(logger.with_tag(1), readings.data(), readings.size(),
+                                             3);
   WARPBOOK_CHECK(cudaGetLastError());
   if (crashes) {
     crash<<<1, 1>>>();
@@ -64,7 +66,7 @@ warpbook::LogContents run_logged(const test_util::DeviceBuffer<float>& readings,
   }
 
   warpbook::LogContents contents;
-  WARPBOOK_CHECK(warpbook::read_log(log, &contents));
+  WARPBOOK_CHECK(warpbook::read_log(logger, &contents));
   return contents;
 }
 
@@ -95,7 +97,7 @@ int main(int argc, char** argv) {
 
     auto all = crashes ? run_logged<Pinned>(readings, needed, true)
                        : run_logged<OnDevice>(readings, needed, false);
-    test_util::expect_equal<std::uint64_t>("lines dropped in the second try", all.dropped(), 0);
+    test_util::expect("no line is dropped or cut short in the second try", all.is_complete());
     test_util::expect_equal("lines of the second try", all.size(),
                             first_try.size() + first_try.dropped());
 

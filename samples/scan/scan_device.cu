@@ -18,17 +18,18 @@
 #include "warpbook/device/scan.cuh"
 
 // The sums are added up in their own type. Added as bytes, 260 ones would come to 4.
-template <class Sum, class T>
-std::vector<Sum> scan_on_device(const std::vector<T>& host_values, warpbook::ScanShape shape,
-                                bool exclusive) {
+template <class Result, class T>
+std::vector<Result> scan_on_device(const std::vector<T>& host_values, warpbook::ScanShape shape,
+                                   bool exclusive) {
   const test_util::DeviceBuffer<T> values(host_values);
-  const test_util::DeviceBuffer<Sum> sums(values.size());
-  const test_util::DeviceBuffer<std::byte> scratch(warpbook::scan_scratch_bytes<Sum>(shape));
+  const test_util::DeviceBuffer<Result> sums(values.size());
+  const test_util::DeviceBuffer<std::byte> scratch(warpbook::scan_scratch_bytes<Result>(shape));
   const test_util::Stream stream;
 
   if (exclusive) {
-    WARPBOOK_CHECK(warpbook::exclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{}, 0,
-                                            scratch.data(), scratch.bytes(), stream));
+    WARPBOOK_CHECK(warpbook::exclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{},
+                                            /*initial=*/0, scratch.data(), scratch.bytes(),
+                                            stream));
   } else {
     WARPBOOK_CHECK(warpbook::inclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{},
                                             scratch.data(), scratch.bytes(), stream));
@@ -59,8 +60,8 @@ void scan_and_check(const Settings& settings, warpbook::ScanShape shape,
                     const std::vector<T>& values) {
   // As in numpy.cumsum, integers widen to 64 bits and floats keep their type.
   using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
-  using Sum = std::conditional_t<std::is_integral_v<T>, Wide, T>;
-  const auto sums = scan_on_device<Sum>(values, shape, settings.exclusive);
+  using Result = std::conditional_t<std::is_integral_v<T>, Wide, T>;
+  const auto sums = scan_on_device<Result>(values, shape, settings.exclusive);
   const auto expected = reference::running_sums(values, shape.segment_length(), settings.exclusive);
 
   std::string last;
@@ -75,8 +76,8 @@ void scan_and_check(const Settings& settings, warpbook::ScanShape shape,
     test_util::expect_near("sums", sums, expected, bounds);
     last = test_util::guaranteed_digits(sums.back(), expected.back(), bounds.back());
   }
-  std::cout << "last of " << sums.size() << ' ' << test_util::dtype_name<Sum>() << " sums: " << last
-            << '\n';
+  std::cout << "last of " << sums.size() << ' ' << test_util::dtype_name<Result>()
+            << " sums: " << last << '\n';
   if (!settings.output.empty()) test_util::save_npy(settings.output, {sums.size()}, sums);
 }
 

@@ -1,10 +1,12 @@
 # What a primitive cannot serve must stop the compiler, with our message.
+
+set(compile "${CMAKE_CUDA_COMPILER}" -std=c++17 -arch=sm_75 "-I${PROJECT_SOURCE_DIR}/common"
+            "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cu")
+
 function(expect_compile_error name macro arguments message)
   string(REPLACE "," "\\," arguments "${arguments}")  # nvcc splits a flag at each bare comma.
   warpbook_add_check(test.compile_error.${name} STDERR_CONTAINS "${message}" LABELS cpu test usage
-                     COMMAND sh -c [[! "$@"]] sh "${CMAKE_CUDA_COMPILER}" -std=c++17 -ptx -o /dev/null
-                             "-I${PROJECT_SOURCE_DIR}/common" "-D${macro}=${arguments}"
-                             "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cu")
+                     COMMAND sh -c [[! "$@"]] sh ${compile} -ptx -o /dev/null "-D${macro}=${arguments}")
 endfunction()
 
 expect_compile_error(rank_threads RANK "1025,1,4" "needs a block of 1 to 1,024 threads")
@@ -29,3 +31,6 @@ expect_bad_log(narrow_for_wide "%zu" ",narrow" "need an integer of 64 bits")
 expect_bad_log(integer_for_float "%g" ",narrow" "needs a float or a double")
 expect_bad_log(integer_for_pointer "%p" ",wide" "%p needs a pointer")
 expect_bad_log(no_string "%d%s" ",narrow,pointer" "%s needs a pointer to char")
+expect_compile_error(log_checked_when_off LOG_OFF "\\\"%d\\\",real" "at most 32 bits")
+warpbook_add_check(test.log.compiled_away LABELS cpu test log
+                   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/no_log.sh" ${compile} "-DLOG=\\\"text\\\"")

@@ -1,5 +1,10 @@
 // Uses of the primitives that must not compile. CMakeLists.txt defines one of these at a time.
 
+#ifdef LOG_OFF
+#define WARPBOOK_NO_LOG
+#define LOG LOG_OFF
+#endif
+
 #if defined(RANK)
 #include "warpbook/block/radix_rank.cuh"
 warpbook::BlockRadixRank<RANK>::Storage* storage;

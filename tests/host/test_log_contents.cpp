@@ -1,5 +1,4 @@
-// The log's reader orders and writes records, and survives a buffer that a kernel left in any
-// state.
+// The log's reader orders and writes records, and survives a buffer in any state.
 
 #include <cstdint>
 #include <cstdio>
@@ -64,6 +63,13 @@ TEST(LogContents, WritesEveryPieceInOrder) {
   }
 }
 
+TEST(LogContents, WritesALastLineOnWhatIsMissing) {
+  const warpbook::LogContents contents = numbers(1).read(3);
+  EXPECT_EQ(test_util::capture_stdout([&] { static_cast<void>(contents.write(stdout)); }),
+            "0\nwarpbook log: incomplete: 3 records dropped, 0 bytes unreadable; "
+            "8480 bytes would hold every record\n");
+}
+
 TEST(LogContents, SaysWhenTheFileIsFull) {
   for (const std::uint32_t count : {1, 100000}) {
     std::FILE* const full = std::fopen("/dev/full", "w");
@@ -96,8 +102,9 @@ TEST(LogContents, NeverPassesOnAFormatThatNoCallCouldHave) {
 TEST(LogContents, ReportsEachRecordLostToAStrayWrite) {
   HostLog whole;
   whole.define("%s %lld %g\n");
-  for (std::uint64_t i = 0; i < 20; ++i)
+  for (std::uint64_t i = 0; i < 20; ++i) {
     whole.add({log_is_whole, 0, 0, i}, measure("a few words", not_given), i, i);
+  }
 
   test_util::Random random(1);
   for (int round = 0; round < 20000; ++round) {

@@ -106,8 +106,9 @@ class RandomCalls {
     format += plain_text() + "%d";
     const int first = static_cast<int>(random_.below(41)) - 20;
     const int second = static_cast<int>(random_.below(24)) - 4;
-    if (width == "*" && precision == ".*")
+    if (width == "*" && precision == ".*") {
       return compare<Type>(format, value, second, first, second);
+    }
     if (width == "*") return compare<Type>(format, value, 0, first);
     if (precision == ".*") return compare<Type>(format, value, second, second);
     compare<Type>(format, value, 0);
@@ -157,8 +158,9 @@ TEST(LogText, KeepsAConversionThatSnprintfCannotMake) {
 
 TEST(LogFormat, NamesWhatIsWrong) {
   const auto expect = [](FormatError error, const std::vector<std::string>& formats) {
-    for (const std::string& format : formats)
+    for (const std::string& format : formats) {
       EXPECT_EQ(Signature<0>(format).error, error) << format;
+    }
   };
   expect(FormatError::none, {"", "%%n", "%2147483647d", "%-+ #0*.*Lf"});
   expect(FormatError::unfinished, {"%", "a%%%", "%-", "%5.", "%ll"});

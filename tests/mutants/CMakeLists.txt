@@ -30,6 +30,9 @@ add_mutant(printf_log unsorted CAUGHT_BY "lines: 10 of 10" REPLACE "all.sort();"
 add_mutant(test_log_lines logs_mixed_up IN common/warpbook/detail/log/append.cuh
            ARGS --filter two_logs_in_a_warp CAUGHT_BY "unreadable bytes: "
            REPLACE "reinterpret_cast<std::uintptr_t>(buffer.header)" WITH "0")
+add_mutant(test_log_buffer one_size_a_warp IN common/warpbook/detail/log/append.cuh
+           ARGS --filter two_warps CAUGHT_BY "unreadable bytes: "
+           REPLACE "__match_any_sync(present, units)" WITH "present")
 add_mutant(test_log_buffer one_drop_a_warp IN common/warpbook/detail/log/append.cuh
            ARGS --filter two_warps CAUGHT_BY "kept and dropped records in "
            REPLACE "fetch_add(__popc(dropped)," WITH "fetch_add(1,")
@@ -100,7 +103,7 @@ add_mutant(test_reduce_exact overfull_bins IN common/warpbook/device/detail/exac
 
 # Scan
 add_mutant(scan_device wrong_start ARGS --exclusive CAUGHT_BY "sums: 1000003 of 1000003"
-           REPLACE "warpbook::Sum{}, 0," WITH "warpbook::Sum{}, 1,")
+           REPLACE "/*initial=*/0" WITH "1")
 add_mutant(test_scan_sizes swapped_levels IN common/warpbook/device/detail/scan/block.cuh
            ARGS --filter non_commutative/around/few_full_tiles CAUGHT_BY "results of 589823 values"
            REPLACE "op_(total, before)" WITH "op_(before, total)")

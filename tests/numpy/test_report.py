@@ -9,6 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SORTS = ["keys/u32", "keys/u32_low_entropy", "keys/u64", "keys/u8", "pairs/u32"]
+SCANS = ["f32", "f32_unaligned", "i32_to_i64"]
+LOGS = ["kernel", "text", "ordered_text"]
 
 
 def case(name, size, speedup=2.0, **counters):
@@ -27,14 +29,27 @@ class Report(unittest.TestCase):
         too_large = {"name": f"sort_keys/u32/{2**30}", "error_occurred": True}
         self.save("radix_sort", [*sorts, case("sort_keys/u32", 98305, 0.5), too_large])
         self.save("radix_rank", [case(f"rank/{n}_bits", 4096, match=1234.0) for n in range(1, 9)])
-        self.save("reduce", [case("reduce_sum/f32", 1024), case("reduce_sum/i32", 1024, 3.0)])
+        exact = [case(f"exact_sum/f32{kind}", 4096, 0.5) for kind in ("", "_all_exponents")]
+        self.save(
+            "reduce", [case("reduce_sum/f32", 1024), case("reduce_sum/i32", 1024, 3.0), *exact]
+        )
+        self.save("scan", [case(f"scan_sum/{kind}", 1024) for kind in SCANS])
+        fused = case("pipeline/c64", "4096x16384", 3.0, one_fft_us=75.0)
+        self.save("pipeline", [fused, case("pipeline/c64", "17x524288")])
+        self.save("log", [case(f"log_{what}/three_ints", 26250, 1234.0) for what in LOGS])
 
     def save(self, family, cases, gpu="NVIDIA Test"):
         saved = {"context": {"gpu": gpu, "toolkit": "CUDA 1.2"}, "benchmarks": cases}
         (self.folder / f"{family}.json").write_text(json.dumps(saved))
 
     def report(self):
-        command = [sys.executable, ROOT / "benchmarks" / "report.py", self.folder, self.folder]
+        command = [
+            sys.executable,
+            "-B",
+            ROOT / "benchmarks" / "report.py",
+            self.folder,
+            self.folder,
+        ]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     def assert_refused(self, phrase):
@@ -54,6 +69,11 @@ class Report(unittest.TestCase):
             "| 0.50 at 98,305 |",
             "| 8 | 4,096 |  | 1,234 |",
             "| 2^10 | 50.0 | 100 | 2.00 | 3.00 |",
+            "| 2^12 | 50.0 | 25.0 | 0.50 | 0.50 |",
+            "| 2^10 | 50.0 | 100 | 2.00 | 2.00 | 2.00 |",
+            "| `17x524288` |  | 50.0 | 100 | 2.00 |  |",
+            "| `4096x16384` | 50.0 | 75.0 | 150 | 3.00 | 1.50 |",
+            "| `log_text` | 26,250 | 50.0 | 61,700 | 1,234 |",
             "## Method",
         ):
             self.assertIn(expected, text)

@@ -17,7 +17,7 @@ template <class T>
 class Guarded {
  public:
   Guarded(std::size_t count, std::size_t offset)
-      : first_(guard_bytes + offset * sizeof(T)),
+      : first_(first_byte(offset)),
         count_(count),
         memory_(first_ + count * sizeof(T) + guard_bytes) {
     memory_.fill_bytes(poison);
@@ -43,6 +43,8 @@ class Guarded {
  private:
   static constexpr std::size_t guard_bytes = 1024;
   static constexpr std::uint8_t poison = 0xA5;
+
+  static std::size_t first_byte(std::size_t offset) { return guard_bytes + offset * sizeof(T); }
 
   std::size_t first_;
   std::size_t count_;

@@ -33,11 +33,12 @@ struct HostLog {
     add({log_is_whole | log_is_definition, slot, 0, 0}, measure(format.c_str(), not_given));
   }
 
-  // `dropped_units` more were reserved, past the buffer's end.
-  [[nodiscard]] warpbook::LogContents read(std::uint64_t dropped_units = 0) const {
+  // As if `dropped` more records of 2 units had found no room.
+  [[nodiscard]] warpbook::LogContents read(std::uint64_t dropped = 0) const {
     auto words = std::make_unique<std::uint32_t[]>(units.size() * warpbook::detail::log_unit_words);
     if (!units.empty()) std::memcpy(words.get(), units.data(), units.size() * sizeof(uint4));
-    return warpbook::LogContents({units.size() + dropped_units, 0, units.size(), std::move(words)});
+    return warpbook::LogContents(
+        {units.size() + 2 * dropped, dropped, units.size(), std::move(words)});
   }
 };
 

@@ -1,13 +1,12 @@
-// warpbook::BlockFft: forward, unnormalised Fourier transforms of N complex floats, inside a
-// kernel.
+// warpbook::BlockFft: forward, unnormalised Fourier transforms of N complex floats, in a kernel.
 //
 // Lengths   100, 1,000, and each power of two from 16 to 8,192.
 // Block     One-dimensional, of exactly `block_threads` threads, which all call transform().
 //           Thread t works on signal t / threads_per_signal.
 // Layout    Striped, before and after: values[i] of a signal's thread t is its value, and then its
 //           frequency, number t + i * threads_per_signal.
-// Twiddles  N values in device memory, which make_twiddles() writes once. Each N has its own.
-// Barriers  Two uses of one Storage need a __syncthreads() between them.
+// Twiddles  N values in device memory, which make_block_fft_twiddles() writes once. Each N has its
+// own. Barriers  Two uses of one Storage need a __syncthreads() between them.
 //
 // It is Stockham's algorithm: each pass transforms in registers, and the move through shared memory
 // between two passes also sorts, so that no bit reversal is left at the end.
@@ -15,6 +14,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/block/detail/fft_butterfly.cuh"
@@ -52,9 +52,11 @@ __global__ void write_twiddles(Complex* twiddles, unsigned n, unsigned radix) {
 }  // namespace detail
 
 // Enqueues the writing of the n twiddle factors for length n.
-// Returns cudaErrorInvalidValue for a null pointer or a length that is not covered.
-inline cudaError_t make_twiddles(float2* twiddles, std::uint64_t n, cudaStream_t stream = nullptr) {
-  if (twiddles == nullptr || !is_block_fft_length(n)) return cudaErrorInvalidValue;
+// Returns cudaErrorInvalidValue for a null or misaligned pointer, or a length that is not covered.
+inline cudaError_t make_block_fft_twiddles(float2* twiddles, std::uint64_t n,
+                                           cudaStream_t stream = nullptr) {
+  const bool is_aligned = reinterpret_cast<std::uintptr_t>(twiddles) % alignof(float2) == 0;
+  if (twiddles == nullptr || !is_aligned || !is_block_fft_length(n)) return cudaErrorInvalidValue;
   const auto length = static_cast<unsigned>(n);
   cudaLaunchConfig_t launch{};
   launch.blockDim = 128;
@@ -97,12 +99,14 @@ class BlockFft {
     const unsigned frequency = thread % Done;
 #pragma unroll
     for (unsigned b = 0; b < butterflies; ++b) {
-      const float2* const factors = twiddles + frequency + b * threads_per_signal;
+      const float2* const factors = twiddles + frequency + std::size_t{b} * threads_per_signal;
       float2 inputs[radix];
 #pragma unroll
       for (unsigned i = 0; i < radix; ++i) {
         inputs[i] = values[b + i * butterflies];
-        if (Done > 1 && i > 0) inputs[i] = detail::multiply(__ldg(factors + i * Done), inputs[i]);
+        if (Done > 1 && i > 0) {
+          inputs[i] = detail::multiply(__ldg(factors + std::size_t{i} * Done), inputs[i]);
+        }
       }
       detail::butterfly(inputs);
 #pragma unroll

@@ -6,8 +6,8 @@
 //           1,000 or a power of two from 16 to 8,192: is_block_fft_length(n). Any batch from 0 up.
 // Sums      2n floats for each signal, 8-byte aligned: its spectrum, real and imaginary parts
 //           interleaved, scanned by itself. They have the same bits on every run.
-// Twiddles  n values, written once by make_twiddles(twiddles, n). They are only read, so any number
-//           of calls may share them. There is no other scratch.
+// Twiddles  n values, written once by make_block_fft_twiddles(twiddles, n). They are only read, so
+//           any number of calls may share them. There is no other scratch.
 // Aliasing  The sums may be exactly x or exactly y. Otherwise they must overlap nothing.
 //
 // It never allocates or waits for the host, so it can be captured in a graph.
@@ -26,7 +26,7 @@
 
 namespace warpbook {
 
-enum class ScanKind : std::uint8_t { inclusive, exclusive };
+enum class FusedScan : std::uint8_t { inclusive, exclusive };
 
 // Tuned on an H100. To change a field, derive from this and call fused_pipeline<YourPolicy>(...).
 struct FusedPipelinePolicy {
@@ -40,7 +40,7 @@ namespace detail {
 template <class Policy, unsigned N, unsigned Signals = 1>
 cudaError_t launch_fused(const FusedJob& job, cudaStream_t stream) {
   constexpr unsigned threads = BlockFft<N, Signals>::block_threads;
-  if constexpr (2 * threads <= Policy::block_threads) {
+  if constexpr (2 * threads <= Policy::block_threads && 2 * Signals * N <= 8192) {
     return launch_fused<Policy, N, 2 * Signals>(job, stream);
   } else {
     const std::uint64_t blocks = (job.batch - 1) / Signals + 1;
@@ -65,7 +65,7 @@ cudaError_t launch_fused_for(std::uint64_t n, const FusedJob& job, cudaStream_t 
 // an overlap, or a batch that needs 2^31 blocks.
 template <class Policy = FusedPipelinePolicy>
 cudaError_t fused_pipeline(float2 alpha, const float2* x, const float2* y, std::uint64_t n,
-                           std::uint64_t batch, float* sums, ScanKind kind, const float2* twiddles,
+                           std::uint64_t batch, float* sums, FusedScan kind, const float2* twiddles,
                            cudaStream_t stream = nullptr) {
   if (!is_block_fft_length(n)) return cudaErrorInvalidValue;
   if (batch == 0) return cudaSuccess;
@@ -79,7 +79,7 @@ cudaError_t fused_pipeline(float2 alpha, const float2* x, const float2* y, std::
   }
   return detail::launch_fused_for<Policy, 16, 32, 64, 100, 128, 256, 512, 1000, 1024, 2048, 4096,
                                   8192>(
-      n, {alpha, x, y, pairs, twiddles, batch, kind == ScanKind::exclusive}, stream);
+      n, {alpha, x, y, pairs, twiddles, batch, kind == FusedScan::exclusive}, stream);
 }
 
 }  // namespace warpbook

@@ -3,12 +3,13 @@
 //
 // Values    Any count from 0 up, at any address that is valid for T. Each is converted to the type
 //           of the results before it is combined, so bytes can be counted in 64 bits.
+// Types     Trivially copyable, default constructible and of at most 128 bytes. The results' is
+//           aligned to at most 16.
 // Operator  Associative. It need not commute or have an identity, and it is given only totals of
 //           adjacent values of one segment, the earlier first.
 // Order     Fixed by the shape, the results' type and the policy: floats give the same bits on
-// every
-//           run, at every alignment, whatever else the GPU is doing. With the default policy no
-//           float goes through more than 100 additions.
+//           every run, at every alignment, whatever else the GPU is doing. With the default policy
+//           no float goes through more than 100 additions.
 // Scratch   scan_scratch_bytes<Result>(count) of device memory, 8-byte aligned, in any state. Calls
 //           that may run at the same time each need their own. It is under 64 KiB plus 1% of the
 //           input, unless the results are both wider than the values and wider than 8 bytes.
@@ -73,8 +74,7 @@ constexpr std::size_t scan_scratch_bytes(ScanShape shape) {
 
 // results[i] combines the values from the start of its segment up to and including values[i].
 // Returns cudaErrorInvalidValue, and launches nothing, for a null or misaligned pointer, an
-// overlap, too little scratch, or 2^31 tiles. With no values it does nothing, whatever the
-// pointers.
+// overlap, too little scratch, or 2^31 tiles. With no values it does nothing, and succeeds.
 template <class Policy = ScanPolicy, class T, class Result, class Op>
 cudaError_t inclusive_scan(const T* values, ScanShape shape, Result* results, Op op, void* scratch,
                            std::size_t scratch_bytes, cudaStream_t stream = nullptr) {

@@ -48,8 +48,9 @@ void check_capacities(int threads, std::size_t step) {
   const std::size_t needed = log_test::logged_by(launch, 1U << 24U).needed_bytes();
 
   std::vector<std::size_t> sizes = {needed - 1, needed};
-  for (std::size_t bytes = log_overhead_bytes; bytes < needed; bytes += step)
+  for (std::size_t bytes = log_overhead_bytes; bytes < needed; bytes += step) {
     sizes.push_back(bytes);
+  }
   for (const std::size_t bytes : sizes) {
     const support::Guarded<std::byte> buffer(bytes, 16);
     Log log;
@@ -88,15 +89,16 @@ __global__ void log_many_formats(Log log) {
   for (unsigned digit = 4, rest = blockIdx.x; digit-- > 0; rest /= 10) text[digit] += rest % 10;
   const std::uint64_t key = test_util::random_word(0, blockIdx.x) << 2U | 2U;
   const warpbook::detail::LogFormat format{key, warpbook::detail::measure(text, -1)};
-  warpbook::detail::append(log.buffer, 0, format, threadIdx.x);
+  warpbook::detail::append(warpbook::detail::LogBuffer::of(log), 0, format, threadIdx.x);
 }
 
 void check_more_formats_than_slots() {
   constexpr int formats = warpbook::detail::log_format_slots + 100;
   Lines lines;
   for (int format = 0; format < formats; ++format) {
-    for (int thread = 0; thread < 3; ++thread)
+    for (int thread = 0; thread < 3; ++thread) {
       lines.push_back(concat(10000 + format, ": ", thread).substr(1));
+    }
   }
   log_test::expect_lines(
       log_test::logged_by([](Log log) { log_many_formats<<<formats, 3>>>(log); }), lines);

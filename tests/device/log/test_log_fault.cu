@@ -2,6 +2,7 @@
 // printf_log --crash shows the same of a trap.
 
 #include <cstddef>
+#include <cstdint>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -20,11 +21,13 @@ constexpr int steps = 200;
 constexpr int fatal_step = 20;
 
 // One thread faults while the others are in the middle of their calls.
-__global__ void log_then_fault(warpbook::Log log, int* illegal) {
+__global__ void log_then_fault(warpbook::Log log, warpbook::Log full, int* illegal) {
   for (int step = 0; step < steps; ++step) {
     WARPBOOK_LOG(log, "%u %u %d %s\n", blockIdx.x, threadIdx.x, step,
                  "and a tail of several units");
-    if (blockIdx.x == 0 && threadIdx.x == 5 && step == fatal_step) *illegal = 1;
+    if (blockIdx.x != 0 || threadIdx.x != 5 || step > fatal_step) continue;
+    WARPBOOK_LOG(full, "no room\n");
+    if (step == fatal_step) *illegal = 1;
   }
 }
 
@@ -32,12 +35,17 @@ void check_illegal_address() {
   const test_util::PinnedBuffer<std::byte> buffer(std::size_t{1} << 25U);
   warpbook::Log log;
   WARPBOOK_CHECK(warpbook::open_log(&log, buffer.data(), buffer.bytes()));
-  log_then_fault<<<blocks, block_threads>>>(log, nullptr);
+  const test_util::PinnedBuffer<std::byte> no_room(warpbook::log_overhead_bytes);
+  warpbook::Log full;
+  WARPBOOK_CHECK(warpbook::open_log(&full, no_room.data(), no_room.bytes()));
+  log_then_fault<<<blocks, block_threads>>>(log, full, nullptr);
   WARPBOOK_CHECK(cudaGetLastError());
   test_util::expect_equal<std::string>("the error", cudaGetErrorName(cudaDeviceSynchronize()),
                                        "cudaErrorIllegalAddress");
 
   warpbook::LogContents contents;
+  WARPBOOK_CHECK(warpbook::read_log(full, &contents));
+  test_util::expect_equal<std::uint64_t>("dropped records", contents.dropped(), fatal_step + 1);
   WARPBOOK_CHECK(warpbook::read_log(log, &contents));
   std::cerr << contents.size() << " records, and " << contents.unreadable_bytes()
             << " bytes cut short\n";

@@ -63,9 +63,9 @@ void add_grid_cases(support::Suite& suite) {
                                       {"short_between_long", Pattern::short_between_long},
                                       {"consecutive_integers", Pattern::consecutive_integers}}) {
     // With no size, so that the sanitizers run them too.
-    suite.add(concat("grid/", name), [pattern = pattern] {
-      const auto launch = [&](Log log) { log_pattern<<<blocks, block_threads>>>(log, pattern); };
-      expect_lines(logged_by(launch, 1U << 24U), Expected(pattern).lines);
+    suite.add(concat("grid/", name), [chosen = pattern] {
+      const auto launch = [&](Log log) { log_pattern<<<blocks, block_threads>>>(log, chosen); };
+      expect_lines(logged_by(launch, 1U << 24U), Expected(chosen).lines);
     });
   }
 }
@@ -73,7 +73,7 @@ void add_grid_cases(support::Suite& suite) {
 __global__ void log_steps(Log log, int steps, unsigned lanes = all_lanes) {
   if ((lanes >> threadIdx.x % 32) % 2 == 0) return;
   for (int step = 0; step < steps; ++step) {
-    WARPBOOK_LOG(log, "%d %d %d\n", log.tag, thread_index(), step);
+    WARPBOOK_LOG(log, "%d %d %d\n", log.tag(), thread_index(), step);
   }
 }
 
@@ -104,8 +104,9 @@ void check_graph(bool clears) {
     WARPBOOK_CHECK(cudaStreamSynchronize(stream));
   });
   std::vector<std::string> lines;
-  for (const std::string& line : step_lines(1, 2 * block_threads, 1))
+  for (const std::string& line : step_lines(1, 2 * block_threads, 1)) {
     lines.insert(lines.end(), clears ? 1 : 3, line);
+  }
   expect_lines(contents, lines);
 }
 
@@ -125,8 +126,9 @@ void check_positions() {
     lines.push_back(concat('[', record.block, ", ", record.thread, "]:\t\t", record.text));
   }
   auto expected = reference::position_lines({2, 3, 2}, {5, 3, 2});
-  for (const std::string& line : reference::position_lines({3, 1, 2}, {16, 8, 8}))
+  for (const std::string& line : reference::position_lines({3, 1, 2}, {16, 8, 8})) {
     expected.push_back(line);
+  }
   test_util::expect_equal("lines", lines, expected);
   test_util::expect_equal("the last tag", contents.record(contents.size() - 1).tag, ~0U);
 }
@@ -153,6 +155,21 @@ void check_translation_units() {
   });
   expect_lines(contents, {"0 0 0", "7 8 9", "from the other unit"});
   test_util::expect_equal("arguments evaluated while off", evaluations.to_host().front(), 0);
+}
+
+// As in a functor for Thrust.
+__host__ __device__ void log_from_either_side(const Log& log) {
+  WARPBOOK_LOG(log, "%.1Lf %s|%.3s|\n", 2.5, reinterpret_cast<const signed char*>("bytes"),
+               static_cast<const char*>(nullptr));
+}
+
+__global__ void log_from_device_side(Log log) { log_from_either_side(log); }
+
+void check_host_and_device() {
+  const std::string line = "2.5 bytes||";
+  expect_lines(logged_by([](Log log) { log_from_device_side<<<1, 1>>>(log); }), {line});
+  test_util::expect_equal("the host's stdout",
+                          test_util::capture_stdout([] { log_from_either_side({}); }), line + '\n');
 }
 
 // `letters` has no NUL, and ends where its allocation does.
@@ -212,6 +229,7 @@ int main(int argc, char** argv) {
   suite.add("positions", check_positions);
   suite.add("two_logs_in_a_warp", check_two_logs_in_a_warp);
   suite.add("translation_units", check_translation_units);
+  suite.add("host_and_device", check_host_and_device);
   suite.add("strings", check_strings);
   suite.add("eighty_arguments", check_eighty_arguments);
   return suite.run(argc, argv);

@@ -14,6 +14,10 @@
 #include "test_util.h"
 #include "warpbook/block/fft.cuh"
 
+// Users' code often has such helpers, and they must not clash with the header's.
+__device__ float2 add(float2 a, float2 b);
+__device__ float2 multiply(float2 a, float2 b);
+
 namespace {
 
 using Complex = std::complex<float>;
@@ -47,10 +51,10 @@ struct Shape {
 
   [[nodiscard]] std::vector<Complex> transform(const std::vector<Complex>& host_signals) const {
     const DeviceBuffer<Complex> values(host_signals);
+    const auto count = static_cast<unsigned>(host_signals.size() / n);
     const DeviceBuffer<float2> twiddles(n);
-    WARPBOOK_CHECK(warpbook::make_twiddles(twiddles.data(), n));
-    kernel<<<1, threads>>>(reinterpret_cast<float2*>(values.data()), values.size() / n,
-                           twiddles.data());
+    WARPBOOK_CHECK(warpbook::make_block_fft_twiddles(twiddles.data(), n));
+    kernel<<<1, threads>>>(reinterpret_cast<float2*>(values.data()), count, twiddles.data());
     support::finish_kernels();
     return values.to_host();
   }
@@ -67,8 +71,9 @@ void check_random(const Shape& shape, std::uint64_t seed) {
   reference::Spectrum expected;
   double squares = 0;
   for (std::size_t signal = 0; signal < count; ++signal) {
-    for (const auto& value : fft(&signals[signal * shape.n]))
+    for (const auto& value : fft(&signals[signal * shape.n])) {
       squares += std::norm(expected.emplace_back(value));
+    }
   }
   test_util::expect_near_in_norm("spectra", shape.transform(signals), expected,
                                  1.2 * std::sqrt(std::log2(shape.n) * squares) * roundoff);
@@ -109,9 +114,12 @@ void add_lengths(support::Suite& suite) {
 
 void check_refusals() {
   const DeviceBuffer<float2> twiddles(16384);
-  support::expect_refused("null twiddles", warpbook::make_twiddles(nullptr, 16));
+  support::expect_refused("null twiddles", warpbook::make_block_fft_twiddles(nullptr, 16));
+  auto* const misaligned = reinterpret_cast<float2*>(&twiddles.data()->y);
+  support::expect_refused("misaligned twiddles", warpbook::make_block_fft_twiddles(misaligned, 16));
   for (const std::uint64_t n : {0ULL, 8ULL, 17ULL, 200ULL, 16384ULL, (1ULL << 32U) + 16}) {
-    support::expect_refused(concat("length ", n), warpbook::make_twiddles(twiddles.data(), n));
+    support::expect_refused(concat("length ", n),
+                            warpbook::make_block_fft_twiddles(twiddles.data(), n));
   }
 }
 

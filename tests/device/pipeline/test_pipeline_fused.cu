@@ -23,7 +23,7 @@ using support::Guarded;
 using test_util::concat;
 using test_util::DeviceBuffer;
 using test_util::PipelineJob;
-using warpbook::ScanKind;
+using warpbook::FusedScan;
 
 constexpr float2 alpha{PipelineJob::alpha.real(), PipelineJob::alpha.imag()};
 
@@ -49,11 +49,11 @@ std::vector<float> run_fused(const PipelineJob& job, Into into = Into::own_array
   arrays[0].copy_from(job.x);
   arrays[1].copy_from(job.y);
   const DeviceBuffer<float2> twiddles(job.n);
-  WARPBOOK_CHECK(warpbook::make_twiddles(twiddles.data(), job.n));
-  WARPBOOK_CHECK(warpbook::fused_pipeline(alpha, pairs(Into::x), pairs(Into::y), job.n, job.batch,
-                                          reinterpret_cast<float*>(pairs(into)),
-                                          job.exclusive ? ScanKind::exclusive : ScanKind::inclusive,
-                                          twiddles.data()));
+  WARPBOOK_CHECK(warpbook::make_block_fft_twiddles(twiddles.data(), job.n));
+  WARPBOOK_CHECK(warpbook::fused_pipeline(
+      alpha, pairs(Into::x), pairs(Into::y), job.n, job.batch,
+      reinterpret_cast<float*>(pairs(into)),
+      job.exclusive ? FusedScan::exclusive : FusedScan::inclusive, twiddles.data()));
   if (into != Into::x) test_util::expect_equal("x, unchanged", arrays[0].to_host(), job.x);
   if (into != Into::y) test_util::expect_equal("y, unchanged", arrays[1].to_host(), job.y);
   const std::vector<Complex> sums = arrays[static_cast<int>(into)].to_host();
@@ -121,7 +121,7 @@ void check_refusals() {
   auto* const sums = reinterpret_cast<float*>(x + 3 * n);
   const auto run = [](const float2* from_x, const float2* from_y, std::uint64_t length,
                       std::uint64_t batch, float* to, const float2* factors) {
-    return warpbook::fused_pipeline(alpha, from_x, from_y, length, batch, to, ScanKind::inclusive,
+    return warpbook::fused_pipeline(alpha, from_x, from_y, length, batch, to, FusedScan::inclusive,
                                     factors);
   };
   using support::expect_refused;

@@ -1,5 +1,4 @@
-// Five patterns of strings, divergence and integers, which device printf and the log must both
-// deliver.
+// Five patterns of strings, divergence and integers, for both device printf and the log.
 #pragma once
 
 #include <cstdint>
@@ -84,8 +83,9 @@ inline std::vector<std::string> step_lines(int launches, int thread_count, int s
   for (int launch = 0; launch < launches; ++launch) {
     for (int thread = 0; thread < thread_count; ++thread) {
       if ((lanes >> thread % 32) % 2 == 0) continue;
-      for (int step = 0; step < steps; ++step)
+      for (int step = 0; step < steps; ++step) {
         lines.push_back(test_util::concat(launch, ' ', thread, ' ', step));
+      }
     }
   }
   return lines;

@@ -134,8 +134,9 @@ void check_concurrent_streams(std::size_t count, std::uint64_t seed) {
       }
     });
   }
-  for (std::size_t s = 0; s < stream_count; ++s)
+  for (std::size_t s = 0; s < stream_count; ++s) {
     WARPBOOK_CHECK(cudaGraphLaunch(graphs[s], streams[s]));
+  }
   support::finish_kernels();
   test_util::expect_equal("sums, by call", sums.to_host(), expected);
   for (const Scratch& scratch : scratches) scratch.expect_clean();

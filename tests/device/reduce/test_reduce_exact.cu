@@ -171,8 +171,9 @@ int main(int argc, char** argv) {
   // A row of packs, a block's loads, several blocks, and a second block that exactness needs.
   for (const std::size_t middle : {1024, 4096, 20480, 2097152}) {
     suite.add(concat("counts/around_", middle), middle, [&suite, middle] {
-      for (const std::size_t count : {middle - 1, middle, middle + 1, middle + 4})
+      for (const std::size_t count : {middle - 1, middle, middle + 1, middle + 4}) {
         check_count(count, suite.seed());
+      }
     });
   }
   suite.add("counts/several_tiles_a_block", 9000011, [&] { check_count(9000011, suite.seed()); });

@@ -26,7 +26,7 @@ struct FloatScan {
   DeviceBuffer<float> values;
   DeviceBuffer<float> sums{values.size()};
   DeviceBuffer<std::byte> scratch{scan_scratch_bytes<float>(shape)};
-  test_util::Stream stream{};
+  test_util::Stream stream = test_util::Stream();
 
   void enqueue() const {
     WARPBOOK_CHECK(warpbook::inclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{},
@@ -134,8 +134,9 @@ void check_graphs_at_once(std::size_t count, std::uint64_t seed) {
       scan.values.copy_from(
           inputs.emplace_back(test_util::random_positive_integers<float>(count, 2, seed++)));
     }
-    for (std::size_t i = 0; i < scans.size(); ++i)
+    for (std::size_t i = 0; i < scans.size(); ++i) {
       WARPBOOK_CHECK(cudaGraphLaunch(graphs[i], scans[i].stream));
+    }
     for (std::size_t i = 0; i < scans.size(); ++i) {
       std::partial_sum(inputs[i].begin(), inputs[i].end(), inputs[i].begin());  // Below 2^24.
       test_util::expect_equal(concat("sums in replay ", replay), scans[i].results(), inputs[i]);
@@ -147,6 +148,17 @@ void check_ones_widen() {
   const std::vector<std::uint8_t> ones(260, 1);
   const auto counts = scan_test::scan(ones, {ones.size()}, warpbook::Sum{}, std::uint64_t{0});
   test_util::expect_equal<std::uint64_t>("the last count", counts.back(), 260);
+}
+
+// Neither const, nor of a result as narrow as its operands.
+struct CasualXor {
+  __device__ int operator()(int a, int b) { return a ^ b; }
+};
+
+void check_casual_operator() {
+  const std::vector<std::int16_t> bits{1, 2, 4, -8};
+  test_util::expect_equal(
+      "results", scan_test::scan(bits, {bits.size()}, CasualXor{}, std::int16_t{0}), {1, 3, 7, -1});
 }
 
 template <class T, class Result>
@@ -213,6 +225,7 @@ int main(int argc, char** argv) {
               [&suite, count] { check_graphs_at_once(count, suite.seed()); });
   }
   suite.add("260_ones", check_ones_widen);
+  suite.add("casual_operator", check_casual_operator);
   suite.add("scratch_size", [] {
     struct Large {
       char bytes[128];

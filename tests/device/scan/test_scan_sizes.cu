@@ -159,8 +159,9 @@ void check_operands(std::uint32_t segments, std::uint32_t length) {
 
 void add_operand_cases(support::Suite& suite) {
   suite.add("operands/every_small_shape", 25000, [] {
-    for (std::uint32_t length = 1; length <= 140; ++length)
+    for (std::uint32_t length = 1; length <= 140; ++length) {
       check_operands<TinyTiles>(1 + length % 5, length);
+    }
   });
   const auto add = [&](const char* policy, std::uint32_t segments, std::uint32_t length,
                        auto check) {

@@ -5,7 +5,8 @@
 
 namespace warpbook::detail {
 
-// Named, since operators on float2 would clash with those that users' code often defines.
+// Named, and always called as detail::name. float2 is a global type, so lookup would also find the
+// helpers and operators that users' code often defines for it.
 __device__ inline float2 add(float2 a, float2 b) { return {a.x + b.x, a.y + b.y}; }
 __device__ inline float2 subtract(float2 a, float2 b) { return {a.x - b.x, a.y - b.y}; }
 __device__ inline float2 times_minus_i(float2 a) { return {a.y, -a.x}; }
@@ -15,10 +16,10 @@ __device__ inline float2 multiply_add(float a, float2 b, float2 c) {
   return {fmaf(a, b.x, c.x), fmaf(a, b.y, c.y)};
 }
 __device__ inline float2 multiply_add(float2 a, float2 b, float2 c) {
-  return multiply_add(-a.y, times_minus_i(b), multiply_add(a.x, b, c));
+  return detail::multiply_add(-a.y, detail::times_minus_i(b), detail::multiply_add(a.x, b, c));
 }
 __device__ inline float2 multiply(float2 a, float2 b) {
-  return multiply_add(-a.y, times_minus_i(b), {a.x * b.x, a.x * b.y});
+  return detail::multiply_add(-a.y, detail::times_minus_i(b), {a.x * b.x, a.x * b.y});
 }
 
 // exp(-2 pi i k / N) for k up to N / 2, by its series, since std::cos is not constexpr.
@@ -47,18 +48,20 @@ __device__ __forceinline__ void butterfly(float2 (&values)[N]) {
   if constexpr (N == 5) {
     // Outputs k and 5 - k share their cosine terms, and their sine terms differ in sign.
     const float2 first = values[0];
-    const float2 sums[] = {add(values[1], values[4]), add(values[2], values[3])};
-    const float2 gaps[] = {subtract(values[1], values[4]), subtract(values[2], values[3])};
-    values[0] = add(first, add(sums[0], sums[1]));
+    const float2 sums[] = {detail::add(values[1], values[4]), detail::add(values[2], values[3])};
+    const float2 gaps[] = {detail::subtract(values[1], values[4]),
+                           detail::subtract(values[2], values[3])};
+    values[0] = detail::add(first, detail::add(sums[0], sums[1]));
 #pragma unroll
     for (int k = 1; k <= 2; ++k) {
       const float2 near = roots.at[k];
       const float2 far = k == 1 ? roots.at[2] : float2{roots.at[1].x, -roots.at[1].y};
-      const float2 cosines = multiply_add(far.x, sums[1], multiply_add(near.x, sums[0], first));
-      const float2 sines =
-          times_minus_i(multiply_add(far.y, gaps[1], {near.y * gaps[0].x, near.y * gaps[0].y}));
-      values[k] = subtract(cosines, sines);
-      values[N - k] = add(cosines, sines);
+      const float2 cosines =
+          detail::multiply_add(far.x, sums[1], detail::multiply_add(near.x, sums[0], first));
+      const float2 sines = detail::times_minus_i(
+          detail::multiply_add(far.y, gaps[1], {near.y * gaps[0].x, near.y * gaps[0].y}));
+      values[k] = detail::subtract(cosines, sines);
+      values[N - k] = detail::add(cosines, sines);
     }
   } else if constexpr (N > 1) {
     float2 evens[N / 2];
@@ -68,15 +71,15 @@ __device__ __forceinline__ void butterfly(float2 (&values)[N]) {
       evens[k] = values[2 * k];
       odds[k] = values[2 * k + 1];
     }
-    butterfly(evens);
-    butterfly(odds);
+    detail::butterfly(evens);
+    detail::butterfly(odds);
 #pragma unroll
     for (int k = 0; k < N / 2; ++k) {
       const float2 turned = k == 0       ? odds[k]
-                            : 4 * k == N ? times_minus_i(odds[k])
-                                         : multiply(roots.at[k], odds[k]);
-      values[k] = add(evens[k], turned);
-      values[k + N / 2] = subtract(evens[k], turned);
+                            : 4 * k == N ? detail::times_minus_i(odds[k])
+                                         : detail::multiply(roots.at[k], odds[k]);
+      values[k] = detail::add(evens[k], turned);
+      values[k + N / 2] = detail::subtract(evens[k], turned);
     }
   }
 }

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <type_traits>
 
 namespace warpbook::detail {
@@ -48,7 +49,7 @@ class ComplexExchange {
 
   static constexpr unsigned slot_count = Threads * (PerThread + 1);
   // The real parts and then the imaginary ones, where whole values would not fit in 48 KiB.
-  static constexpr bool in_halves = slot_count * sizeof(float2) > 47 * 1024;
+  static constexpr bool in_halves = slot_count * sizeof(float2) > std::size_t{47} << 10U;
   using Slot = std::conditional_t<in_halves, float, float2>;
 
   Slot slots_[slot_count];

@@ -10,16 +10,6 @@
 
 namespace warpbook::detail {
 
-struct LogBuffer {
-  LogHeader* header = nullptr;
-  std::uint64_t capacity = 0;  // In units, after the header.
-  bool is_on_host = false;
-
-  [[nodiscard]] __host__ __device__ uint4* units() const {
-    return reinterpret_cast<uint4*>(header + 1);
-  }
-};
-
 struct LogFormat {
   std::uint64_t key;
   LogString text;

@@ -26,6 +26,22 @@ struct LogHeader {
   std::uint64_t slots[log_format_slots];
 };
 
+struct LogBuffer {
+  LogHeader* header = nullptr;
+  std::uint64_t capacity = 0;  // In units, after the header.
+  bool is_on_host = false;
+
+  // Keeps it out of what a Log offers to users.
+  template <class Log>
+  __host__ __device__ static const LogBuffer& of(const Log& logger) {
+    return logger.buffer_;
+  }
+
+  [[nodiscard]] __host__ __device__ uint4* units() const {
+    return reinterpret_cast<uint4*>(header + 1);
+  }
+};
+
 // The first 32-bit words of a record. Its arguments follow; a definition's is the format.
 enum LogWord : std::uint8_t {
   log_size,

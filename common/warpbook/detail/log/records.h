@@ -60,7 +60,7 @@ class RecordList {
   }
 
   [[nodiscard]] StoredRecord* data() const { return records_.get(); }
-  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t size() const { return records_ ? size_ : 0; }
   [[nodiscard]] std::uint64_t unreadable_units() const { return unreadable_units_; }
 
   [[nodiscard]] std::string text(std::size_t first, std::size_t end) const {

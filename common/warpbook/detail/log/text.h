@@ -26,7 +26,7 @@ class ArgumentReader {
   T read() {
     T value{};
     if (rest_.size() < sizeof(T)) return value;
-    std::memcpy(&value, rest_.data(), sizeof(T));
+    rest_.copy(reinterpret_cast<char*>(&value), sizeof(T));
     rest_.remove_prefix(sizeof(T));
     return value;
   }
@@ -76,8 +76,9 @@ class TextMaker {
   void add(const Conversion& conversion) {
     std::string specification(conversion.text);
     const std::size_t length_at = specification.size() - 1 - conversion.length.size();
-    if (conversion.type == LogType::int64)
+    if (conversion.type == LogType::int64) {
       specification.replace(length_at, conversion.length.size(), "ll");
+    }
     const int stars = static_cast<int>(std::count(specification.begin(), specification.end(), '*'));
     const bool is_plain =
         length_at == 1 && (conversion.length.empty() || conversion.type == LogType::int64);

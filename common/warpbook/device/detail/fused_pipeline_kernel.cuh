@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(BlockFft<N, Signals>::block_threads, MinBlocks
 #pragma unroll
   for (unsigned i = 0; i < per_thread; ++i) {
     const std::uint64_t index = source + std::uint64_t{i} * stride;
-    values[i] = multiply_add(job.alpha, job.x[index], job.y[index]);
+    values[i] = detail::multiply_add(job.alpha, job.x[index], job.y[index]);
   }
   Fft(storage).transform(values, job.twiddles);
 
@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(BlockFft<N, Signals>::block_threads, MinBlocks
   }
   const float before = sum_before_in_signal<Fft::block_threads, stride>(total);
 #pragma unroll
-  for (float2& value : values) value = add(value, {before, before});
+  for (float2& value : values) value = detail::add(value, {before, before});
 
   // Striped over the whole block, so that even short signals are stored in whole sectors.
   storage.move(values, consecutive, Places<Fft::block_threads>{threadIdx.x});

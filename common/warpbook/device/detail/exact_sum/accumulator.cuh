@@ -9,8 +9,7 @@
 namespace warpbook::detail {
 
 // Digit d counts units of 2^(16 d - 150), of which any float with an exponent field of 16 d or more
-// is a whole multiple. A digit may be negative and far wider than 16 bits: carries wait for the
-// end.
+// is a whole multiple. A digit may be negative and far wider than 16 bits: carries come last.
 struct LongAccumulator {
   static constexpr int digit_bits = 16;
   static constexpr int lowest_exponent = -150;

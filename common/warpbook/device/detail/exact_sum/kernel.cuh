@@ -8,6 +8,7 @@
 #include <cuda_runtime.h>
 
 #include <cstdint>
+#include <cstring>
 #include <cuda/atomic>
 
 #include "warpbook/device/detail/exact_sum/accumulator.cuh"
@@ -86,7 +87,7 @@ __global__ void __launch_bounds__(exact_sum_threads)
 
   const auto* const packs = reinterpret_cast<const float4*>(values + ragged);
   const std::uint64_t pack_count = (count - ragged) / 4;
-  constexpr std::uint64_t tile = Loads * exact_sum_threads;
+  constexpr std::uint64_t tile = std::uint64_t{Loads} * exact_sum_threads;
   for (std::uint64_t first = blockIdx.x * tile + threadIdx.x; first < pack_count;
        first += gridDim.x * tile) {
     // Every load is issued before the first is used, so that their latencies overlap.
@@ -118,7 +119,7 @@ __global__ void __launch_bounds__(exact_sum_threads)
   cuda::atomic_ref<unsigned, cuda::thread_scope_device> finished(scratch->finished_blocks);
   if (finished.fetch_add(1, cuda::memory_order_acq_rel) + 1 < gridDim.x) return;
   *result = round_to_float(scratch->sum);
-  *scratch = {};
+  memset(scratch, 0, sizeof(*scratch));  // Its padding too, which warpbook::reduce would read.
 }
 
 }  // namespace warpbook::detail

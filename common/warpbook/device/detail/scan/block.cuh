@@ -105,7 +105,7 @@ class ScanBlock {
     const unsigned continuing = tile.first_head - min(strip(), tile.first_head);
     const bool opens_tile = job_.is_exclusive && warp() == 0;
     store_strip(job_.results + tile.first + strip(), values(stage) + strip(), strip_count(tile),
-                [&](unsigned i, const Result& value) {
+                [&](unsigned i, const Result& value) -> Result {
                   if (i >= continuing) return value;
                   return opens_tile && i == 0 ? before : op_(before, value);
                 });

@@ -15,15 +15,20 @@
 
 namespace warpbook::detail {
 
+template <class T>
+inline constexpr bool is_scannable =
+    std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T> && sizeof(T) <= 128;
+
 // It depends on no property of the GPU, so neither does the order in which floats are added.
 template <class Policy, class Result>
 struct ScanTiling {
-  static_assert(
-      std::is_trivially_copyable_v<Result> && sizeof(Result) <= 128 && alignof(Result) <= 16,
-      "A scan's results are trivially copyable, of at most 128 bytes, aligned to 16 at most.");
+  static_assert(is_scannable<Result> && alignof(Result) <= 16,
+                "A scan's results are trivially copyable, default constructible, of at most 128 "
+                "bytes, and aligned to at most 16.");
   static_assert(Policy::block_threads % warp_threads == 0 && Policy::block_threads > 0 &&
+                    Policy::block_threads <= 1024 && Policy::few_tiles >= 1 &&
                     Policy::stages >= 1 && Policy::stages <= scan_max_stages,
-                "A scan policy needs whole warps, and 1 or 2 stages.");
+                "A scan policy needs 1 to 32 whole warps, a tile or more, and 1 or 2 stages.");
 
   static constexpr std::uint64_t least_tile_size = Policy::block_threads * ScanPack<Result>::size;
   // The greatest odd number of packs that fits in a thread's bytes, or else 1.
@@ -36,15 +41,15 @@ struct ScanTiling {
     return count == 0 ? 0 : (count - 1) / (packs * least_tile_size) + 1;
   }
 
-  // Short runs end sooner, and few tiles wait less: one not at all, and 32 for one level of the
-  // tree.
+  // Short runs end sooner, and few tiles wait less: one not at all, and 32 for one tree level.
   static constexpr unsigned packs_per_thread(std::uint64_t count) {
     const auto fewest_for = [count](std::uint64_t most_tiles) {
       const std::uint64_t packs = (tiles(count, 1) - 1) / most_tiles + 1;
       return static_cast<unsigned>(std::min<std::uint64_t>(packs | 1U, max_packs));
     };
-    if (tiles(count, std::min<unsigned>(Policy::single_tile_packs, max_packs)) == 1)
+    if (tiles(count, std::min<unsigned>(Policy::single_tile_packs, max_packs)) == 1) {
       return fewest_for(1);
+    }
     if (tiles(count, 1) <= warp_threads) return 1;
     return std::max(fewest_for(Policy::few_tiles), std::min(3U, max_packs));
   }
@@ -73,8 +78,9 @@ bool are_usable_for_scan(const ScanJob<T, Result>& job, const Span& scratch) {
 template <class Policy, class T, class Result, class Op>
 cudaError_t launch_scan(ScanJob<T, Result> job, Op op, void* scratch, std::size_t scratch_bytes,
                         cudaStream_t stream) {
-  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= 128,
-                "A scan's values are trivially copyable, and of at most 128 bytes.");
+  static_assert(
+      is_scannable<T>,
+      "A scan's values are trivially copyable, default constructible, and of at most 128 bytes.");
   using Tiling = ScanTiling<Policy, Result>;
   if (job.count == 0) return cudaSuccess;
   job.packs_per_thread = Tiling::packs_per_thread(job.count);

@@ -80,7 +80,7 @@ class ScanRun {
   }
 
   const ScanJob<T, Result>& job_;
-  Op op_;
+  mutable Op op_;  // Its operator() need not be const.
   unsigned size_;
   Pack* packs_;
   unsigned count_;  // The operator must see none of the places past these.

@@ -54,6 +54,7 @@ __device__ __forceinline__ void convert(Result* results, const T* values, unsign
 #pragma unroll
     for (unsigned i = 0; i < in_flight; ++i) {
       const unsigned place = mine + i * warp_threads;
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8 is a number here.
       if (place < end) results[place] = static_cast<Result>(loaded[i]);
     }
   }

@@ -1,0 +1,38 @@
+"""Reads the JSON that the benchmarks save."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+Case = dict[str, Any]
+# By WHAT/TYPE, and then by SIZE. A pipeline is by WHAT/TYPE/N, and then by BATCH.
+Results = dict[str, dict[int, Case]]
+
+FAMILIES = ("log", "radix_rank", "radix_sort", "reduce", "scan", "pipeline")
+
+
+def load(folder: Path) -> tuple[Results, str]:
+    """Also returns the card and the toolkit, which must be the same in every file."""
+    results: Results = {}
+    machines = set()
+    for family in FAMILIES:
+        saved = json.loads((folder / f"{family}.json").read_bytes())
+        machines.add("{gpu}, {toolkit}".format(**saved["context"]))
+        for case in saved["benchmarks"]:
+            what, kind, shape = case["name"].split("/")[:3]
+            *length, size = shape.split("x")
+            if "speedup" in case:  # Else it was too large for the card.
+                results.setdefault("/".join([what, kind, *length]), {})[int(size)] = case
+    if len(machines) > 1:
+        raise ValueError(f"they come from different machines: {' and '.join(sorted(machines))}")
+    return results, machines.pop()
+
+
+def pipelines(results: Results) -> list[tuple[int, int, Case]]:
+    """Each with its length and batch, in that order."""
+    return sorted(
+        (int(name.split("/")[-1]), batch, case)
+        for name, cases in results.items()
+        if name.startswith("pipeline/")
+        for batch, case in cases.items()
+    )

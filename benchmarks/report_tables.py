@@ -1,0 +1,113 @@
+"""The tables of docs/performance.md."""
+
+from report_results import Case, Results, pipelines
+
+SORT_HEADLINES = [
+    ("sort_keys/u32", 28),
+    ("sort_keys/u32_low_entropy", 28),
+    ("sort_keys/u64", 27),
+    ("sort_pairs/u32", 28),
+    ("sort_keys/u32", 16),
+    ("sort_keys/u32", 20),
+    ("sort_keys/u8", 28),
+]
+RANK_ALGORITHMS = ["warpbook", "match", "early_any", "early_or", "basic", "memoize"]
+
+
+def size_text(size: int) -> str:
+    return f"2^{size.bit_length() - 1}" if size & (size - 1) == 0 else f"{size:,}"
+
+
+def time_text(microseconds: float) -> str:
+    return f"{microseconds:,.0f}" if microseconds >= 100 else f"{microseconds:#.3g}"
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    lines = [header, ["---"] + ["--:"] * (len(header) - 1), *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def race_cells(case: Case | None) -> list[str]:
+    if case is None:
+        return [""] * 3
+    return [time_text(case["real_time"]), time_text(case["peer_us"]), f"{case['speedup']:.2f}"]
+
+
+def sort_headlines(results: Results) -> str:
+    rows = [
+        [f"`{name}`", size_text(2**power), *race_cells(results[name].get(2**power))]
+        for name, power in SORT_HEADLINES
+    ]
+    return table(["Case", "Keys", "Ours, µs", "CUB, µs", "Speedup"], rows)
+
+
+def sort_speedups(results: Results) -> str:
+    sizes = [2**power for power in (10, 13, 16, 18, 20, 24, 28, 30)]
+    rows = []
+    for name, cases in results.items():
+        if name.startswith("sort_"):
+            worst = min(cases, key=lambda size: cases[size]["speedup"])
+            least = f"{cases[worst]['speedup']:.2f} at {size_text(worst)}"
+            speedups = [race_cells(cases.get(size))[-1] for size in sizes]
+            rows.append([f"`{name}`", *speedups, least])
+    return table(["Case", *map(size_text, sizes), "Least measured"], rows)
+
+
+def rank_rates(results: Results) -> str:
+    rows = []
+    for bits in range(1, 9):
+        for size, case in results[f"rank/{bits}_bits"].items():
+            rates = [f"{case[name]:,.0f}" if name in case else "" for name in RANK_ALGORITHMS]
+            rows.append([str(bits), f"{size:,}", *rates, f"{case['speedup']:.2f}"])
+    return table(["Bits", "Tile", *(f"`{name}`" for name in RANK_ALGORITHMS), "Speedup"], rows)
+
+
+def times(results: Results, what: str, kinds: list[str], powers: list[int]) -> str:
+    """The times of the first kind, and the speedup of each."""
+    first, *others = (results[f"{what}/{kind}"] for kind in kinds)
+    rows = [
+        [size_text(size), *race_cells(first.get(size))]
+        + [race_cells(cases.get(size))[-1] for cases in others]
+        for size in (2**power for power in powers)
+    ]
+    speedups = [f"`{kind}` speedup" for kind in kinds]
+    return table(["Values", f"`{kinds[0]}`, µs", "CUB, µs", *speedups], rows)
+
+
+def pipeline_times(results: Results) -> str:
+    rows = []
+    for n, batch, case in pipelines(results):
+        ours, chain, speedup = race_cells(case)
+        one_fft = case.get("one_fft_us")
+        if one_fft is None:
+            cells = ["", ours, chain, speedup, ""]
+        else:
+            cells = [ours, time_text(one_fft), chain, speedup, f"{one_fft / case['real_time']:.2f}"]
+        rows.append([f"`{n}x{batch}`", *cells])
+    header = ["Size", "One kernel, µs", "One FFT, µs", "Chain, µs", "Speedup", "Over one FFT"]
+    return table(header, rows)
+
+
+def log_times(results: Results) -> str:
+    rows = [
+        [f"`{what}`", f"{lines:,}", *race_cells(case)[:2], time_text(case["speedup"])]
+        for what in ("log_kernel", "log_text", "log_ordered_text")
+        for lines, case in results[f"{what}/three_ints"].items()
+    ]
+    return table(["Case", "Lines", "Log, µs", "`printf`, µs", "Speedup"], rows)
+
+
+def all_tables(results: Results) -> dict[str, str]:
+    even_powers = list(range(10, 29, 2))
+    reduce_powers = [10, 11, 12, 13, *range(14, 31, 2)]
+    scan_kinds = ["f32", "f32_unaligned", "i32_to_i64"]
+    return {
+        "sort headlines": sort_headlines(results),
+        "sort speedups": sort_speedups(results),
+        "rank rates": rank_rates(results),
+        "reduce times": times(results, "reduce_sum", ["f32", "i32"], reduce_powers),
+        "exact sum times": times(results, "exact_sum", ["f32", "f32_all_exponents"], even_powers),
+        "scan times": times(results, "scan_sum", scan_kinds, even_powers),
+        "pipeline times": pipeline_times(results),
+        "log times": log_times(results),
+    }
