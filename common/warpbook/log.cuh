@@ -16,6 +16,9 @@
 
 #include <cuda_runtime.h>
 
+#include <cstdint>
+#include <type_traits>
+
 #include "warpbook/detail/log/append.cuh"
 #include "warpbook/detail/log/arguments.h"
 #include "warpbook/detail/log/print.h"
@@ -23,28 +26,37 @@
 
 namespace warpbook::detail {
 
-template <class Format, class... Arguments>
-__host__ __device__ __forceinline__ void log_call([[maybe_unused]] const Log& logger,
-                                                  const char* text, Arguments... arguments) {
-  using Call = LogCall<Format, Arguments...>;
-  Call::with_stored(
-      [&](const auto&... stored) {
+// Not a lambda, which cannot be inlined by force.
+struct Deliver {
+  const Log& logger;
+  const char* text;
+  std::uint64_t text_size;
+  std::uint64_t key;
+
+  template <class... Stored>
+  __host__ __device__ __forceinline__ void operator()(const Stored&... arguments) const {
 #ifdef __CUDA_ARCH__
-        const LogString format{reinterpret_cast<const unsigned char*>(text), Call::format_size};
-        append(LogBuffer::of(logger), logger.tag(), {Call::key, format}, stored...);
+    const LogString format{reinterpret_cast<const unsigned char*>(text), text_size};
+    append(LogBuffer::of(logger), logger.tag(), {key, format}, arguments...);
 #else
-        print_now(text, stored...);
+    print_now(text, arguments...);
 #endif
-      },
-      arguments...);
+  }
+};
+
+template <class Format, class... Arguments>
+__host__ __device__ __forceinline__ void log_call(const Log& logger, const char* text,
+                                                  Arguments... arguments) {
+  using Call = LogCall<Format, Arguments...>;
+  Call::with_stored(Deliver{logger, text, Call::format_size, Call::key}, arguments...);
 }
 
-// Even under -G it leaves none of the log's code.
+// Even under -G it leaves none of the log's code. The check is in the return type, since nvcc does
+// not instantiate the body of a function that only dead code calls.
 template <class Format, class... Arguments>
-__host__ __device__ __forceinline__ void check_log_call(const Log& /*unused*/,
-                                                        const char* /*unused*/,
-                                                        Arguments... /*unused*/) {
-  static_cast<void>(LogCall<Format, Arguments...>::is_valid);
+__host__ __device__ __forceinline__ std::bool_constant<LogCall<Format, Arguments...>::is_valid>
+check_log_call(const Log& /*unused*/, const char* /*unused*/, Arguments... /*unused*/) {
+  return {};
 }
 
 }  // namespace warpbook::detail

@@ -5,8 +5,8 @@
 //           Thread t works on signal t / threads_per_signal.
 // Layout    Striped, before and after: values[i] of a signal's thread t is its value, and then its
 //           frequency, number t + i * threads_per_signal.
-// Twiddles  N values in device memory, which make_block_fft_twiddles() writes once. Each N has its
-// own. Barriers  Two uses of one Storage need a __syncthreads() between them.
+// Twiddles  N values in device memory, which make_block_fft_twiddles() writes once for each N.
+// Barriers  Two uses of one Storage need a __syncthreads() between them.
 //
 // It is Stockham's algorithm: each pass transforms in registers, and the move through shared memory
 // between two passes also sorts, so that no bit reversal is left at the end.

@@ -3,8 +3,7 @@
 // Result    The float nearest to the true sum, and of two the even one. So it is the same for every
 //           order of the values, policy and GPU. Cancellation and subnormals lose nothing, with
 //           --use_fast_math too, and it is infinite only if the true sum is too large for a float.
-//           An infinite value decides it; both infinities, or any NaN, give NaN. A sum of zero is
-//           +0.
+//           An infinite value decides it; both infinities, or any NaN, give NaN. Zero is +0.
 // Values    Any count from 0 to 2^48, at any address that is valid for a float.
 // Scratch   exact_sum_scratch_bytes() of device memory, 8-byte aligned and ZEROED before the first
 //           call. Each call leaves it zeroed, so warpbook::reduce's will do. Calls that may run at

@@ -80,10 +80,10 @@ struct LogRoom {
   bool fits;
 };
 
-// The lanes that happen to be here together with the same format and size share one atomic. Not
-// inlined, so that each call adds little to its kernel.
-inline __device__ __noinline__ LogRoom find_room(LogBuffer buffer, LogFormat format,
-                                                 std::uint64_t units) {
+// The lanes that happen to be here together with the same format and size share one atomic. Inlined
+// by force, like the rest: under -rdc it could outgrow the kernel's registers.
+__device__ __forceinline__ LogRoom find_room(LogBuffer buffer, LogFormat format,
+                                             std::uint64_t units) {
   const unsigned present = __activemask();
   const unsigned alike =
       __match_any_sync(present, reinterpret_cast<std::uintptr_t>(buffer.header)) &

@@ -170,7 +170,7 @@ class LogCall {
 
   // Calls `use` with the arguments as they are to be stored.
   template <class Use>
-  __host__ __device__ static void with_stored(Use use, Arguments... arguments) {
+  __host__ __device__ __forceinline__ static void with_stored(Use use, Arguments... arguments) {
     // Or further errors would bury the one that says what is wrong.
     if constexpr (is_valid) store_each(Indices{}, use, arguments...);
   }
@@ -183,8 +183,8 @@ class LogCall {
   }
 
   template <std::size_t... Index, class Use>
-  __host__ __device__ static void store_each(std::index_sequence<Index...> /*unused*/, Use use,
-                                             Arguments... arguments) {
+  __host__ __device__ __forceinline__ static void store_each(
+      std::index_sequence<Index...> /*unused*/, Use use, Arguments... arguments) {
     // The precision of "%.*s" is the argument before the string.
     [[maybe_unused]] const int previous[] = {not_given, as_precision(arguments)...};
     use(to_stored<type<Index>>(

@@ -120,8 +120,8 @@ struct RecordHead {
 };
 
 template <class... Stored>
-__host__ __device__ void write_record(uint4* units, const RecordHead& head,
-                                      const Stored&... arguments) {
+__host__ __device__ __forceinline__ void write_record(uint4* units, const RecordHead& head,
+                                                      const Stored&... arguments) {
   RecordWriter writer(units);
   writer.put(head.size);
   writer.put(head.slot);
