@@ -27,15 +27,15 @@ add_mutant(test_printf_flush flush_left_out ARGS --filter device_synchronize
 
 # The log
 add_mutant(printf_log unsorted CAUGHT_BY "lines: 10 of 10" REPLACE "all.sort();" WITH "")
-add_mutant(test_log_lines logs_mixed_up IN common/warpbook/detail/log/append.cuh
-           ARGS --filter two_logs_in_a_warp CAUGHT_BY "unreadable bytes: "
-           REPLACE "reinterpret_cast<std::uintptr_t>(buffer.header)" WITH "0")
-add_mutant(test_log_buffer one_size_a_warp IN common/warpbook/detail/log/append.cuh
+add_mutant(test_log_lines flat_block IN common/warpbook/detail/log/append.cuh
+           ARGS --filter positions CAUGHT_BY "lines: "
+           REPLACE "threadIdx.z * blockDim.y + threadIdx.y" WITH "threadIdx.y")
+add_mutant(test_log_buffer last_unit_unused IN common/warpbook/detail/log/append.cuh
            ARGS --filter two_warps CAUGHT_BY "unreadable bytes: "
-           REPLACE "__match_any_sync(present, units)" WITH "present")
-add_mutant(test_log_buffer one_drop_a_warp IN common/warpbook/detail/log/append.cuh
+           REPLACE "<= buffer.capacity" WITH "< buffer.capacity")
+add_mutant(test_log_buffer silent_drop IN common/warpbook/detail/log/append.cuh
            ARGS --filter two_warps CAUGHT_BY "kept and dropped records in "
-           REPLACE "fetch_add(__popc(dropped)," WITH "fetch_add(1,")
+           REPLACE "fetch_add(1," WITH "fetch_add(0,")
 
 # Radix rank
 foreach(program IN ITEMS radix_rank_thrust radix_rank_thrust_cpu)

@@ -70,6 +70,29 @@ void add_grid_cases(support::Suite& suite) {
   }
 }
 
+// Lanes part and meet again around calls of a fixed size, which share their atomics.
+__global__ void log_between_branches(Log log) {
+  const int thread = thread_index();
+  WARPBOOK_LOG(log, "%d first\n", thread);
+  if (thread % 3 == 0) WARPBOOK_LOG(log, "%d by 3: %d %d %d\n", thread, 1, 2, 3);
+  WARPBOOK_LOG(log, "%d between\n", thread);
+  for (int step = 0; step < thread % 5; ++step) WARPBOOK_LOG(log, "%d step %d\n", thread, step);
+  WARPBOOK_LOG(log, "%d first\n", thread);
+}
+
+void check_between_branches() {
+  std::vector<std::string> lines;
+  for (int thread = 0; thread < threads; ++thread) {
+    lines.push_back(concat(thread, " first"));
+    if (thread % 3 == 0) lines.push_back(concat(thread, " by 3: 1 2 3"));
+    lines.push_back(concat(thread, " between"));
+    for (int step = 0; step < thread % 5; ++step) lines.push_back(concat(thread, " step ", step));
+    lines.push_back(concat(thread, " first"));
+  }
+  const auto launch = [](Log log) { log_between_branches<<<blocks, block_threads>>>(log); };
+  expect_lines(logged_by(launch, 1U << 24U), lines);
+}
+
 __global__ void log_steps(Log log, int steps, unsigned lanes = all_lanes) {
   if ((lanes >> threadIdx.x % 32) % 2 == 0) return;
   for (int step = 0; step < steps; ++step) {
@@ -217,6 +240,7 @@ void check_eighty_arguments() {
 int main(int argc, char** argv) {
   support::Suite suite("Checks the lines of WARPBOOK_LOG, and their order.");
   add_grid_cases(suite);
+  suite.add("between_branches", check_between_branches);
   for (const int thread_count : {1, 31, 33, 1023}) {
     suite.add(concat("partial_warp/", thread_count, "_threads"),
               [=] { check_partial_warp(thread_count, all_lanes); });

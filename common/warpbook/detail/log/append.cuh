@@ -24,8 +24,16 @@ __device__ inline void flush(const LogBuffer& buffer) {
 
 // The counter never moves back. So once one record does not fit no later one does, and the counter
 // ends at the capacity that would have held them all.
+//
+// The compiler makes one atomic of a warp's when their size is a constant. Do not group lanes by
+// hand: the wait in find_slot can split and join them where ptxas 13.0 takes __activemask() to be
+// the same in all, and records then overlap.
 __device__ inline std::uint64_t reserve(const LogBuffer& buffer, std::uint64_t units) {
   return LogCounter(buffer.header->reserved_units).fetch_add(units, cuda::memory_order_relaxed);
+}
+
+__device__ inline bool fits(const LogBuffer& buffer, std::uint64_t first, std::uint64_t units) {
+  return first + units <= buffer.capacity && units <= log_max_units;
 }
 
 // A fault may stop this at any point. In host memory the size therefore lands first, so that the
@@ -51,7 +59,7 @@ __device__ __forceinline__ void commit(const LogBuffer& buffer, std::uint64_t fi
 __device__ __forceinline__ void define(const LogBuffer& buffer, std::uint64_t first,
                                        std::uint32_t slot, LogString text) {
   const auto units = static_cast<std::uint32_t>(record_units(text));
-  if (first + units > buffer.capacity) return;
+  if (!fits(buffer, first, units)) return;
   commit(buffer, first, {units | log_is_definition, slot, 0, 0}, text);
 }
 
@@ -74,43 +82,6 @@ __device__ __forceinline__ std::uint32_t find_slot(const LogBuffer& buffer,
   return log_no_slot;
 }
 
-struct LogRoom {
-  std::uint64_t first;
-  std::uint32_t slot;
-  bool fits;
-};
-
-// The lanes that happen to be here together with the same format and size share one atomic. Inlined
-// by force, like the rest: under -rdc it could outgrow the kernel's registers.
-__device__ __forceinline__ LogRoom find_room(LogBuffer buffer, LogFormat format,
-                                             std::uint64_t units) {
-  const unsigned present = __activemask();
-  const unsigned alike =
-      __match_any_sync(present, reinterpret_cast<std::uintptr_t>(buffer.header)) &
-      __match_any_sync(present, format.key) & __match_any_sync(present, units);
-  unsigned lanes_below = 0;
-  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes_below));
-  const unsigned rank = __popc(alike & lanes_below);
-  const int leader = __ffs(static_cast<int>(alike)) - 1;
-
-  const std::uint32_t slot = __shfl_sync(alike, rank == 0 ? find_slot(buffer, format) : 0, leader);
-  const std::uint64_t definition = slot == log_no_slot ? record_units(format.text) : 0;
-  const std::uint64_t stride = definition + units;
-  const std::uint64_t shared_first = rank == 0 ? reserve(buffer, stride * __popc(alike)) : 0;
-  const std::uint64_t first = __shfl_sync(alike, shared_first, leader) + rank * stride;
-
-  const bool fits = first + stride <= buffer.capacity && units <= log_max_units;
-  if (const unsigned dropped = __ballot_sync(alike, !fits) & alike; dropped != 0) {
-    if (rank == 0) {
-      LogCounter(buffer.header->dropped).fetch_add(__popc(dropped), cuda::memory_order_relaxed);
-      flush(buffer);
-    }
-    __syncwarp(alike);
-  }
-  if (fits && slot == log_no_slot) define(buffer, first, slot, format.text);
-  return {first + definition, slot, fits};
-}
-
 // Both indices count x fastest.
 __device__ inline std::uint64_t place_of_thread() {
   const std::uint64_t block =
@@ -119,14 +90,28 @@ __device__ inline std::uint64_t place_of_thread() {
          ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
 }
 
+// Inlined by force, like the rest: under -rdc it could outgrow the kernel's registers.
 template <class... Stored>
 __device__ __forceinline__ void append(const LogBuffer& buffer, std::uint32_t tag,
                                        const LogFormat& format, const Stored&... arguments) {
+  const std::uint32_t slot = find_slot(buffer, format);
   const std::uint64_t units = record_units(arguments...);
-  const LogRoom room = find_room(buffer, format, units);
-  if (!room.fits) return;
-  commit(buffer, room.first, {static_cast<std::uint32_t>(units), room.slot, tag, place_of_thread()},
-         arguments...);
+  std::uint64_t first = 0;
+  if (slot != log_no_slot) {  // Two calls of reserve(), so that this one's size can be a constant.
+    first = reserve(buffer, units);
+  } else {
+    const std::uint64_t definition = reserve(buffer, record_units(format.text) + units);
+    first = definition + record_units(format.text);
+    if (fits(buffer, first, units)) define(buffer, definition, slot, format.text);
+  }
+
+  if (fits(buffer, first, units)) {
+    commit(buffer, first, {static_cast<std::uint32_t>(units), slot, tag, place_of_thread()},
+           arguments...);
+  } else {
+    LogCounter(buffer.header->dropped).fetch_add(1, cuda::memory_order_relaxed);
+    flush(buffer);
+  }
 }
 
 }  // namespace warpbook::detail
