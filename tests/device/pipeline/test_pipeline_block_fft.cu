@@ -51,6 +51,7 @@ struct Shape {
 
   [[nodiscard]] std::vector<Complex> transform(const std::vector<Complex>& host_signals) const {
     const DeviceBuffer<Complex> values(host_signals);
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): BlockFft has no length 0.
     const auto count = static_cast<unsigned>(host_signals.size() / n);
     const DeviceBuffer<float2> twiddles(n);
     WARPBOOK_CHECK(warpbook::make_block_fft_twiddles(twiddles.data(), n));

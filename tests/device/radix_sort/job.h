@@ -69,10 +69,10 @@ class Job {
         sorted_keys_(keys.size(), sorter_.key_bytes, 3 * offset),
         sorted_values_(keys.size(), sorter_.value_bytes, 2 * offset),
         scratch_bytes_(sorter_.scratch_bytes(keys.size())),
-        scratch_(scratch_guard.size() + scratch_bytes_ + scratch_guard.size()) {
+        scratch_(scratch_guard().size() + scratch_bytes_ + scratch_guard().size()) {
     for (std::uint8_t* const guard : scratch_guards()) {
-      WARPBOOK_CHECK(
-          cudaMemcpy(guard, scratch_guard.data(), scratch_guard.size(), cudaMemcpyHostToDevice));
+      WARPBOOK_CHECK(cudaMemcpy(guard, scratch_guard().data(), scratch_guard().size(),
+                                cudaMemcpyHostToDevice));
     }
     load(keys);
   }
@@ -98,7 +98,7 @@ class Job {
             sorted_keys_.data(),
             sorted_values_.data(),
             by,
-            scratch_.data() + scratch_guard.size(),
+            scratch_.data() + scratch_guard().size(),
             scratch_bytes_,
             stream};
   }
@@ -133,18 +133,18 @@ class Job {
     keys_.expect("input keys" + of, host_keys_);
     values_.expect("input values" + of, host_values_);
     for (const std::uint8_t* const guard : scratch_guards()) {
-      std::vector<std::uint8_t> found(scratch_guard.size());
+      std::vector<std::uint8_t> found(scratch_guard().size());
       WARPBOOK_CHECK(cudaMemcpy(found.data(), guard, found.size(), cudaMemcpyDeviceToHost));
-      test_util::expect_equal("memory beside the scratch" + of, found, scratch_guard);
+      test_util::expect_equal("memory beside the scratch" + of, found, scratch_guard());
     }
   }
 
  private:
   // Leaves the scratch aligned to 8 bytes, as the contract asks, and to no more.
-  inline static const auto scratch_guard = std::vector<std::uint8_t>(264, 0x5A);
+  static std::vector<std::uint8_t> scratch_guard() { return std::vector<std::uint8_t>(264, 0x5A); }
 
   [[nodiscard]] std::vector<std::uint8_t*> scratch_guards() const {
-    return {scratch_.data(), scratch_.data() + scratch_guard.size() + scratch_bytes_};
+    return {scratch_.data(), scratch_.data() + scratch_guard().size() + scratch_bytes_};
   }
 
   Sorter sorter_;

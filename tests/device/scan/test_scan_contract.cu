@@ -26,6 +26,7 @@ struct FloatScan {
   DeviceBuffer<float> values;
   DeviceBuffer<float> sums{values.size()};
   DeviceBuffer<std::byte> scratch{scan_scratch_bytes<float>(shape)};
+  // NOLINTNEXTLINE(readability-redundant-member-init): without it, -Wextra warns.
   test_util::Stream stream = test_util::Stream();
 
   void enqueue() const {

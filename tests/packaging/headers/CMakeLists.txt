@@ -2,6 +2,9 @@
 string(REGEX REPLACE "([[*?])" "[\\1]" common_pattern "${PROJECT_SOURCE_DIR}/common")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/common"
      "${common_pattern}/*.h" "${common_pattern}/*.cuh")
+if(NOT WARPBOOK_FULL)
+  list(FILTER headers EXCLUDE REGEX "/detail/")  # No user includes them, and they take minutes.
+endif()
 
 set(units "")
 set(includes "")
