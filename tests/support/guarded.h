@@ -29,6 +29,13 @@ class Guarded {
     WARPBOOK_CHECK(cudaMemcpy(data(), values.data(), count_ * sizeof(T), cudaMemcpyHostToDevice));
   }
 
+  // What to expect where nothing may be written.
+  static T unwritten() {
+    T value;
+    std::fill_n(reinterpret_cast<std::uint8_t*>(&value), sizeof(T), poison);
+    return value;
+  }
+
   // Checks the guards too.
   [[nodiscard]] std::vector<T> to_host() const {
     std::vector<std::uint8_t> bytes = memory_.to_host();

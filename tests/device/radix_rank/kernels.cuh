@@ -12,6 +12,7 @@
 
 #include "device/radix_rank/configurations.h"
 #include "device/radix_rank/kernels.h"
+#include "support/block.cuh"
 #include "warpbook/block/radix_rank.cuh"
 
 namespace rank_test {
@@ -20,10 +21,6 @@ inline constexpr unsigned poison = 0xA5A5A5A5;
 
 template <class Storage>
 inline constexpr std::size_t words_for = (sizeof(Storage) + sizeof(uint4) - 1) / sizeof(uint4);
-
-__device__ inline int thread_in_block() {
-  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-}
 
 // Where in the tile a thread's key belongs. A partial last warp stripes over the lanes that it has.
 template <bool Blocked, int Threads, int KeysPerThread>
@@ -37,7 +34,7 @@ __device__ int position_in_tile(int thread, int item) {
 template <class Rank, class Key, bool Blocked, int Threads, int KeysPerThread, int Bits,
           bool WithPrefixes>
 __global__ void __launch_bounds__(Threads) rank_tiles(Tiles tiles) {
-  const int thread = thread_in_block();
+  const int thread = support::linear_thread();
 
   // Shared memory is often zero by luck, which hides a counter that was never cleared.
   extern __shared__ uint4 shared[];
@@ -98,8 +95,8 @@ class Ours {
                            Extractor extractor, int* prefixes = nullptr) {
     rank_.rank(keys, [&](Key key) { return extractor.Digit(key); }, ranks);
     for (int i = 0; prefixes != nullptr && i < BINS_TRACKED_PER_THREAD; ++i) {
-      prefixes[i] =
-          rank_.digit_offset((thread_in_block() * BINS_TRACKED_PER_THREAD + i) % Rank::digits);
+      prefixes[i] = rank_.digit_offset((support::linear_thread() * BINS_TRACKED_PER_THREAD + i) %
+                                       Rank::digits);
     }
   }
   // NOLINTEND(readability-identifier-naming)

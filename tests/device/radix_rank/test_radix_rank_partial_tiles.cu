@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reference/radix_rank.h"
+#include "support/block.cuh"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/block/radix_rank.cuh"
@@ -31,7 +32,7 @@ __global__ void __launch_bounds__(Threads) rank_prefixes(const unsigned* tile, c
   using Rank = warpbook::BlockRadixRank<Threads, KeysPerThread, Bits>;
   __shared__ typename Rank::Storage storage;
   Rank rank(storage, order);
-  const int thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  const int thread = support::linear_thread();
 
   for (int round = 0; round < rounds; ++round) {
     unsigned keys[KeysPerThread];

@@ -4,6 +4,7 @@
 #include <cub/block/block_reduce.cuh>
 #include <type_traits>
 
+#include "support/block.cuh"
 #include "warpbook/operators.cuh"
 
 namespace reduce_test {
@@ -34,11 +35,8 @@ __global__ void __launch_bounds__(X * Y * Z)
     reduce_three_ways(const T* values, Results<T> results) {
   using Block = cub::BlockReduce<T, X, Algorithm, Y, Z>;
   __shared__ typename Block::TempStorage storage;
-  const int thread = (threadIdx.z * Y + threadIdx.y) * X + threadIdx.x;
-  for (unsigned i = thread; i < sizeof(storage); i += X * Y * Z) {
-    reinterpret_cast<unsigned char*>(&storage)[i] = 0xA5;
-  }
-  __syncthreads();
+  support::poison_storage(storage);
+  const int thread = support::linear_thread();
 
   const T* const tile = values + blockIdx.x;
   T own = tile[thread];

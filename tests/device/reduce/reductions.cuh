@@ -51,6 +51,7 @@ struct Composition {
       return {then.scale * first.scale, then.scale * first.shift + then.shift};
     }
   };
+  static constexpr Result identity{1, 0};
   // An odd scale loses no bits, so the first value still shows after a thousand more.
   static Value make(test_util::Random& random) {
     const auto scale = random.value<std::uint32_t>() | 1U;
