@@ -46,3 +46,9 @@ function(_warpbook_set_architectures nvcc)
   string(REPLACE ";" ", " shown "${CMAKE_CUDA_ARCHITECTURES}")
   _warpbook_report("Architectures" "${shown} (${reason})")
 endfunction()
+
+# Those from sm_90 on. 90 itself is always there, since an older one's PTX may stand for that GPU.
+function(_warpbook_architectures_from_90 out architectures)
+  list(FILTER architectures INCLUDE REGEX "^1[0-9][0-9]")
+  set(${out} 90 ${architectures} PARENT_SCOPE)
+endfunction()

@@ -47,6 +47,10 @@ function(translate_flags out nvcc_line)
     string(APPEND text "find_package(CCCL 3.2 CONFIG REQUIRED)  # Set CCCL_ROOT to a copy with CUDASTF.\n"
                        "target_link_libraries(${SAMPLE} PRIVATE CCCL::CCCL)\n")
   endif()
+  if(nvcc_line MATCHES " -arch=sm_([0-9]+)")
+    string(APPEND text "set_property(TARGET ${SAMPLE} PROPERTY CUDA_ARCHITECTURES ${CMAKE_MATCH_1})"
+                       "  # With its PTX, for later GPUs.\n")
+  endif()
   string(REGEX MATCHALL " --[a-z-]+" options "${nvcc_line}")
   if(options)
     string(APPEND text "target_compile_options(${SAMPLE} PRIVATE" ${options} ")\n")

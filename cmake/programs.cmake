@@ -11,17 +11,26 @@ function(_warpbook_add_cuda_program name)
                                         ${ARGN})
 endfunction()
 
-# warpbook_add_sample(NAME [THRUST] [LIBRARIES library...])
+# For a program that needs Hopper. It checks the GPU itself, and skips on an older one.
+function(_warpbook_compile_from_sm_90 program)
+  _warpbook_architectures_from_90(architectures "${CMAKE_CUDA_ARCHITECTURES}")
+  set_property(TARGET ${program} PROPERTY CUDA_ARCHITECTURES ${architectures})
+endfunction()
+
+# warpbook_add_sample(NAME [THRUST] [FROM_SM_90] [LIBRARIES library...])
 #
 # Builds NAME.cu and checks it against NAME.stdout, as sample.NAME. THRUST allows lambdas in device
-# code, and builds and checks the same source as NAME_cpu too.
+# code, and builds and checks the same source as NAME_cpu too. FROM_SM_90 compiles for no older GPU.
 function(warpbook_add_sample name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "THRUST" "" "LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "THRUST;FROM_SM_90" "" "LIBRARIES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "warpbook_add_sample(${name}) does not take ${arg_UNPARSED_ARGUMENTS}")
   endif()
   _warpbook_add_cuda_program(${name} ${arg_LIBRARIES})
   set_property(GLOBAL APPEND PROPERTY _warpbook_samples ${name})
+  if(arg_FROM_SM_90)
+    _warpbook_compile_from_sm_90(${name})
+  endif()
   if(arg_THRUST)
     target_compile_options(${name} PRIVATE --extended-lambda)
     # A source file has one language in CMake, so the C++ compiler gets a file that includes it.

@@ -3,6 +3,7 @@ add_subdirectory(radix_rank)
 add_subdirectory(reduce)
 add_subdirectory(scan)
 add_subdirectory(pipeline)
+add_subdirectory(collectives)
 
 get_property(samples GLOBAL PROPERTY _warpbook_samples)
 list(LENGTH samples count)

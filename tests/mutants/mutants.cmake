@@ -47,7 +47,7 @@ function(add_mutant program fault)
   file(CONFIGURE OUTPUT "${copy}" CONTENT "@text@" @ONLY)
 
   add_executable(${mutant} "${source}")
-  foreach(property IN ITEMS LINK_LIBRARIES COMPILE_OPTIONS COMPILE_DEFINITIONS)
+  foreach(property IN ITEMS LINK_LIBRARIES COMPILE_OPTIONS COMPILE_DEFINITIONS CUDA_ARCHITECTURES)
     get_property(value TARGET ${program} PROPERTY ${property})
     list(REMOVE_ITEM value warpbook_warnings)  # A fault may well leave a variable unused.
     set_property(TARGET ${mutant} PROPERTY ${property} ${value})
