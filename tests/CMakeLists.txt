@@ -24,6 +24,7 @@ endif()
 
 if(WARPBOOK_PACKAGING_TESTS OR WARPBOOK_FULL)
   add_subdirectory(packaging)
+  add_subdirectory(docs)
 else()
   _warpbook_report("Packaging tests" "left out: WARPBOOK_PACKAGING_TESTS is OFF")
 endif()
