@@ -53,7 +53,7 @@ def plot_pipelines(axes: Axes, results: Results) -> None:
     limit = axes.axhline(
         values / case["real_time"] / 1e3 / case["roofline"], color="gray", linestyle="--"
     )
-    axes.set_xticks(range(len(large)), [f"{n:,}" for n, _, _ in large])
+    axes.set_xticks(range(len(large)), [f"{n:,}" for n, _, _ in large], rotation=30)
     axes.set(title="pipeline/c64", xlabel="n", ylabel="billions of complex values a second")
     axes.margins(y=0.2)
     axes.legend([*bars, limit], [*rungs, "memory limit"], loc="upper right", ncols=4)
