@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "test_util/errors.h"
-#include "test_util/log.h"
 #include "test_util/text.h"
+#include "test_util/verbose.h"
 
 namespace test_util {
 namespace detail {

@@ -10,8 +10,8 @@
 #include "test_util/cuda_check.h"
 #include "test_util/errors.h"
 #include "test_util/host_memory.h"
-#include "test_util/log.h"
 #include "test_util/program.h"
+#include "test_util/verbose.h"
 
 namespace test_util {
 namespace detail {

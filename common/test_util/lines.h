@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "test_util/errors.h"
-#include "test_util/log.h"
 #include "test_util/text.h"
+#include "test_util/verbose.h"
 
 namespace test_util {
 

@@ -18,7 +18,7 @@
 
 constexpr int block_threads = 128;
 constexpr int items_per_thread = 4;
-constexpr int tile_items = block_threads * items_per_thread;
+constexpr int tile_size = block_threads * items_per_thread;
 
 struct Runs {
   int* values;
@@ -35,7 +35,7 @@ __global__ void encode(const int* values, int count, Runs runs) {
   const auto differ = [](int before, int value) { return before != value; };
 
   int runs_so_far = 0;
-  for (int first = 0; first < count; first += tile_items) {
+  for (int first = 0; first < count; first += tile_size) {
     int items[items_per_thread];
     cub::LoadDirectBlocked(threadIdx.x, values + first, items, count - first, 0);
 
@@ -84,7 +84,7 @@ __global__ void decode(Runs runs, int* values) {
 
   // A call decodes one whole tile, even past the total.
   int* const out = values + runs.starts[first_run];
-  for (int first = 0; first < total; first += tile_items) {
+  for (int first = 0; first < total; first += tile_size) {
     int items[items_per_thread];
     decoder.RunLengthDecode(items, first);
     cub::StoreDirectBlocked(threadIdx.x, out + first, items, total - first);

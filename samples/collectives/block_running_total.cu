@@ -17,7 +17,7 @@ using Cents = std::int64_t;
 
 constexpr int block_threads = 128;
 constexpr int items_per_thread = 4;
-constexpr int tile_items = block_threads * items_per_thread;
+constexpr int tile_size = block_threads * items_per_thread;
 
 // BlockScan calls this with a tile's total, and adds what it returns to the whole tile. Only the
 // first warp calls it, and CUB uses lane 0's answer, so read `total` in thread 0.
@@ -46,8 +46,8 @@ __global__ void running_total(const Cents* payments, int count, Cents* balances,
   } storage;
 
   Carry carry{0};  // Outside the loop, so that it outlives each tile.
-  for (int first = 0; first < count; first += tile_items) {
-    const int valid = min(count - first, tile_items);
+  for (int first = 0; first < count; first += tile_size) {
+    const int valid = min(count - first, tile_size);
     Cents items[items_per_thread];
 
     // The scan always takes a whole tile, so the last is padded with what changes no total.
@@ -86,7 +86,7 @@ int main(int argc, char** argv) {
     const auto expected = reference::running_sums(host_payments, size, /*exclusive=*/false);
     test_util::expect_equal("balances", actual, expected);
     test_util::expect_equal("closing balance", actual_closing, expected.back());
-    std::cout << size << " payments, in tiles of " << tile_items << '\n'
+    std::cout << size << " payments, in tiles of " << tile_size << '\n'
               << test_util::first_few("payments", host_payments)
               << test_util::first_few("balances", actual) << "closing balance: " << actual_closing
               << '\n';

@@ -15,7 +15,7 @@
 
 constexpr int block_threads = 512;  // BlockMergeSort needs a power of two.
 constexpr int items_per_thread = 7;
-constexpr int tile_items = block_threads * items_per_thread;
+constexpr int tile_size = block_threads * items_per_thread;
 
 struct Candidate {
   double score;
@@ -41,7 +41,7 @@ __global__ void __launch_bounds__(block_threads)
 
   // The usual mistake is to pad a short row with zeros, which beat every negative score. The
   // padding must lose to all that is real, by this comparator.
-  const Candidate worst{-INFINITY, tile_items};
+  const Candidate worst{-INFINITY, tile_size};
 
   // The order before the sort does not matter, so load striped, which is coalesced.
   const double* const row = scores + std::size_t{blockIdx.x} * columns;
@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(block_threads)
   }
 }
 
-void rank_and_check(const std::vector<double>& host_scores, int rows, int columns, int k) {
+void select_and_check(const std::vector<double>& host_scores, int rows, int columns, int k) {
   const test_util::DeviceBuffer<double> scores(host_scores);
   const test_util::DeviceBuffer<int> best(static_cast<std::size_t>(rows) * k);
   // Without this, a launch with more than 48 KiB fails.
@@ -86,9 +86,9 @@ int main(int argc, char** argv) {
   int k = 8;
   std::uint64_t seed = 1;
   test_util::Program program("Finds the k best scores of each row with cub::BlockMergeSort.");
-  program.add_number("--size", columns, "scores in a row", 1, tile_items);
+  program.add_number("--size", columns, "scores in a row", 1, tile_size);
   program.add_number("--rows", rows, "how many rows", 1);
-  program.add_number("--k", k, "how many to keep of each, at most --size", 1, tile_items);
+  program.add_number("--k", k, "how many to keep of each, at most --size", 1, tile_size);
   program.add_seed(seed);
 
   return program.run(argc, argv, [&] {
@@ -104,6 +104,6 @@ int main(int argc, char** argv) {
     // Negative, as log-likelihoods are, and so few that some tie.
     std::vector<double> scores = test_util::random_positive_integers<double>(count, 1000, seed);
     for (double& score : scores) score = -score;
-    rank_and_check(scores, rows, columns, k);
+    select_and_check(scores, rows, columns, k);
   });
 }

@@ -16,7 +16,7 @@
 #include "test_util.h"
 
 constexpr int block_threads = 256;
-constexpr int tile_values = 2048;
+constexpr int tile_size = 2048;
 constexpr int stages = 4;  // Tiles that a block can have on the way.
 constexpr int values_in_16_bytes = 16 / sizeof(int);
 
@@ -32,7 +32,7 @@ __device__ void start_copy(int* tile, const int* source, int count, Barrier& is_
 
 // Adds to `*sum`. `values` must be aligned to 16 bytes, as cudaMalloc's memory is.
 __global__ void add_values(const int* values, int count, std::int64_t* sum) {
-  __shared__ alignas(16) int tiles[stages][tile_values];
+  __shared__ alignas(16) int tiles[stages][tile_size];
 #pragma nv_diag_suppress static_var_with_dynamic_init  // init() below constructs them.
   __shared__ Barrier is_full[stages];
   if (threadIdx.x == 0) {
@@ -49,9 +49,9 @@ __global__ void add_values(const int* values, int count, std::int64_t* sum) {
 
   // In each round the grid takes the next gridDim.x tiles.
   const auto first_in = [](int round) -> int {
-    return (round * gridDim.x + blockIdx.x) * tile_values;
+    return (round * gridDim.x + blockIdx.x) * tile_size;
   };
-  const auto count_in = [&](int round) { return min(copied - first_in(round), tile_values); };
+  const auto count_in = [&](int round) { return min(copied - first_in(round), tile_size); };
   const auto fetch = [&](int round) {
     if (threadIdx.x != 0 || count_in(round) <= 0) return;
     start_copy(tiles[round % stages], values + first_in(round), count_in(round),

@@ -14,15 +14,15 @@
 #include "test_util.h"
 
 constexpr int blocks = 4;
-constexpr int threads_per_block = 8;
+constexpr int block_threads = 8;
 
 // Thrust has no blocks or threads, only items, so the two indices are worked out from the item's.
 // thrust::device waits for the work, which on a GPU also flushes printf's buffer.
 void print_value(int value) {
-  thrust::for_each_n(thrust::device, thrust::counting_iterator<int>(0), blocks * threads_per_block,
+  thrust::for_each_n(thrust::device, thrust::counting_iterator<int>(0), blocks * block_threads,
                      [value] __host__ __device__(int item) {
-                       printf("[%d, %d]:\t\tValue is: %d\n", item / threads_per_block,
-                              item % threads_per_block, value);
+                       printf("[%d, %d]:\t\tValue is: %d\n", item / block_threads,
+                              item % block_threads, value);
                      });
 }
 
@@ -36,6 +36,6 @@ int main(int argc, char** argv) {
     const std::string printed = test_util::capture_stdout([&] { print_value(value); });
     std::cout << printed;
     test_util::expect_lines_in_any_order("values", printed,
-                                         reference::value_lines(blocks, threads_per_block, value));
+                                         reference::value_lines(blocks, block_threads, value));
   });
 }

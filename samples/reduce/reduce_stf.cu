@@ -26,14 +26,14 @@ constexpr int block_threads = 128;
 // A slice is a pointer with a shape. This writes one sum per block, whatever the grid's size.
 __global__ void sum_per_block(stf::slice<const std::int64_t> values,
                               stf::slice<std::int64_t> sums) {
-  std::int64_t own = 0;
+  std::int64_t thread_sum = 0;
   for (std::size_t i = std::size_t{blockIdx.x} * block_threads + threadIdx.x; i < values.size();
        i += std::size_t{gridDim.x} * block_threads) {
-    own += values(i);
+    thread_sum += values(i);
   }
   // With no storage given, BlockReduce declares its own. Only thread 0 receives the result.
-  const std::int64_t total = cub::BlockReduce<std::int64_t, block_threads>().Sum(own);
-  if (threadIdx.x == 0) sums(blockIdx.x) = total;
+  const std::int64_t block_sum = cub::BlockReduce<std::int64_t, block_threads>().Sum(thread_sum);
+  if (threadIdx.x == 0) sums(blockIdx.x) = block_sum;
 }
 
 // Context is stf::stream_ctx, which starts each task as it is declared, or stf::graph_ctx, which

@@ -19,8 +19,8 @@
 #include "runner/verdict.h"
 #include "runner/visible_devices.h"
 #include "test_util/errors.h"
-#include "test_util/log.h"
 #include "test_util/text.h"
+#include "test_util/verbose.h"
 
 namespace accept {
 

@@ -4,7 +4,7 @@ include(mutants.cmake)
 # printf
 foreach(program IN ITEMS printf_thrust printf_thrust_cpu)
   add_mutant(${program} dropped_tail CAUGHT_BY "values: 1 missing (-) and 0 extra"
-             REPLACE "blocks * threads_per_block," WITH "blocks * threads_per_block - 1,")
+             REPLACE "blocks * block_threads," WITH "blocks * block_threads - 1,")
 endforeach()
 add_mutant(printf_grid duplicated_line CAUGHT_BY "positions: 0 missing (-) and 1 extra"
            REPLACE "const unsigned z = blockIdx.z * blockDim.z + threadIdx.z;"
