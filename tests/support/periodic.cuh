@@ -8,6 +8,8 @@
 
 namespace support {
 
+inline constexpr std::uint64_t two_to_32 = std::uint64_t{1} << 32U;
+
 // 251 is prime, so an index that wrapped around at 2^32 would read other values.
 inline constexpr std::uint64_t period = 251;
 

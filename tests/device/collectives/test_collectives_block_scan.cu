@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "device/collectives/launch.cuh"
-#include "device/reduce/reductions.cuh"
 #include "support/block.cuh"
+#include "support/reductions.cuh"
 
 namespace {
 
@@ -56,12 +56,12 @@ __global__ void __launch_bounds__(S::threads) scan_tiles(const T* values, T* res
 template <class Reduction, class T = typename Reduction::Value>
 void check(Kernel<T> kernel, const Tile& tile, std::uint64_t seed) {
   for (const std::size_t padding : {std::size_t{0}, tile.size() / 2 + 1}) {
-    auto values = reduce_test::make_values<Reduction>(1 + tiles * tile.size(), seed);
+    auto values = support::make_values<Reduction>(1 + tiles * tile.size(), seed);
     std::fill_n(values.rbegin(), padding, Reduction::identity);
     std::vector<T> expected;
     T total = values[0];
     for (std::size_t i = 1; i < values.size(); ++i) {
-      const T next = reduce_test::combine<Reduction>(total, values[i]);
+      const T next = support::combine<Reduction>(total, values[i]);
       expected.insert(expected.end(), {next, total});
       total = next;
     }
@@ -81,10 +81,10 @@ void add_shapes(support::Suite& suite, const std::string& name) {
 
 template <cub::BlockScanAlgorithm Algorithm>
 void add_algorithm(support::Suite& suite, const std::string& name) {
-  add_shapes<reduce_test::SumOf<int>, Algorithm, Shape<1, 32>, Shape<2, 65>, Shape<4, 128>>(
+  add_shapes<support::SumOf<int>, Algorithm, Shape<1, 32>, Shape<2, 65>, Shape<4, 128>>(
       suite, name + "/int");
-  add_shapes<reduce_test::Composition, Algorithm, Shape<3, 1>, Shape<3, 7>, Shape<1, 33>,
-             Shape<1, 96>, Shape<3, 130>, Shape<1, 1024>, Shape<1, 3, 5, 7>, Shape<2, 8, 4, 2>>(
+  add_shapes<support::Composition, Algorithm, Shape<3, 1>, Shape<3, 7>, Shape<1, 33>, Shape<1, 96>,
+             Shape<3, 130>, Shape<1, 1024>, Shape<1, 3, 5, 7>, Shape<2, 8, 4, 2>>(
       suite, name + "/non_commutative");
 }
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "device/collectives/launch.cuh"
-#include "device/reduce/reductions.cuh"
 #include "support/block.cuh"
+#include "support/reductions.cuh"
 
 namespace {
 
@@ -49,15 +49,15 @@ __global__ void reduce_three_ways(const T* values, T* results) {
 template <class Reduction, class T = typename Reduction::Value>
 void check(Kernel<T> kernel, const Tile& tile, std::uint64_t seed) {
   const std::size_t width = tile.block.x;
-  const auto values = reduce_test::make_values<Reduction>(width * tile.size(), seed);
+  const auto values = support::make_values<Reduction>(width * tile.size(), seed);
   std::vector<T> expected(3 * values.size(), support::Guarded<T>::unwritten());
   for (std::size_t first = 0; first < values.size(); first += width) {
     const std::size_t length = first / width % width + 1;
-    expected[3 * first] = reduce_test::fold<Reduction>(&values[first], width);
-    expected[3 * first + 1] = reduce_test::fold<Reduction>(&values[first], length);
+    expected[3 * first] = support::fold<Reduction>(&values[first], width);
+    expected[3 * first + 1] = support::fold<Reduction>(&values[first], length);
     for (std::size_t head = 0; head < width; head += length) {
       expected[3 * (first + head) + 2] =
-          reduce_test::fold<Reduction>(&values[first + head], std::min(length, width - head));
+          support::fold<Reduction>(&values[first + head], std::min(length, width - head));
     }
   }
   test_util::expect_equal("whole, partial and segmented results, by lane",
@@ -82,8 +82,8 @@ void add_reduction(support::Suite& suite, const std::string& name) {
 
 int main(int argc, char** argv) {
   support::Suite suite("Checks cub::WarpReduce against a left fold on the host.");
-  add_reduction<reduce_test::SumOf<int>>(suite, "int");
-  add_reduction<reduce_test::SumOf<double>>(suite, "double");
-  add_reduction<reduce_test::Composition>(suite, "non_commutative");
+  add_reduction<support::SumOf<int>>(suite, "int");
+  add_reduction<support::SumOf<double>>(suite, "double");
+  add_reduction<support::Composition>(suite, "non_commutative");
   return suite.run(argc, argv);
 }

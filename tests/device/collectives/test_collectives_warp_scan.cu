@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "device/collectives/launch.cuh"
-#include "device/reduce/reductions.cuh"
 #include "support/block.cuh"
+#include "support/reductions.cuh"
 
 namespace {
 
@@ -47,17 +47,17 @@ __global__ void scan_and_broadcast(const T* values, T* results) {
 template <class Reduction, class T = typename Reduction::Value>
 void check(Kernel<T> kernel, const Tile& tile, std::uint64_t seed) {
   const std::size_t width = tile.block.x;
-  auto values = reduce_test::make_values<Reduction>(width * tile.size(), seed);
+  auto values = support::make_values<Reduction>(width * tile.size(), seed);
   std::vector<T> expected;
   for (std::size_t first = 0; first < values.size(); first += width) {
     const std::size_t valid = first / width % width + 1;
     for (std::size_t lane = valid; lane < width; ++lane) values[first + lane] = Reduction::identity;
     T before = values[0];
     for (std::size_t lane = 0; lane < width; ++lane) {
-      expected.insert(expected.end(), {reduce_test::fold<Reduction>(&values[first], lane + 1),
-                                       reduce_test::fold<Reduction>(&values[first], valid), before,
+      expected.insert(expected.end(), {support::fold<Reduction>(&values[first], lane + 1),
+                                       support::fold<Reduction>(&values[first], valid), before,
                                        values[first + first / tile.size()]});
-      before = reduce_test::combine<Reduction>(before, values[first + lane]);
+      before = support::combine<Reduction>(before, values[first + lane]);
     }
   }
   test_util::expect_equal("inclusive, total, exclusive and broadcast, by lane",
@@ -77,8 +77,8 @@ void add_widths(support::Suite& suite, const std::string& name) {
 
 int main(int argc, char** argv) {
   support::Suite suite("Checks cub::WarpScan against left folds on the host.");
-  add_widths<reduce_test::SumOf<int>, 1, 2, 3, 7, 8, 16, 31, 32>(suite, "int");
-  add_widths<reduce_test::SumOf<double>, 4, 5, 32>(suite, "double");
-  add_widths<reduce_test::Composition, 1, 2, 3, 7, 8, 16, 31, 32>(suite, "non_commutative");
+  add_widths<support::SumOf<int>, 1, 2, 3, 7, 8, 16, 31, 32>(suite, "int");
+  add_widths<support::SumOf<double>, 4, 5, 32>(suite, "double");
+  add_widths<support::Composition, 1, 2, 3, 7, 8, 16, 31, 32>(suite, "non_commutative");
   return suite.run(argc, argv);
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "device/log/logged.cuh"
-#include "device/printf/grid_cases.cuh"
+#include "support/line_patterns.cuh"
 #include "support/printed.h"
 #include "support/suite.h"
 #include "test_util.h"
@@ -19,7 +19,7 @@ void launch_switched_off(const warpbook::Log& log, int* evaluations);
 
 namespace {
 
-using namespace printf_test;
+using namespace support::line_patterns;
 using log_test::expect_lines;
 using log_test::logged_by;
 using test_util::concat;

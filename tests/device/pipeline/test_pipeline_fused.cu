@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/pipeline/chain.cuh"
+#include "device/pipeline/job.h"
 #include "reference/fft.h"
 #include "reference/pipeline.h"
 #include "support/guarded.h"
@@ -19,6 +20,7 @@
 namespace {
 
 using pipeline_test::Complex;
+using pipeline_test::random_job;
 using support::Guarded;
 using test_util::concat;
 using test_util::DeviceBuffer;
@@ -26,16 +28,6 @@ using test_util::PipelineJob;
 using warpbook::FusedScan;
 
 constexpr float2 alpha{PipelineJob::alpha.real(), PipelineJob::alpha.imag()};
-
-PipelineJob make_job(std::size_t n, std::size_t batch, bool exclusive, std::uint64_t seed) {
-  PipelineJob job;
-  job.n = n;
-  job.batch = batch;
-  job.exclusive = exclusive;
-  job.x = test_util::random_values<Complex>(n * batch, seed);
-  job.y = test_util::random_values<Complex>(n * batch, ~seed);
-  return job;
-}
 
 enum class Into : char { x, y, own_array };
 
@@ -65,7 +57,7 @@ std::vector<float> run_fused(const PipelineJob& job, Into into = Into::own_array
 void check_batches(std::size_t n, bool exclusive, std::uint64_t seed) {
   for (std::size_t share = 2; share == 2 || share * n <= 2048; share *= 2) {
     for (const std::size_t batch : {share - 1, share, share + 1}) {
-      const PipelineJob job = make_job(n, batch, exclusive, seed);
+      const PipelineJob job = random_job(n, batch, exclusive, seed);
       const std::vector<float> sums = run_fused(job);
       test_util::check_fused_pipeline(job, {}, sums);
       test_util::expect_equal("sums in place", run_fused(job, exclusive ? Into::x : Into::y), sums);
@@ -75,7 +67,7 @@ void check_batches(std::size_t n, bool exclusive, std::uint64_t seed) {
 
 // A signal that is all NaN must not reach its neighbours in the block.
 void check_signals_stay_apart(std::size_t n, std::uint64_t seed) {
-  PipelineJob job = make_job(n, 3, false, seed);
+  PipelineJob job = random_job(n, 3, false, seed);
   std::vector<float> clean = run_fused(job);
   job.x[n] = std::nanf("");
   std::vector<float> sums = run_fused(job, Into::x);
@@ -86,7 +78,7 @@ void check_signals_stay_apart(std::size_t n, std::uint64_t seed) {
 
 // Over enough signals that both errors are steady to a few per cent.
 void check_accuracy(std::size_t n, std::uint64_t seed) {
-  const PipelineJob job = make_job(n, 64 + 16384 / n, false, seed);
+  const PipelineJob job = random_job(n, 64 + 16384 / n, false, seed);
   const reference::Fft fft(n);
   std::vector<double> exact;
   for (std::size_t first = 0; first < job.x.size(); first += n) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "device/pipeline/chain.cuh"
+#include "device/pipeline/job.h"
 #include "reference/pipeline.h"
 #include "support/suite.h"
 #include "test_util.h"
@@ -150,15 +151,8 @@ template <class Check>
 void add(support::Suite& suite, const char* name, std::size_t n, std::size_t batch, Check check) {
   for (const bool exclusive : {false, true}) {
     suite.add(concat(name, "/n=", n, "/batch=", batch, exclusive ? "/exclusive" : "/inclusive"),
-              n * batch, [=, &suite] {
-                PipelineJob job;
-                job.n = n;
-                job.batch = batch;
-                job.exclusive = exclusive;
-                job.x = test_util::random_values<Complex>(n * batch, suite.seed());
-                job.y = test_util::random_values<Complex>(n * batch, ~suite.seed());
-                check(job);
-              });
+              n * batch,
+              [=, &suite] { check(pipeline_test::random_job(n, batch, exclusive, suite.seed())); });
   }
 }
 

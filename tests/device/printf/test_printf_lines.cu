@@ -7,14 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "device/printf/grid_cases.cuh"
+#include "support/line_patterns.cuh"
 #include "support/printed.h"
 #include "support/suite.h"
 #include "test_util.h"
 
 namespace {
 
-using namespace printf_test;
+using namespace support::line_patterns;
 using test_util::concat;
 using Lines = std::vector<std::string>;
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "device/reduce/block_kernel.cuh"
-#include "device/reduce/reductions.cuh"
+#include "support/reductions.cuh"
 #include "support/suite.h"
 #include "test_util.h"
 
@@ -24,8 +24,7 @@ using reduce_test::Results;
 template <class Reduction, class T = typename Reduction::Value>
 void check(void (*kernel)(const T*, Results<T>), dim3 block, std::uint64_t seed) {
   const std::size_t threads = std::size_t{block.x} * block.y * block.z;
-  const auto host_values =
-      reduce_test::make_values<Reduction>(threads * (items_per_thread + 1), seed);
+  const auto host_values = support::make_values<Reduction>(threads * (items_per_thread + 1), seed);
   const test_util::DeviceBuffer<T> values(host_values);
   const test_util::DeviceBuffer<T> whole(threads);
   const test_util::DeviceBuffer<T> partial(threads);
@@ -36,7 +35,7 @@ void check(void (*kernel)(const T*, Results<T>), dim3 block, std::uint64_t seed)
   const auto folds = [&](const auto& count_in_block) {
     std::vector<T> results(threads);
     for (std::size_t b = 0; b < threads; ++b) {
-      results[b] = reduce_test::fold<Reduction>(&host_values[b], count_in_block(b));
+      results[b] = support::fold<Reduction>(&host_values[b], count_in_block(b));
     }
     return results;
   };
@@ -65,7 +64,7 @@ void add_shape(support::Suite& suite, const std::string& prefix) {
   using T = typename Reduction::Value;
   void (*kernel)(const T*, Results<T>) = nullptr;
   if constexpr (Algorithm != cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY ||
-                !std::is_same_v<Reduction, reduce_test::Composition>) {
+                !std::is_same_v<Reduction, support::Composition>) {
     kernel = reduce_test::reduce_three_ways<T, typename Reduction::Op, Algorithm, X, Y, Z>;
   }
   add_case<Reduction>(suite, prefix, dim3(X, Y, Z), kernel);
@@ -87,10 +86,10 @@ void add_reduction(support::Suite& suite, const std::string& prefix) {
 
 template <cub::BlockReduceAlgorithm Algorithm>
 void add_algorithm(support::Suite& suite, const std::string& name) {
-  add_reduction<Algorithm, reduce_test::SumOf<int>>(suite, name + "/int");
-  add_reduction<Algorithm, reduce_test::SumOf<float>>(suite, name + "/float");
-  add_reduction<Algorithm, reduce_test::Composition>(suite, name + "/non_commutative");
-  add_reduction<Algorithm, reduce_test::SumOfRecords<std::uint16_t, 3>>(suite, name + "/struct");
+  add_reduction<Algorithm, support::SumOf<int>>(suite, name + "/int");
+  add_reduction<Algorithm, support::SumOf<float>>(suite, name + "/float");
+  add_reduction<Algorithm, support::Composition>(suite, name + "/non_commutative");
+  add_reduction<Algorithm, support::SumOfRecords<std::uint16_t, 3>>(suite, name + "/struct");
 }
 
 }  // namespace

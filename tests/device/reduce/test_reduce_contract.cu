@@ -10,6 +10,7 @@
 #include "device/reduce/scratch.cuh"
 #include "reference/reduce.h"
 #include "support/refusal.h"
+#include "support/rough_values.h"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/device/reduce.cuh"
@@ -62,14 +63,8 @@ void check_nan_wins(std::size_t count) {
   }
 }
 
-// Values of very different sizes, so that another order of addition would round differently.
 void check_same_bits(std::size_t count, std::uint64_t seed) {
-  test_util::Random random(seed);
-  std::vector<float> host_values(count);
-  for (float& value : host_values) {
-    const int exponent = static_cast<int>(random.below(20));
-    value = std::ldexp(random.value<float>(), exponent);
-  }
+  const std::vector<float> host_values = support::rough_values(count, seed);
   constexpr std::size_t runs = 32;
   const DeviceBuffer<float> values(count + 3);
   const DeviceBuffer<float> sums(runs);

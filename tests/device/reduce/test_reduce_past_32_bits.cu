@@ -13,9 +13,8 @@
 namespace {
 
 using reduce_test::Scratch;
+using support::two_to_32;
 using test_util::concat;
-
-constexpr std::uint64_t two_to_32 = std::uint64_t{1} << 32U;
 
 void check_past_32_bits() {
   constexpr std::uint64_t most = two_to_32 + 100003;

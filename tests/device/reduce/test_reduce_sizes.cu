@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "device/reduce/reductions.cuh"
 #include "device/reduce/scratch.cuh"
+#include "support/reductions.cuh"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/device/reduce.cuh"
@@ -36,7 +36,7 @@ template <class Reduction, class Policy>
 void check_counts(const Counts& counts, std::size_t offsets, std::uint64_t seed) {
   using Result = typename Reduction::Result;
   const std::size_t total = *std::max_element(counts.begin(), counts.end()) + offsets;
-  const auto host_values = reduce_test::make_values<Reduction>(total, seed);
+  const auto host_values = support::make_values<Reduction>(total, seed);
   const test_util::DeviceBuffer<typename Reduction::Value> values(host_values);
   const Scratch scratch;  // One for all the calls, as the contract allows.
   test_util::DeviceBuffer<Result> results(offsets + 1);
@@ -51,7 +51,7 @@ void check_counts(const Counts& counts, std::size_t offsets, std::uint64_t seed)
                                               typename Reduction::Op{}, identity, scratch.data(),
                                               Scratch::bytes));
       expected.push_back(count == 0 ? identity
-                                    : reduce_test::fold<Reduction>(&host_values[first], count));
+                                    : support::fold<Reduction>(&host_values[first], count));
     }
     test_util::expect_equal(concat("results of ", count, " values, by offset"), results.to_host(),
                             expected);
@@ -109,8 +109,8 @@ void add_every_count(support::Suite& suite, const std::string& type, std::size_t
 }  // namespace
 
 int main(int argc, char** argv) {
-  using reduce_test::SumOf;
-  using reduce_test::SumOfRecords;
+  using support::SumOf;
+  using support::SumOfRecords;
   support::Suite suite("Checks warpbook::reduce at every boundary of size and alignment.");
   add_reduction<SumOf<std::uint8_t, std::uint32_t, 255>>(suite, "u8_to_u32");
   add_reduction<SumOf<std::int16_t, std::int64_t>>(suite, "i16_to_i64");

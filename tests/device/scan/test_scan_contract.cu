@@ -9,6 +9,7 @@
 #include "device/scan/job.cuh"
 #include "reference/scan.h"
 #include "support/refusal.h"
+#include "support/rough_values.h"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/device/scan.cuh"
@@ -40,17 +41,6 @@ struct FloatScan {
   }
 };
 
-// Of very different sizes, so that another order of addition would round differently.
-std::vector<float> rough_values(std::size_t count, std::uint64_t seed) {
-  test_util::Random random(seed);
-  std::vector<float> values(count);
-  for (float& value : values) {
-    const int exponent = static_cast<int>(random.below(20));
-    value = std::ldexp(random.value<float>(), exponent);
-  }
-  return values;
-}
-
 void expect_sums(const std::vector<float>& sums, const std::vector<float>& values,
                  ScanShape shape) {
   const std::size_t length = shape.segment_length();
@@ -76,7 +66,7 @@ __global__ void compete(unsigned* words, unsigned count, std::uint64_t seed) {
 }
 
 void check_same_bits(ScanShape shape, int runs, std::uint64_t seed) {
-  const std::vector<float> values = rough_values(shape.count(), seed);
+  const std::vector<float> values = support::rough_values(shape.count(), seed);
   const FloatScan scan{shape, DeviceBuffer<float>(values)};
   scan.enqueue();
   const std::vector<float> first = scan.results();
@@ -112,7 +102,7 @@ void check_same_bits(ScanShape shape, int runs, std::uint64_t seed) {
 }
 
 void check_same_bits_at_any_alignment(std::size_t count, std::uint64_t seed) {
-  const std::vector<float> values = rough_values(count, seed);
+  const std::vector<float> values = support::rough_values(count, seed);
   const auto aligned = scan_test::scan(values, {count}, warpbook::Sum{}, 0.0F);
   for (const std::size_t offset : {1, 2, 3}) {
     const scan_test::Layout layout{count, false, offset, 4 - offset, offset == 2};

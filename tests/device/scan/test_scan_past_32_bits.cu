@@ -12,10 +12,9 @@
 
 namespace {
 
+using support::two_to_32;
 using test_util::DeviceBuffer;
 using warpbook::ScanShape;
-
-constexpr std::uint64_t two_to_32 = std::uint64_t{1} << 32U;
 
 // Against the formula, modulo the range of Result.
 template <class Result>

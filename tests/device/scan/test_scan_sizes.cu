@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "device/reduce/reductions.cuh"
 #include "device/scan/job.cuh"
+#include "support/reductions.cuh"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/device/scan.cuh"
@@ -45,7 +45,7 @@ std::vector<Result> scan_on_host(const std::vector<typename Reduction::Value>& v
     const bool is_head = i % layout.shape.segment_length() == 0;
     if (layout.exclusive) results[i] = total = is_head ? initial : total;
     const auto value = static_cast<Result>(values[i]);
-    total = is_head && !layout.exclusive ? value : reduce_test::combine<Reduction>(total, value);
+    total = is_head && !layout.exclusive ? value : support::combine<Reduction>(total, value);
     if (!layout.exclusive) results[i] = total;
   }
   return results;
@@ -54,8 +54,8 @@ std::vector<Result> scan_on_host(const std::vector<typename Reduction::Value>& v
 template <class Reduction, class Policy>
 void check(const Layout& layout, std::uint64_t seed) {
   using Result = typename Reduction::Result;
-  const auto values = reduce_test::make_values<Reduction>(layout.shape.count(), seed);
-  const auto initial = static_cast<Result>(reduce_test::make_values<Reduction>(1, ~seed).front());
+  const auto values = support::make_values<Reduction>(layout.shape.count(), seed);
+  const auto initial = static_cast<Result>(support::make_values<Reduction>(1, ~seed).front());
   test_util::expect_equal(
       layout.text(), scan_test::scan<Policy>(values, layout, typename Reduction::Op{}, initial),
       scan_on_host<Reduction>(values, layout, initial));
@@ -187,7 +187,9 @@ void add_operand_cases(support::Suite& suite) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  using namespace reduce_test;
+  using support::Composition;
+  using support::SumOf;
+  using support::SumOfRecords;
   support::Suite suite("Checks warpbook's scans at each boundary of their tiling.");
   add_cases<SumOf<std::uint8_t>>(suite, "u8");
   add_cases<SumOf<std::uint8_t, std::uint64_t, 255>>(suite, "u8_to_u64");

@@ -1,4 +1,4 @@
-// Five patterns of strings, divergence and integers, for both device printf and the log.
+// The lines that both device printf and the log must write: strings, divergence and integers.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +8,13 @@
 #include "reference/printf.h"
 #include "test_util.h"
 
-namespace printf_test {
+namespace support::line_patterns {
 
 inline constexpr int blocks = 150;
 inline constexpr int block_threads = 250;  // Its last warp is partial.
 inline constexpr int threads = blocks * block_threads;
-inline constexpr int no_call =
-    -100;  // In place of the return value of a call that a thread leaves out.
+// In place of the return value of a call that a thread leaves out.
+inline constexpr int no_call = -100;
 
 __device__ inline int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
@@ -91,4 +91,4 @@ inline std::vector<std::string> step_lines(int launches, int thread_count, int s
   return lines;
 }
 
-}  // namespace printf_test
+}  // namespace support::line_patterns

@@ -15,7 +15,7 @@
 #include "test_util.h"
 #include "warpbook/operators.cuh"
 
-namespace reduce_test {
+namespace support {
 
 // Whole numbers from 1 to Most, few enough bits for a floating-point sum to be exact.
 template <class T, class Total = T, std::uint64_t Most = 100>
@@ -117,4 +117,4 @@ auto fold(const typename Reduction::Value* first, std::size_t count) {
   return std::accumulate(first + 1, first + count, static_cast<Result>(*first), combine<Reduction>);
 }
 
-}  // namespace reduce_test
+}  // namespace support

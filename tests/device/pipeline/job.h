@@ -1,0 +1,24 @@
+// A pipeline's job that comes from a test, and not from flags.
+#pragma once
+
+#include <complex>
+#include <cstddef>
+#include <cstdint>
+
+#include "test_util/inputs.h"
+#include "test_util/pipeline_job.h"
+
+namespace pipeline_test {
+
+inline test_util::PipelineJob random_job(std::size_t n, std::size_t batch, bool exclusive,
+                                         std::uint64_t seed) {
+  test_util::PipelineJob job;
+  job.n = n;
+  job.batch = batch;
+  job.exclusive = exclusive;
+  job.x = test_util::random_values<std::complex<float>>(n * batch, seed);
+  job.y = test_util::random_values<std::complex<float>>(n * batch, ~seed);
+  return job;
+}
+
+}  // namespace pipeline_test
