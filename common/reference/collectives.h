@@ -20,6 +20,20 @@ inline std::vector<double> softmax(const std::vector<float>& logits, std::size_t
   return shares;
 }
 
+struct KeptValues {
+  std::vector<int> values;  // Each row's at its front, and then zeros.
+  std::vector<int> counts;
+};
+
+inline KeptValues keep_positive(const std::vector<int>& values, std::size_t columns) {
+  KeptValues kept{std::vector<int>(values.size()), std::vector<int>(values.size() / columns)};
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::size_t row = i / columns;
+    if (values[i] > 0) kept.values[row * columns + kept.counts[row]++] = values[i];
+  }
+  return kept;
+}
+
 template <class T>
 std::vector<unsigned> histogram(const std::vector<T>& values, std::size_t bins) {
   std::vector<unsigned> counts(bins);

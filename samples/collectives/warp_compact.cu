@@ -3,14 +3,13 @@
 //
 //   nvcc -Icommon samples/collectives/warp_compact.cu -o warp_compact
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cub/warp/warp_scan.cuh>
 #include <iostream>
-#include <iterator>
 #include <vector>
 
+#include "reference/collectives.h"
 #include "test_util.h"
 
 // Only a power of two splits a warp. With any other width CUB expects one logical warp in each.
@@ -55,18 +54,11 @@ void compact_and_check(const std::vector<int>& host_values, int rows, int column
       values.data(), rows, columns, kept.data(), counts.data());
   WARPBOOK_CHECK(cudaGetLastError());
 
-  std::vector<int> expected;
-  std::vector<int> expected_counts;
-  for (auto row = host_values.begin(); row != host_values.end(); row += columns) {
-    const std::size_t row_start = expected.size();
-    std::copy_if(row, row + columns, std::back_inserter(expected), [](int v) { return v > 0; });
-    expected_counts.push_back(expected.size() - row_start);
-    expected.resize(row_start + columns);
-  }
+  const reference::KeptValues expected = reference::keep_positive(host_values, columns);
   const std::vector<int> actual = kept.to_host();
   const std::vector<int> actual_counts = counts.to_host();
-  test_util::expect_equal("kept values", actual, expected);
-  test_util::expect_equal("counts", actual_counts, expected_counts);
+  test_util::expect_equal("kept values", actual, expected.values);
+  test_util::expect_equal("counts", actual_counts, expected.counts);
 
   const std::vector<int> row_0(host_values.begin(), host_values.begin() + columns);
   const std::vector<int> kept_of_row_0(actual.begin(), actual.begin() + actual_counts[0]);

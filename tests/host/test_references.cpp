@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "reference/collectives.h"
 #include "reference/exact_sum.h"
 #include "reference/fft.h"
 #include "reference/pipeline.h"
@@ -134,6 +135,40 @@ TEST(SortOrder, KeepsTiesInBothDirections) {
   EXPECT_THAT(reference::sort_order(keys, true, 0, 32), ElementsAre(0, 1, 2, 5, 4, 3));
   EXPECT_THAT(reference::sort_order(keys, true, 31, 32), ElementsAre(0, 1, 2, 5, 3, 4));
   EXPECT_THAT(reference::sort_order(keys, true, 32, 32), ElementsAre(0, 1, 2, 3, 4, 5));
+}
+
+TEST(Collectives, SoftmaxSharesOutEachRowByItself) {
+  const float log_3 = std::log(3.0F);
+  EXPECT_THAT(reference::softmax({0, log_3, 600, 600}, 2),
+              testing::Pointwise(testing::DoubleNear(1e-7), {0.25, 0.75, 0.5, 0.5}));
+}
+
+TEST(Collectives, KeepsPositiveValuesAtTheFrontOfTheirRow) {
+  const reference::KeptValues kept = reference::keep_positive({-1, 7, 5, 0, -2, -3, 3, 2, 1}, 3);
+  EXPECT_THAT(kept.values, ElementsAre(7, 5, 0, 0, 0, 0, 3, 2, 1));
+  EXPECT_THAT(kept.counts, ElementsAre(2, 0, 3));
+}
+
+TEST(Collectives, HistogramHasEmptyBinsToo) {
+  EXPECT_THAT(reference::histogram<int>({3, 0, 3}, 5), ElementsAre(1, 0, 0, 2, 0));
+}
+
+TEST(Collectives, RunStartsCloseWithTheEnd) {
+  EXPECT_THAT(reference::run_starts<int>({4, 4, 9, 4, 4, 4}), ElementsAre(0, 2, 3, 6));
+  EXPECT_THAT(reference::run_starts<int>({}), ElementsAre(0));
+}
+
+TEST(Collectives, TopColumnsPreferTheEarlierOfATie) {
+  EXPECT_THAT(reference::top_columns({1, 5, 5, 9, -1, -4, -2, -1}, 4, 3),
+              ElementsAre(3, 1, 2, 0, 3, 2));
+}
+
+TEST(Collectives, GroupsAreOddEvenOrEmpty) {
+  constexpr int most = std::numeric_limits<int>::max();
+  const reference::GroupStatistics statistics =
+      reference::group_statistics({9, 1, 2, 10, 1, 4, 3, most, most}, {0, 3, 3, 7, 9});
+  EXPECT_THAT(statistics.means, ElementsAre(4, 0, 4.5, most));
+  EXPECT_THAT(statistics.medians, ElementsAre(2, 0, 3.5, most));
 }
 
 }  // namespace

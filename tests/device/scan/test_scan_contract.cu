@@ -1,6 +1,5 @@
 // warpbook's scans keep the promises at the top of their header.
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
