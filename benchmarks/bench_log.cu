@@ -81,8 +81,8 @@ std::map<Way, Times> measure(bench::Race& race, int lines) {
         warpbook::LogContents contents;
         if (way != by_printf) WARPBOOK_CHECK(warpbook::read_log(log, &contents));
         if (way == by_ordered_log) contents.sort();
-        test_util::expect("the file took the text",
-                          contents.write(stdout));  // It flushes printf's too.
+        // write() flushes printf's text too.
+        test_util::expect("the file took the text", contents.write(stdout));
         const std::chrono::duration<double, std::micro> taken =
             std::chrono::steady_clock::now() - start;
         times[way].text.push_back(taken.count());

@@ -45,8 +45,9 @@ inline void check_output_path(const std::string& path, std::initializer_list<std
 inline void check_outputs_differ(const std::string& first, const std::string& second) {
   namespace fs = std::filesystem;
   if (first.empty() || second.empty()) return;
-  if (fs::weakly_canonical(fs::absolute(first)) != fs::weakly_canonical(fs::absolute(second)))
+  if (fs::weakly_canonical(fs::absolute(first)) != fs::weakly_canonical(fs::absolute(second))) {
     return;
+  }
   throw UsageError(second + " is named for two outputs, and one would be lost; choose another");
 }
 

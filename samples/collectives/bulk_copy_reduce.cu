@@ -62,8 +62,9 @@ __global__ void add_values(const int* values, int count, std::int64_t* sum) {
   for (int round = 0; count_in(round) > 0; ++round) {
     const int stage = round % stages;
     is_full[stage].wait_parity(round / stages % 2 == 1);  // Each use of a stage is one phase.
-    for (int i = threadIdx.x; i < count_in(round); i += block_threads)
+    for (int i = threadIdx.x; i < count_in(round); i += block_threads) {
       thread_sum += tiles[stage][i];
+    }
     __syncthreads();  // All must have read the tile before the engine overwrites it.
     fetch(round + stages);
   }

@@ -52,8 +52,9 @@ __global__ void softmax(const float* logits, int rows, int columns, float* share
 // to 2 epsilons, above and below the line; each addition and the division lose less than one.
 std::vector<double> error_bounds(std::vector<double> shares, int columns) {
   const int additions = columns / warp_threads + 5;
-  for (double& share : shares)
+  for (double& share : shares) {
     share *= (2 + 2 + additions + 1) * std::numeric_limits<float>::epsilon();
+  }
   return shares;
 }
 

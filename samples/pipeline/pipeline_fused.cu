@@ -43,8 +43,8 @@ void run_one_kernel(const PipelineJob& job, const float2* x, const float2* y, fl
                     bool as_graph) {
   const test_util::Stream stream;
   const test_util::DeviceBuffer<float2> twiddles(job.n);
-  WARPBOOK_CHECK(
-      warpbook::make_block_fft_twiddles(twiddles.data(), job.n, stream));  // Once for each n.
+  // Once for each n: the same twiddle factors serve every launch.
+  WARPBOOK_CHECK(warpbook::make_block_fft_twiddles(twiddles.data(), job.n, stream));
 
   const auto kind = job.exclusive ? warpbook::FusedScan::exclusive : warpbook::FusedScan::inclusive;
   const auto enqueue = [&] {

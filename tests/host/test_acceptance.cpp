@@ -127,8 +127,9 @@ TEST_F(Acceptance, TheQuickSetPassesWhereAllFails) {
 
 TEST_F(Acceptance, AnExclusiveGpuRunsOneTestAtATime) {
   node.gpus.erase(node.gpus.begin());
-  for (const char* name : {"a", "b", "c"})
+  for (const char* name : {"a", "b", "c"}) {
     add(name, "gpu", "mkdir busy && sleep 0.1 && rmdir busy");
+  }
   run();
   EXPECT_THAT(node.problems, ElementsAre());
 }

@@ -99,8 +99,8 @@ TEST(KnownDefect, AnotherWrongResultFails) {
 TEST(KnownDefect, SaysWhichOfTheTwoItSaw) {
   EXPECT_EQ(verdict_on(4, true), "known defect 9: present\n");
   EXPECT_EQ(verdict_on(260, false), "known defect 9: mended\n");
-  EXPECT_EQ(verdict_on(260, true),
-            "known defect 9: mended\n");  // A fault may be loosely described.
+  // A fault may be loosely described.
+  EXPECT_EQ(verdict_on(260, true), "known defect 9: mended\n");
 }
 
 }  // namespace

@@ -126,8 +126,9 @@ class Cases {
   }
 
   static void print(std::ostream& stream, const Reasons& reasons, const char* verdict) {
-    for (const auto& [reason, count] : reasons)
+    for (const auto& [reason, count] : reasons) {
       stream << "  " << count << verdict << reason << '\n';
+    }
   }
 
   std::vector<Case> cases_;

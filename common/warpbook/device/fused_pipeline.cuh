@@ -31,8 +31,8 @@ enum class FusedScan : std::uint8_t { inclusive, exclusive };
 // Tuned on an H100. To change a field, derive from this and call fused_pipeline<YourPolicy>(...).
 struct FusedPipelinePolicy {
   static constexpr unsigned block_threads = 160;  // A block takes the 2^k signals that fit, or one.
-  static constexpr unsigned resident_threads =
-      768;  // On a multiprocessor; it bounds the registers.
+  // On a multiprocessor; it bounds the registers.
+  static constexpr unsigned resident_threads = 768;
 };
 
 namespace detail {

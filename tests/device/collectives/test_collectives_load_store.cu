@@ -54,8 +54,9 @@ void check(Kernel<T> kernel, const Tile& tile, std::uint64_t seed) {
       const std::size_t source = IsStriped ? i % tile.items * tile.threads() + i / tile.items : i;
       expected.push_back(source < valid ? values[source] : padding);
     }
-    for (std::size_t i = 0; i < tile.size(); ++i)
+    for (std::size_t i = 0; i < tile.size(); ++i) {
       expected.push_back(i < valid ? values[i] : support::Guarded<T>::unwritten());
+    }
   }
   test_util::expect_equal("held and stored values, by valid count",
                           launch(kernel, tile.size() + 1, tile.block, values, expected.size()),

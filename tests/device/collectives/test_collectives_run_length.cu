@@ -87,8 +87,9 @@ void check_decoding(Kernel<int> kernel, const Tile& tile, std::uint64_t seed) {
       lengths.resize(tile.size());
       std::vector<int> expected;
       for (int run = 0; run < static_cast<int>(runs); ++run) {
-        for (int place = 0; place < lengths[run]; ++place)
+        for (int place = 0; place < lengths[run]; ++place) {
           expected.insert(expected.end(), {run, place});
+        }
       }
       test_util::expect_equal(
           test_util::concat("values and places of ", runs, " runs of up to ", longest),

@@ -97,8 +97,8 @@ void check_accuracy(std::size_t n, std::uint64_t seed) {
   pipeline_test::Chain chain(job, stream);
   chain.enqueue();
   const test_util::PipelineStages stages = chain.results();
-  test_util::check_pipeline(job, stages,
-                            reference::tiled_scan_order);  // A bad chain excuses nothing.
+  // A bad chain excuses nothing.
+  test_util::check_pipeline(job, stages, reference::tiled_scan_order);
   const double ratio = error_of(run_fused(job)) / error_of(stages.sums);
   test_util::expect(concat("the error is at most twice the chain's: ", ratio), ratio <= 2);
 }

@@ -64,8 +64,9 @@ Texts modifiers(const std::string& flags, const Texts& precisions) {
       if ((subset >> i) % 2 == 1) chosen += flags[i];
     }
     for (const char* width : {"", "2", "14", "*"}) {
-      for (const std::string& precision : precisions)
+      for (const std::string& precision : precisions) {
         all.push_back(concat(chosen, width, precision));
+      }
     }
   }
   return all;

@@ -70,8 +70,9 @@ void check(Kernel kernel, dim3 block, int tile_size, int bits, SortOrder order,
   for (const int size : sizes) {
     const std::vector<unsigned> keys(tile.begin(), tile.begin() + size);
     const bool descending = order == SortOrder::descending;
-    for (const int rank : reference::stable_ranks(keys, {0, bits}, descending))
+    for (const int rank : reference::stable_ranks(keys, {0, bits}, descending)) {
       ranks.push_back(rank);
+    }
     ranks.insert(ranks.end(), tile_size - size, untouched);
     unsigned digit = 0;
     for (const int offset : reference::digit_prefixes(keys, {0, bits}, descending)) {

@@ -121,8 +121,9 @@ class Job {
     const bool descending = by.order == warpbook::SortOrder::descending;
     const int end_bit = by.end_bit.value_or(sorter_.key_bits());
     Words places(host_keys_.size());
-    for (std::size_t i = 0; i < places.size(); ++i)
+    for (std::size_t i = 0; i < places.size(); ++i) {
       places[i] = sorter_.place_in_type(host_keys_[i]);
+    }
     const auto order = reference::order_by_bits(places, descending, by.begin_bit, end_bit);
 
     const std::string of = test_util::concat(" of ", places.size(), ' ', input, " keys, ",

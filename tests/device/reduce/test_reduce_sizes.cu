@@ -92,8 +92,9 @@ void add_reduction(support::Suite& suite, const std::string& type) {
       Policy::max_blocks, warpbook::detail::reduce_mailbox_bytes / sizeof(Mailbox));
   Counts boundaries = {tile * blocks};
   // Past this, a thread of the last block collects two totals.
-  if (Policy::block_threads < blocks)
+  if (Policy::block_threads < blocks) {
     boundaries.insert(boundaries.begin(), tile * Policy::block_threads);
+  }
   add("many_blocks", boundaries, 2);
 }
 

@@ -61,8 +61,8 @@ class SortedTile {
  private:
   static constexpr int run_groups = digits / warp_threads;
   static constexpr int longest_for_a_warp = 1024;
-  static constexpr int alignment =
-      sizeof(Key) < 4 ? 32 / sizeof(Key) : 8;  // Whole sectors of each.
+  // In items: whole sectors of keys and of values.
+  static constexpr int alignment = sizeof(Key) < 4 ? 32 / sizeof(Key) : 8;
   // Enough for nearly every run of random keys.
   static constexpr int usual_rows = (TileSize / digits * 9 / 8 + alignment + 31) / warp_threads;
 
