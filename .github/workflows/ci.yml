@@ -25,7 +25,7 @@ jobs:
           environment-file: environment.yml
           cache-environment: true
       - run: cmake --preset test -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
-      - run: cmake --build --preset test
+      - run: CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) cmake --build --preset test
       - run: ctest --preset test -L '^cpu$'
 
   # To opt in, set the repository variable WARPBOOK_GPU_RUNNER to the label of a runner with a GPU.
@@ -42,7 +42,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           environment-file: environment.yml
-      - run: cmake --workflow --preset test
+      - run: CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) cmake --workflow --preset test
       - run: build/bin/warpbook_accept --output build/reports
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
