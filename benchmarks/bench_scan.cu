@@ -63,8 +63,9 @@ void race_scans(benchmark::State& state, bench::Race& race, int count, std::uint
   WARPBOOK_CHECK(cudaStreamSynchronize(race.stream()));
   bench::expect_same("sums", our_sums, peer_sums, Offset);
 
-  if constexpr (std::is_floating_point_v<T>)
+  if constexpr (std::is_floating_point_v<T>) {
     values = bench::make_array<T>(size, bench::Normal{seed});
+  }
   race.run(state, bytes, ours, peer);
 }
 
