@@ -178,9 +178,3 @@ add_mutant(test_collectives_segmented flipped_direction ARGS --filter sort/few_s
            CAUGHT_BY "sorted keys: " REPLACE "StableSortPairsDescending" WITH "StableSortPairs")
 add_mutant(test_collectives_bulk_copy dropped_tail ARGS --filter announced/48 CAUGHT_BY "copied bytes: "
            REPLACE "i < size;" WITH "i < size - 1;")
-
-check_mutant_coverage()
-get_property(mutants DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
-list(REMOVE_ITEM mutants mutants)
-list(LENGTH mutants count)
-_warpbook_report("Mutants" "${count} programs")

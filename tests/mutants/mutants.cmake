@@ -81,6 +81,17 @@ function(check_mutant_coverage)
   endforeach()
 endfunction()
 
+function(report_mutants)
+  get_property(programs DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+  list(FILTER programs INCLUDE REGEX "^mutant_")
+  list(LENGTH programs count)
+  _warpbook_report("Mutants" "${count} programs")
+endfunction()
+
+# At the end of the folder, so that a mutant may be added anywhere in its list.
+cmake_language(DEFER CALL check_mutant_coverage)
+cmake_language(DEFER CALL report_mutants)
+
 string(REGEX REPLACE "([[*?])" "[\\1]" source_pattern "${PROJECT_SOURCE_DIR}")
 add_custom_target(mutants)
 add_dependencies(mutants warpbook_run warpbook_if_gpu)
