@@ -81,8 +81,12 @@ class Options {
       } else {
         if (equals != std::string::npos) {
           value = words[i].substr(equals + 1);
-        } else if (i + 1 < words.size() && !detail::starts_with(words[i + 1], "--")) {
+        } else if (i + 1 < words.size()) {
           value = words[++i];
+          if (detail::starts_with(value, "--")) {
+            throw UsageError(concat(option.flag, " needs a value: ", usage(option), "; if ", value,
+                                    " is that value, write ", option.flag, '=', value));
+          }
         }
         if (value.empty()) throw UsageError(option.flag + " needs a value: " + usage(option));
       }

@@ -88,7 +88,8 @@ int main(int argc, char** argv) {
   std::uint64_t seed = 1;
   test_util::Program program("Takes running sums in one pass with warpbook's scan.");
   program.add_switch("--exclusive", settings.exclusive, "leave each value out of its own sum");
-  program.add_number("--segment", settings.segment, "start afresh after every N values", 1,
+  program.add_number("--segment", settings.segment,
+                     "start afresh every N values; N must divide the count", 1,
                      std::numeric_limits<std::size_t>::max());
   program.add_number("--size", size, "how many random bytes", 1);
   program.add_seed(seed);

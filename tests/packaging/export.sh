@@ -46,3 +46,7 @@ cp -r "$SOURCE"/{cmake,common,samples,LICENSE} 'crlf [checkout]'
 find 'crlf [checkout]' -type f -exec sed -i 's/\r*$/\r/' {} +
 export_sample pipeline_thrust from_crlf 'crlf [checkout]'
 diff -r --strip-trailing-cr pipeline_thrust from_crlf
+
+rm 'crlf [checkout]/samples/printf/printf_grid.stdout'
+expect 1 "printf_grid.stdout is missing" export_sample printf_grid unrecorded 'crlf [checkout]'
+[[ ! -e unrecorded ]] || fail "a refusal left a folder"
