@@ -84,8 +84,9 @@ class Options {
         } else if (i + 1 < words.size()) {
           value = words[++i];
           if (detail::starts_with(value, "--")) {
-            throw UsageError(concat(option.flag, " needs a value: ", usage(option), "; if ", value,
-                                    " is that value, write ", option.flag, '=', value));
+            throw UsageError(concat(option.flag, " needs a value: ", usage(option), "; if ",
+                                    detail::visible(value), " is that value, write ",
+                                    detail::shell_command({option.flag + '=' + value})));
           }
         }
         if (value.empty()) throw UsageError(option.flag + " needs a value: " + usage(option));

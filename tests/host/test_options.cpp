@@ -58,8 +58,10 @@ TEST(Options, RefuseWhatIsNotAFlagAndListTheFlags) {
 TEST(Options, RefuseAMissingOrUnwantedValue) {
   EXPECT_EQ(refusal({"--size"}), "--size needs a value: --size N");
   EXPECT_EQ(refusal({"--input="}), "--input needs a value: --input FILE");
-  EXPECT_EQ(refusal({"--input", "--graph"}),
-            "--input needs a value: --input FILE; if --graph is that value, write --input=--graph");
+  EXPECT_EQ(
+      refusal({"--input", "--graph"}),
+      "--input needs a value: --input FILE; if \"--graph\" is that value, write --input=--graph");
+  EXPECT_THAT(refusal({"--input", "--a b;c"}), HasSubstr("write '--input=--a b;c'"));
   EXPECT_EQ(refusal({"--graph=0"}), "--graph takes no value");
   EXPECT_EQ(refusal({"--op=Sum"}), "--op: \"Sum\" is not one of sum, min");
 }
