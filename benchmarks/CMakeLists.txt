@@ -19,6 +19,12 @@ add_benchmark(reduce /65536/)
 add_benchmark(scan /1048576/)
 add_benchmark(pipeline /1[07]+x1024/ CUDA::cufft CUDA::cublas)
 
+# Refused with no GPU too, and before the last run's figures are overwritten.
+warpbook_add_check(test.usage.benchmark_filter EXIT_CODE 2 STDERR_CONTAINS "matches no case"
+                   LABELS cpu test usage
+                   COMMAND sh -c [[echo 1 >kept; "$@"; code=$?; test -s kept && exit $code]] sh
+                           $<TARGET_FILE:bench_scan> --benchmark_filter=absent --benchmark_out=kept)
+
 # One after another, each printing a row as a case ends.
 add_custom_target(bench COMMAND "${CMAKE_COMMAND}" -E make_directory "${results}" ${runs}
                   COMMAND "${CMAKE_COMMAND}" -E echo "The figures are saved in ${results}"

@@ -8,6 +8,8 @@
 #include <cub/version.cuh>
 #include <functional>
 #include <iostream>
+#include <optional>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -41,6 +43,24 @@ inline bool fits_in_memory(benchmark::State& state, double device_bytes) {
   return false;
 }
 
+// Google Benchmark takes these settings only as a command line.
+inline void set_mode(char* program, bool only_list, const std::string& out) {
+  std::string list_flag = test_util::concat("--benchmark_list_tests=", only_list);
+  std::string out_flag = "--benchmark_out=" + out;
+  char* words[] = {program, list_flag.data(), out_flag.data()};
+  int count = 3;
+  benchmark::Initialize(&count, words);
+}
+
+// Of the registered cases. It runs none, and opens no file.
+inline std::size_t count_matches(char* program, const std::string& filter) {
+  set_mode(program, true, "");
+  std::ostringstream names;
+  benchmark::ConsoleReporter list;
+  list.SetOutputStream(&names);
+  return benchmark::RunSpecifiedBenchmarks(&list, filter);
+}
+
 // What `conclusion` returns follows the table.
 inline int run_cases(
     int argc, char** argv, const std::string& description, const std::vector<Case>& cases,
@@ -55,22 +75,11 @@ inline int run_cases(
 
   return program.run(argc, argv, [&] {
     test_util::check_output_path(out, {});
-    std::string out_flag = "--benchmark_out=" + out;
-    char* flags[] = {argv[0], out_flag.data()};
-    int flag_count = 2;
-    benchmark::Initialize(&flag_count, flags);
-
-    const cudaDeviceProp device = test_util::select_device(program);
-    benchmark::AddCustomContext("gpu", device.name);
-    benchmark::AddCustomContext(
-        "toolkit",
-        test_util::concat("CUDA ", CUDART_VERSION / 1000, '.', CUDART_VERSION / 10 % 100, ", CCCL ",
-                          CUB_MAJOR_VERSION, '.', CUB_MINOR_VERSION, '.', CUB_SUBMINOR_VERSION));
-    Race race(device);
+    std::optional<Race> race;
     std::size_t verified = 0;
     for (const Case& each : cases) {
       const auto run = [&](benchmark::State& state) {
-        each.run(state, race, seed);
+        each.run(state, *race, seed);
         verified += state.counters.count("speedup");
       };
       benchmark::RegisterBenchmark(each.name.c_str(), run)
@@ -78,13 +87,22 @@ inline int run_cases(
           ->UseManualTime()
           ->Unit(benchmark::kMicrosecond);
     }
-
-    benchmark::ConsoleReporter table(benchmark::ConsoleReporter::OO_Tabular);
-    table.SetOutputStream(&std::cerr);  // Timings vary, so they stay off stdout.
-    const std::size_t count = benchmark::RunSpecifiedBenchmarks(&table, filter);
-    if (count == 0) {
+    if (count_matches(argv[0], filter) == 0) {
       throw test_util::UsageError("--benchmark_filter matches no case; one is " + cases[0].name);
     }
+
+    const cudaDeviceProp device = test_util::select_device(program);
+    benchmark::AddCustomContext("gpu", device.name);
+    benchmark::AddCustomContext(
+        "toolkit",
+        test_util::concat("CUDA ", CUDART_VERSION / 1000, '.', CUDART_VERSION / 10 % 100, ", CCCL ",
+                          CUB_MAJOR_VERSION, '.', CUB_MINOR_VERSION, '.', CUB_SUBMINOR_VERSION));
+    race.emplace(device);
+
+    set_mode(argv[0], false, out);
+    benchmark::ConsoleReporter table(benchmark::ConsoleReporter::OO_Tabular);
+    table.SetOutputStream(&std::cerr);  // Timings vary, so they stay off stdout.
+    benchmark::RunSpecifiedBenchmarks(&table, filter);
     if (verified == 0) throw test_util::Failure("not enough device memory for any chosen case");
     std::cerr << conclusion();
     std::cout << verified << " cases verified\n";
