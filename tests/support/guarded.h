@@ -1,4 +1,4 @@
-// An array in device memory, between bytes that nothing may change.
+// Device memory between bytes that nothing may change.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -6,56 +6,94 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "test_util.h"
 
 namespace support {
 
-// It starts poisoned, `offset` values past an aligned address.
+// The bytes between the guards start as a DeviceBuffer's do, so initcheck sees them as unwritten.
+class GuardedBytes {
+ public:
+  // They start `offset` bytes past an aligned address.
+  GuardedBytes(std::size_t bytes, std::size_t offset)
+      : first_(guard_bytes + offset), bytes_(bytes), memory_(first_ + bytes + guard_bytes) {
+    fill(memory_.data(), first_, poison);
+    fill(data() + bytes, guard_bytes, poison);
+  }
+
+  [[nodiscard]] std::uint8_t* data() const { return memory_.data() + first_; }
+  [[nodiscard]] std::size_t size() const { return bytes_; }
+
+  void fill_bytes(std::uint8_t byte) const { fill(data(), bytes_, byte); }
+
+  void copy_from(const void* host) const { copy(data(), host, bytes_, cudaMemcpyHostToDevice); }
+  void copy_to(void* host) const { copy(host, data(), bytes_, cudaMemcpyDeviceToHost); }
+
+  void expect_guards_unchanged(const std::string& name) const {
+    std::vector<std::uint8_t> guards(first_ + guard_bytes);
+    copy(guards.data(), memory_.data(), first_, cudaMemcpyDeviceToHost);
+    copy(&guards[first_], data() + bytes_, guard_bytes, cudaMemcpyDeviceToHost);
+    test_util::expect_equal("the bytes beside " + name, guards,
+                            std::vector<std::uint8_t>(guards.size(), poison));
+  }
+
+  static constexpr std::uint8_t poison = 0xA5;
+
+ private:
+  static constexpr std::size_t guard_bytes = 1024;
+
+  // Both wait, or work on a non-blocking stream could overtake them.
+  static void fill(void* first, std::size_t bytes, std::uint8_t byte) {
+    WARPBOOK_CHECK(cudaMemset(first, byte, bytes));
+    WARPBOOK_CHECK(cudaStreamSynchronize(nullptr));
+  }
+
+  static void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+    WARPBOOK_CHECK(cudaMemcpy(to, from, bytes, kind));
+    WARPBOOK_CHECK(cudaStreamSynchronize(nullptr));
+  }
+
+  std::size_t first_;
+  std::size_t bytes_;
+  test_util::DeviceBuffer<std::uint8_t> memory_;
+};
+
+// Aligned to 8 bytes, as the primitives' contracts ask, and to no more.
+inline GuardedBytes guarded_scratch(std::size_t bytes) { return {bytes, 8}; }
+
+// An array that starts poisoned, `offset` values past an aligned address.
 template <class T>
 class Guarded {
  public:
-  Guarded(std::size_t count, std::size_t offset)
-      : first_(first_byte(offset)),
-        count_(count),
-        memory_(first_ + count * sizeof(T) + guard_bytes) {
-    memory_.fill_bytes(poison);
+  Guarded(std::size_t count, std::size_t offset) : memory_(count * sizeof(T), offset * sizeof(T)) {
+    poison();
   }
 
-  [[nodiscard]] T* data() const { return reinterpret_cast<T*>(memory_.data() + first_); }
+  [[nodiscard]] T* data() const { return reinterpret_cast<T*>(memory_.data()); }
 
-  void copy_from(const std::vector<T>& values) const {
-    WARPBOOK_CHECK(cudaMemcpy(data(), values.data(), count_ * sizeof(T), cudaMemcpyHostToDevice));
-  }
+  void poison() const { memory_.fill_bytes(GuardedBytes::poison); }
+
+  void copy_from(const std::vector<T>& values) const { memory_.copy_from(values.data()); }
 
   // What to expect where nothing may be written.
   static T unwritten() {
     T value;
-    std::fill_n(reinterpret_cast<std::uint8_t*>(&value), sizeof(T), poison);
+    std::fill_n(reinterpret_cast<std::uint8_t*>(&value), sizeof(T), GuardedBytes::poison);
     return value;
   }
 
   // Checks the guards too.
-  [[nodiscard]] std::vector<T> to_host() const {
-    std::vector<std::uint8_t> bytes = memory_.to_host();
-    std::vector<T> values(count_);
-    std::copy_n(&bytes[first_], count_ * sizeof(T), reinterpret_cast<std::uint8_t*>(values.data()));
-    bytes.erase(bytes.begin() + first_, bytes.end() - guard_bytes);
-    test_util::expect_equal("the bytes beside an array", bytes,
-                            std::vector<std::uint8_t>(bytes.size(), poison));
+  [[nodiscard]] std::vector<T> to_host(const std::string& name = "an array") const {
+    memory_.expect_guards_unchanged(name);
+    std::vector<T> values(memory_.size() / sizeof(T));
+    memory_.copy_to(values.data());
     return values;
   }
 
  private:
-  static constexpr std::size_t guard_bytes = 1024;
-  static constexpr std::uint8_t poison = 0xA5;
-
-  static std::size_t first_byte(std::size_t offset) { return guard_bytes + offset * sizeof(T); }
-
-  std::size_t first_;
-  std::size_t count_;
-  test_util::DeviceBuffer<std::uint8_t> memory_;
+  GuardedBytes memory_;
 };
 
 }  // namespace support

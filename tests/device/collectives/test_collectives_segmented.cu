@@ -36,10 +36,10 @@ template <class Algorithm>
 void run_in_two_steps(const Algorithm& algorithm) {
   std::size_t bytes = 0;
   WARPBOOK_CHECK(algorithm(nullptr, bytes));
-  const support::Guarded<std::byte> scratch(bytes, 0);
+  const support::GuardedBytes scratch(bytes, 0);
   WARPBOOK_CHECK(algorithm(scratch.data(), bytes));
   support::finish_kernels();
-  static_cast<void>(scratch.to_host());
+  scratch.expect_guards_unchanged("the scratch");
 }
 
 void check_sums(const Segments& segments, std::uint64_t seed) {

@@ -6,6 +6,7 @@
 #include <cub/block/radix_rank_sort_operations.cuh>
 #include <vector>
 
+#include "support/block.cuh"
 #include "support/suite.h"
 #include "test_util.h"
 
@@ -15,13 +16,9 @@ using Keys = std::vector<std::uint32_t>;
 
 template <class Rank, int KeysPerThread>
 __global__ void rank_tile(const std::uint32_t* keys, int bits, int* ranks) {
-  const int thread = threadIdx.y * blockDim.x + threadIdx.x;
+  const int thread = support::linear_thread();
   __shared__ typename Rank::TempStorage storage;
-  // Zeroed shared memory may hide a fault.
-  for (unsigned i = thread; i < sizeof(storage); i += blockDim.x * blockDim.y) {
-    reinterpret_cast<unsigned char*>(&storage)[i] = 0xA5;
-  }
-  __syncthreads();
+  support::poison_storage(storage);
 
   const int first = thread / 32 * 32 * KeysPerThread + thread % 32;
   std::uint32_t own_keys[KeysPerThread];

@@ -12,52 +12,46 @@
 
 #include "device/radix_sort/sorter.h"
 #include "reference/radix_sort.h"
+#include "support/guarded.h"
 #include "support/suite.h"
 #include "test_util.h"
 
 namespace sort_test {
 
-// Items of any width, between two guards. `offset` items shift it off cudaMalloc's alignment.
-class GuardedArray {
+// Items of any width, packed on the device. `offset` items shift them off cudaMalloc's alignment.
+class PackedItems {
  public:
-  GuardedArray(std::size_t count, int item_bytes, int offset)
-      : item_bytes_(item_bytes),
-        start_(start_of(item_bytes, offset)),
-        memory_(start_ + count * item_bytes + guard_bytes) {}
+  PackedItems(std::size_t count, std::size_t item_bytes, std::size_t offset)
+      : item_bytes_(item_bytes), memory_(count * item_bytes, offset * item_bytes) {}
 
-  [[nodiscard]] void* data() const { return memory_.data() + start_; }
+  [[nodiscard]] void* data() const { return memory_.data(); }
 
-  void write(const Words& items) { memory_.copy_from(image_of(items)); }
+  void write(const Words& items) const { memory_.copy_from(packed(items)); }
+
+  void poison() const { memory_.poison(); }
 
   void expect(const std::string& what, const Words& items) const {
-    const std::vector<std::uint8_t> actual = memory_.to_host();
-    if (actual == image_of(items)) return;
+    const std::vector<std::uint8_t> actual = memory_.to_host("the " + what);
+    if (actual == packed(items)) return;
     Words found = items;
     for (std::size_t i = 0; i < items.size(); ++i) {
-      std::memcpy(&found[i], &actual[start_ + i * item_bytes_], item_bytes_);
+      std::memcpy(&found[i], &actual[i * item_bytes_], item_bytes_);
     }
     test_util::expect_equal(what, found, items);
-    throw test_util::Failure(what + ": memory beside the array was written");
   }
 
  private:
-  static constexpr std::size_t guard_bytes = 256;
-
-  static std::size_t start_of(std::size_t item_bytes, int offset) {
-    return guard_bytes + offset * item_bytes;
-  }
-
-  [[nodiscard]] std::vector<std::uint8_t> image_of(const Words& items) const {
-    std::vector<std::uint8_t> image(memory_.size(), 0xA5);
+  [[nodiscard]] std::vector<std::uint8_t> packed(const Words& items) const {
+    std::vector<std::uint8_t> bytes(items.size() * item_bytes_);
+    if (bytes.empty()) return bytes;  // The values of a sort of keys alone have no width.
     for (std::size_t i = 0; i < items.size(); ++i) {
-      std::memcpy(&image[start_ + i * item_bytes_], &items[i], item_bytes_);
+      std::memcpy(&bytes[i * item_bytes_], &items[i], item_bytes_);
     }
-    return image;
+    return bytes;
   }
 
   std::size_t item_bytes_;
-  std::size_t start_;
-  test_util::DeviceBuffer<std::uint8_t> memory_;
+  support::Guarded<std::uint8_t> memory_;
 };
 
 class Job {
@@ -68,12 +62,7 @@ class Job {
         values_(keys.size(), sorter_.value_bytes, offset),
         sorted_keys_(keys.size(), sorter_.key_bytes, 3 * offset),
         sorted_values_(keys.size(), sorter_.value_bytes, 2 * offset),
-        scratch_bytes_(sorter_.scratch_bytes(keys.size())),
-        scratch_(scratch_guard().size() + scratch_bytes_ + scratch_guard().size()) {
-    for (std::uint8_t* const guard : scratch_guards()) {
-      WARPBOOK_CHECK(cudaMemcpy(guard, scratch_guard().data(), scratch_guard().size(),
-                                cudaMemcpyHostToDevice));
-    }
+        scratch_(support::guarded_scratch(sorter_.scratch_bytes(keys.size()))) {
     load(keys);
   }
 
@@ -87,20 +76,14 @@ class Job {
     }
     keys_.write(host_keys_);
     values_.write(host_values_);
-    sorted_keys_.write({});
-    sorted_values_.write({});
+    sorted_keys_.poison();
+    sorted_values_.poison();
   }
 
   [[nodiscard]] Call call(const warpbook::SortBy& by, cudaStream_t stream = nullptr) const {
-    return {keys_.data(),
-            values_.data(),
-            host_keys_.size(),
-            sorted_keys_.data(),
-            sorted_values_.data(),
-            by,
-            scratch_.data() + scratch_guard().size(),
-            scratch_bytes_,
-            stream};
+    return {keys_.data(),        values_.data(),        host_keys_.size(),
+            sorted_keys_.data(), sorted_values_.data(), by,
+            scratch_.data(),     scratch_.size(),       stream};
   }
 
   void enqueue(Tuning tuning, const warpbook::SortBy& by, cudaStream_t stream = nullptr) const {
@@ -133,30 +116,18 @@ class Job {
     sorted_values_.expect("sorted values" + of, reference::bits_in_order(host_values_, order));
     keys_.expect("input keys" + of, host_keys_);
     values_.expect("input values" + of, host_values_);
-    for (const std::uint8_t* const guard : scratch_guards()) {
-      std::vector<std::uint8_t> found(scratch_guard().size());
-      WARPBOOK_CHECK(cudaMemcpy(found.data(), guard, found.size(), cudaMemcpyDeviceToHost));
-      test_util::expect_equal("memory beside the scratch" + of, found, scratch_guard());
-    }
+    scratch_.expect_guards_unchanged("the scratch" + of);
   }
 
  private:
-  // Leaves the scratch aligned to 8 bytes, as the contract asks, and to no more.
-  static std::vector<std::uint8_t> scratch_guard() { return std::vector<std::uint8_t>(264, 0x5A); }
-
-  [[nodiscard]] std::vector<std::uint8_t*> scratch_guards() const {
-    return {scratch_.data(), scratch_.data() + scratch_guard().size() + scratch_bytes_};
-  }
-
   Sorter sorter_;
   Words host_keys_;
   Words host_values_;
-  GuardedArray keys_;
-  GuardedArray values_;
-  GuardedArray sorted_keys_;
-  GuardedArray sorted_values_;
-  std::size_t scratch_bytes_;
-  test_util::DeviceBuffer<std::uint8_t> scratch_;
+  PackedItems keys_;
+  PackedItems values_;
+  PackedItems sorted_keys_;
+  PackedItems sorted_values_;
+  support::GuardedBytes scratch_;
 };
 
 inline void check_sort(const Sorter& sorter, Tuning tuning, const std::string& input,

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "support/guarded.h"
 #include "test_util.h"
 #include "warpbook/device/reduce.cuh"
 
@@ -13,27 +14,19 @@ class Scratch {
  public:
   static constexpr std::size_t bytes = warpbook::reduce_scratch_bytes();
 
-  Scratch() : memory_(clean()) {}
+  Scratch() { memory_.fill_bytes(0); }
 
-  [[nodiscard]] void* data() const { return memory_.data() + guard_bytes; }
+  [[nodiscard]] void* data() const { return memory_.data(); }
 
   void expect_clean(test_util::Place place = test_util::Place::here()) const {
-    test_util::expect_equal("scratch left zeroed, and its neighbours alone", memory_.to_host(),
-                            clean(), place);
+    memory_.expect_guards_unchanged("the scratch");
+    std::vector<std::uint8_t> found(bytes);
+    memory_.copy_to(found.data());
+    test_util::expect_equal("scratch left zeroed", found, std::vector<std::uint8_t>(bytes), place);
   }
 
  private:
-  // Leaves the scratch aligned to 8 bytes, as the contract asks, and to no more.
-  static constexpr std::size_t guard_bytes = 1032;
-
-  static std::vector<std::uint8_t> clean() {
-    std::vector<std::uint8_t> memory(guard_bytes, 0xA5);
-    memory.resize(guard_bytes + bytes, 0);
-    memory.resize(guard_bytes + bytes + guard_bytes, 0xA5);
-    return memory;
-  }
-
-  test_util::DeviceBuffer<std::uint8_t> memory_;
+  support::GuardedBytes memory_ = support::guarded_scratch(bytes);
 };
 
 }  // namespace reduce_test

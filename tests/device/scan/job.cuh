@@ -36,14 +36,14 @@ std::vector<Result> scan(const std::vector<T>& host_values, const Layout& layout
                                        layout.result_offset);
   Result* const results = layout.in_place ? reinterpret_cast<Result*>(values.data()) : apart.data();
   const std::size_t bytes = warpbook::scan_scratch_bytes<Result, Policy>(layout.shape);
-  const support::Guarded<std::uint8_t> scratch(bytes, 8);
+  const support::GuardedBytes scratch = support::guarded_scratch(bytes);
 
   WARPBOOK_CHECK(layout.exclusive
                      ? warpbook::exclusive_scan<Policy>(values.data(), layout.shape, results, op,
                                                         initial, scratch.data(), bytes)
                      : warpbook::inclusive_scan<Policy>(values.data(), layout.shape, results, op,
                                                         scratch.data(), bytes));
-  static_cast<void>(scratch.to_host());
+  scratch.expect_guards_unchanged("the scratch");
   const std::vector<T> after = values.to_host();
   if (layout.in_place) {
     const auto* const first = reinterpret_cast<const Result*>(after.data());
