@@ -88,12 +88,13 @@ function(_warpbook_check_sample name suffix kind arguments)
   endif()
 endfunction()
 
-# warpbook_add_device_test(WHAT [STDOUT file] [STDERR_CONTAINS text] [LABELS label...]
-#                          [LIBRARIES library...])
+# warpbook_add_device_test(WHAT [OPTIMISE_HOST] [STDOUT file] [STDERR_CONTAINS text]
+#                          [LABELS label...] [LIBRARIES library...])
 #
 # Builds test_FAMILY_WHAT.cu and checks it against test_FAMILY_WHAT.stdout, as test.FAMILY.WHAT.
+# OPTIMISE_HOST is for a test that spends seconds in its host reference.
 function(warpbook_add_device_test what)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STDOUT;STDERR_CONTAINS" "LABELS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISE_HOST" "STDOUT;STDERR_CONTAINS" "LABELS;LIBRARIES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "warpbook_add_device_test(${what}) does not take ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -103,6 +104,9 @@ function(warpbook_add_device_test what)
     set(arg_STDOUT ${program}.stdout)
   endif()
   _warpbook_add_cuda_program(${program} warpbook_test_support ${arg_LIBRARIES})
+  if(arg_OPTIMISE_HOST)
+    target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-O3>)  # Wins over -Xcompiler=-Og.
+  endif()
   _warpbook_add_run(test.${family}.${what} ${program} STDOUT "${arg_STDOUT}"
                     STDERR_CONTAINS "${arg_STDERR_CONTAINS}" LABELS gpu test ${family} ${arg_LABELS})
 endfunction()

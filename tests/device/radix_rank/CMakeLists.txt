@@ -5,5 +5,5 @@ add_library(radix_rank_kernels STATIC
 target_link_libraries(radix_rank_kernels PRIVATE warpbook_test_support CCCL::CCCL warpbook_primitives
                                                  warpbook_warnings)
 
-warpbook_add_device_test(block LIBRARIES radix_rank_kernels)
+warpbook_add_device_test(block OPTIMISE_HOST LIBRARIES radix_rank_kernels)
 warpbook_add_device_test(partial_tiles)

@@ -1,5 +1,5 @@
 warpbook_add_device_test(block)
-warpbook_add_device_test(sizes)
+warpbook_add_device_test(sizes OPTIMISE_HOST)
 warpbook_add_device_test(contract LABELS quick)
 warpbook_add_device_test(past_32_bits LABELS large)
 warpbook_add_device_test(exact)
