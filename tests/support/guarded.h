@@ -17,10 +17,13 @@ namespace support {
 class GuardedBytes {
  public:
   // They start `offset` bytes past an aligned address.
-  GuardedBytes(std::size_t bytes, std::size_t offset)
-      : first_(guard_bytes + offset), bytes_(bytes), memory_(first_ + bytes + guard_bytes) {
-    fill(memory_.data(), first_, poison);
-    fill(data() + bytes, guard_bytes, poison);
+  GuardedBytes(std::size_t bytes, std::size_t offset, std::uint8_t guard)
+      : first_(guard_bytes + offset),
+        bytes_(bytes),
+        guard_(guard),
+        memory_(first_ + bytes + guard_bytes) {
+    fill(memory_.data(), first_, guard);
+    fill(data() + bytes, guard_bytes, guard);
   }
 
   [[nodiscard]] std::uint8_t* data() const { return memory_.data() + first_; }
@@ -31,15 +34,14 @@ class GuardedBytes {
   void copy_from(const void* host) const { copy(data(), host, bytes_, cudaMemcpyHostToDevice); }
   void copy_to(void* host) const { copy(host, data(), bytes_, cudaMemcpyDeviceToHost); }
 
-  void expect_guards_unchanged(const std::string& name) const {
+  void expect_guards_unchanged(const std::string& name,
+                               test_util::Place place = test_util::Place::here()) const {
     std::vector<std::uint8_t> guards(first_ + guard_bytes);
     copy(guards.data(), memory_.data(), first_, cudaMemcpyDeviceToHost);
     copy(&guards[first_], data() + bytes_, guard_bytes, cudaMemcpyDeviceToHost);
     test_util::expect_equal("the bytes beside " + name, guards,
-                            std::vector<std::uint8_t>(guards.size(), poison));
+                            std::vector<std::uint8_t>(guards.size(), guard_), place);
   }
-
-  static constexpr std::uint8_t poison = 0xA5;
 
  private:
   static constexpr std::size_t guard_bytes = 1024;
@@ -57,30 +59,38 @@ class GuardedBytes {
 
   std::size_t first_;
   std::size_t bytes_;
+  std::uint8_t guard_;
   test_util::DeviceBuffer<std::uint8_t> memory_;
 };
 
-// Aligned to 8 bytes, as the primitives' contracts ask, and to no more.
-inline GuardedBytes guarded_scratch(std::size_t bytes) { return {bytes, 8}; }
+// By default aligned to 8 bytes, as the primitives' contracts ask, and to no more. Its guards
+// differ from the poison, so that poison copied into them shows.
+inline GuardedBytes guarded_scratch(std::size_t bytes, std::size_t offset = 8) {
+  return {bytes, offset, 0x5A};
+}
 
 // An array that starts poisoned, `offset` values past an aligned address.
 template <class T>
 class Guarded {
  public:
-  Guarded(std::size_t count, std::size_t offset) : memory_(count * sizeof(T), offset * sizeof(T)) {
+  Guarded(std::size_t count, std::size_t offset)
+      : memory_(count * sizeof(T), offset * sizeof(T), poison_byte) {
     poison();
   }
 
   [[nodiscard]] T* data() const { return reinterpret_cast<T*>(memory_.data()); }
 
-  void poison() const { memory_.fill_bytes(GuardedBytes::poison); }
+  void poison() const { memory_.fill_bytes(poison_byte); }
 
-  void copy_from(const std::vector<T>& values) const { memory_.copy_from(values.data()); }
+  void copy_from(const std::vector<T>& values) const {
+    test_util::expect("the values fill the array", values.size() * sizeof(T) == memory_.size());
+    memory_.copy_from(values.data());
+  }
 
   // What to expect where nothing may be written.
   static T unwritten() {
     T value;
-    std::fill_n(reinterpret_cast<std::uint8_t*>(&value), sizeof(T), GuardedBytes::poison);
+    std::fill_n(reinterpret_cast<std::uint8_t*>(&value), sizeof(T), poison_byte);
     return value;
   }
 
@@ -93,6 +103,8 @@ class Guarded {
   }
 
  private:
+  static constexpr std::uint8_t poison_byte = 0xA5;
+
   GuardedBytes memory_;
 };
 

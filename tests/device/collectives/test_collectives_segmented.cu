@@ -36,7 +36,7 @@ template <class Algorithm>
 void run_in_two_steps(const Algorithm& algorithm) {
   std::size_t bytes = 0;
   WARPBOOK_CHECK(algorithm(nullptr, bytes));
-  const support::GuardedBytes scratch(bytes, 0);
+  const support::GuardedBytes scratch = support::guarded_scratch(bytes, 0);
   WARPBOOK_CHECK(algorithm(scratch.data(), bytes));
   support::finish_kernels();
   scratch.expect_guards_unchanged("the scratch");

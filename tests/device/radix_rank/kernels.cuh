@@ -36,7 +36,8 @@ template <class Rank, class Key, bool Blocked, int Threads, int KeysPerThread, i
 __global__ void __launch_bounds__(Threads) rank_tiles(Tiles tiles) {
   const int thread = support::linear_thread();
 
-  // Shared memory is often zero by luck, which hides a counter that was never cleared.
+  // Shared memory is often zero by luck, which hides a counter that was never cleared. This is
+  // support::poison_storage in 16-byte stores, since the storage here runs to many kilobytes.
   extern __shared__ uint4 shared[];
   using Storage = typename Rank::TempStorage;
 #pragma unroll 1

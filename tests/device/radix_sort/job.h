@@ -33,8 +33,8 @@ class PackedItems {
   void expect(const std::string& what, const Words& items) const {
     const std::vector<std::uint8_t> actual = memory_.to_host("the " + what);
     if (actual == packed(items)) return;
-    Words found = items;
-    for (std::size_t i = 0; i < items.size(); ++i) {
+    Words found(actual.size() / item_bytes_);
+    for (std::size_t i = 0; i < found.size(); ++i) {
       std::memcpy(&found[i], &actual[i * item_bytes_], item_bytes_);
     }
     test_util::expect_equal(what, found, items);
@@ -56,7 +56,7 @@ class PackedItems {
 
 class Job {
  public:
-  Job(Sorter sorter, const Words& keys, int offset = 0)
+  Job(Sorter sorter, const Words& keys, std::size_t offset = 0)
       : sorter_(std::move(sorter)),
         keys_(keys.size(), sorter_.key_bytes, offset),
         values_(keys.size(), sorter_.value_bytes, offset),
@@ -131,7 +131,7 @@ class Job {
 };
 
 inline void check_sort(const Sorter& sorter, Tuning tuning, const std::string& input,
-                       const Words& keys, const warpbook::SortBy& by = {}, int offset = 0) {
+                       const Words& keys, const warpbook::SortBy& by = {}, std::size_t offset = 0) {
   const Job job(sorter, keys, offset);
   job.enqueue(tuning, by);
   job.verify(by, input);

@@ -19,7 +19,7 @@ class Scratch {
   [[nodiscard]] void* data() const { return memory_.data(); }
 
   void expect_clean(test_util::Place place = test_util::Place::here()) const {
-    memory_.expect_guards_unchanged("the scratch");
+    memory_.expect_guards_unchanged("the scratch", place);
     std::vector<std::uint8_t> found(bytes);
     memory_.copy_to(found.data());
     test_util::expect_equal("scratch left zeroed", found, std::vector<std::uint8_t>(bytes), place);
