@@ -24,6 +24,7 @@ warpbook_add_check(test.usage.benchmark_filter EXIT_CODE 2 STDERR_CONTAINS "matc
                    LABELS cpu test usage
                    COMMAND sh -c [[echo 1 >kept; "$@"; code=$?; test -s kept && exit $code]] sh
                            $<TARGET_FILE:bench_scan> --benchmark_filter=absent --benchmark_out=kept)
+_warpbook_forbid_probe(test.usage.benchmark_filter)
 
 # One after another, each printing a row as a case ends.
 add_custom_target(bench COMMAND "${CMAKE_COMMAND}" -E make_directory "${results}" ${runs}

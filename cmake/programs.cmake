@@ -111,6 +111,11 @@ function(warpbook_add_device_test what)
                     STDERR_CONTAINS "${arg_STDERR_CONTAINS}" LABELS gpu test ${family} ${arg_LABELS})
 endfunction()
 
+# For a refusal that must come before the GPU is probed: a probe then fails, where it might skip.
+function(_warpbook_forbid_probe test)
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;WARPBOOK_REQUIRE_GPU=1")
+endfunction()
+
 # A run of one of our programs that must pass. The installed suite and tests/sanitize repeat it.
 function(_warpbook_add_run name program)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "STDOUT;STDERR_CONTAINS" "ARGS;LABELS")

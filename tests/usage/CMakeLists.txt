@@ -2,6 +2,9 @@
 function(expect_refusal name kind exit_code message)
   warpbook_add_check(test.usage.${name} COMMAND ${ARGN} EXIT_CODE ${exit_code}
                      STDOUT nothing.stdout STDERR_CONTAINS "${message}" LABELS ${kind} test usage)
+  if(kind STREQUAL "cpu")
+    _warpbook_forbid_probe(test.usage.${name})
+  endif()
 endfunction()
 
 # Flags and files are checked before the GPU is probed, so these need none.
