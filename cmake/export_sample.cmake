@@ -71,7 +71,11 @@ endif()
 if(TO MATCHES "\\\\")
   message(FATAL_ERROR "CMake cannot build in a folder with a backslash in its name:\n  ${TO}")
 endif()
-file(REAL_PATH "${TO}" to EXPAND_TILDE)  # A shell leaves the ~ in -DTO=~/x alone.
+set(to "${TO}")
+if(to MATCHES "^~(/.*)?$")  # A shell leaves the ~ in -DTO=~/x alone.
+  set(to "$ENV{HOME}${CMAKE_MATCH_1}")
+endif()
+cmake_path(ABSOLUTE_PATH to NORMALIZE)  # file(REAL_PATH) warns of a folder that is not there yet.
 string(REGEX REPLACE "([[*?])" "[\\1]" to_pattern "${to}")
 file(GLOB contents "${to_pattern}/*")
 if(NOT contents STREQUAL "")

@@ -29,7 +29,7 @@ expect 1 backslash export_sample printf_grid 'absent\here'
 mkdir 'used [1]' empty
 echo mine | tee 'used [1]/.hidden' >file
 ln -s absent dangling
-for taken in printf_fifo 'used [1]' file file/below dangling; do
+for taken in printf_fifo 'used [1]' absent/../printf_fifo file file/ file/below dangling dangling/; do
   expect 1 "Nothing is overwritten" export_sample printf_grid "$taken"
 done
 [[ $(ls -A 'used [1]') == .hidden && $(cat file) == mine && ! -e printf_fifo/printf_grid.cu ]] ||
@@ -37,7 +37,8 @@ done
 
 # shellcheck disable=SC2088  # The shell leaves the ~ of -DTO=~/x alone too.
 for to in empty/ '~/home' "new/a;b \$c \"é\"" 0; do
-  HOME=$PWD export_sample printf_grid "$to"
+  HOME=$PWD export_sample printf_grid "$to" 2>warnings
+  [[ ! -s warnings ]] || fail "exporting to $to warned: $(cat warnings)"
   diff -r printf_grid "${to#\~/}"
 done
 
