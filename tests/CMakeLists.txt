@@ -3,8 +3,6 @@ add_subdirectory(runner)
 # Lets a test include "support/..." and its neighbours by their path from here.
 add_library(warpbook_test_support INTERFACE)
 target_include_directories(warpbook_test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-# No test uses a 16-bit float, and CCCL would parse their headers in every file.
-target_compile_definitions(warpbook_test_support INTERFACE CCCL_DISABLE_FP16_SUPPORT)
 
 # Most tests' host code takes far longer to optimise than to run. The kernels stay the same.
 string(REPLACE "-O3" "-Xcompiler=-Og" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
