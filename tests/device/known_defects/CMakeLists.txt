@@ -1,6 +1,6 @@
 # docs/known-defects.md describes each. Number 5 hangs the GPU, and has no program.
 
-# The label is `faults` if it may corrupt memory, and otherwise `quick`.
+# The label is `faults` if it may corrupt memory or end the CUDA context, and otherwise `quick`.
 function(add_known_defect number name label)
   warpbook_add_device_test(${name} STDOUT one_case.stdout STDERR_CONTAINS "known defect ${number}: "
                            LABELS known_defect ${label})
@@ -49,4 +49,4 @@ add_known_defect(11 printf_star_precision quick)
 add_known_defect(12 printf_33_arguments quick)
 add_known_defect(13 printf_launch_flush quick)
 add_known_defect(14 attribute_clears_error quick)
-add_known_defect(15 sum_without_fp16 quick)
+add_known_defect(15 sum_without_fp16 faults)

@@ -1,9 +1,6 @@
 // Known defect 15: with CCCL's 16-bit floats turned off, the sum of four floats is the first one.
 
 #define CCCL_DISABLE_FP16_SUPPORT
-#ifndef NDEBUG
-#define NDEBUG  // Or an assertion in CUB ends the kernel.
-#endif
 
 #include <cub/block/block_reduce.cuh>
 
@@ -25,7 +22,13 @@ void reproduce() {
 
   const test_util::DeviceBuffer<float> result(1);
   sum_four<<<1, 1>>>(result.data());
-  support::finish_kernels();
+  WARPBOOK_CHECK(cudaGetLastError());
+  const cudaError_t status = cudaDeviceSynchronize();
+  if (status == cudaErrorAssert) {  // The same fault, where CUB's assertions are on.
+    support::report_defect(15, true);
+    return;
+  }
+  WARPBOOK_CHECK(status);
   const float sum = result.to_host().front();
   support::judge_defect(15, sum, 15.0F, sum == 1);
 }
