@@ -4,6 +4,7 @@
 
 #include <nvrtc.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <iostream>
 #include <string>
@@ -29,7 +30,7 @@ __global__ void print_value(int value) {
 constexpr const char* name_expression = "print_value";
 
 struct CompiledKernel {
-  std::vector<char> cubin;
+  std::vector<char> code;  // Machine code or PTX.
   std::string mangled_name;
 };
 
@@ -41,6 +42,17 @@ std::string compile_log(nvrtcProgram program) {
   return log.data();
 }
 
+// The newest architecture that this NVRTC knows, of those that such a GPU can run.
+int newest_known(int architecture) {
+  int count = 0;
+  WARPBOOK_CHECK(nvrtcGetNumSupportedArchs(&count));
+  std::vector<int> known(count);  // In ascending order.
+  WARPBOOK_CHECK(nvrtcGetSupportedArchs(known.data()));
+  const auto too_new = std::upper_bound(known.begin(), known.end(), architecture);
+  test_util::expect("NVRTC supports a GPU this old", too_new != known.begin());
+  return too_new[-1];
+}
+
 // Needs no GPU and no driver.
 CompiledKernel compile(int architecture, const std::string& extra_option) {
   test_util::NvrtcProgram program;
@@ -49,8 +61,13 @@ CompiledKernel compile(int architecture, const std::string& extra_option) {
   // Only an expression that was added before compiling can be looked up after it.
   WARPBOOK_CHECK(nvrtcAddNameExpression(program, name_expression));
 
-  // sm_XY gives machine code. compute_XY would give PTX, which an older driver may refuse.
-  const std::string target = "--gpu-architecture=sm_" + std::to_string(architecture);
+  // sm_XY gives machine code, the first choice since an older driver may refuse PTX. A GPU that is
+  // newer than NVRTC gets PTX, by compute_XY, and its driver compiles that.
+  const int known = newest_known(architecture);
+  const bool as_ptx = known != architecture;
+  const std::string target =
+      (as_ptx ? "--gpu-architecture=compute_" : "--gpu-architecture=sm_") + std::to_string(known);
+  std::cerr << "NVRTC gets " << target << '\n';
   std::vector<const char*> options{target.c_str()};
   if (!extra_option.empty()) options.push_back(extra_option.c_str());
   const nvrtcResult status =
@@ -61,10 +78,11 @@ CompiledKernel compile(int architecture, const std::string& extra_option) {
   const char* mangled_name = nullptr;  // Belongs to the program, so it is copied below.
   WARPBOOK_CHECK(nvrtcGetLoweredName(program, name_expression, &mangled_name));
   std::size_t size = 0;
-  WARPBOOK_CHECK(nvrtcGetCUBINSize(program, &size));
-  test_util::expect("NVRTC made machine code", size > 0);
+  WARPBOOK_CHECK(as_ptx ? nvrtcGetPTXSize(program, &size) : nvrtcGetCUBINSize(program, &size));
+  test_util::expect("NVRTC made code", size > 0);
   CompiledKernel compiled{std::vector<char>(size), mangled_name};
-  WARPBOOK_CHECK(nvrtcGetCUBIN(program, compiled.cubin.data()));
+  char* const code = compiled.code.data();
+  WARPBOOK_CHECK(as_ptx ? nvrtcGetPTX(program, code) : nvrtcGetCUBIN(program, code));
   std::cout << "Compiled " << name_expression << " as " << compiled.mangled_name << '\n';
   return compiled;
 }
@@ -72,7 +90,7 @@ CompiledKernel compile(int architecture, const std::string& extra_option) {
 // The runtime API can load the code, so there is no need to link the driver.
 void launch_and_check(const CompiledKernel& compiled, int value) {
   test_util::Owned<cudaLibrary_t, cudaLibraryUnload> library;
-  WARPBOOK_CHECK(cudaLibraryLoadData(library.out(), compiled.cubin.data(), nullptr, nullptr, 0,
+  WARPBOOK_CHECK(cudaLibraryLoadData(library.out(), compiled.code.data(), nullptr, nullptr, 0,
                                      nullptr, nullptr, 0));
   cudaKernel_t kernel = nullptr;
   WARPBOOK_CHECK(cudaLibraryGetKernel(&kernel, library, compiled.mangled_name.c_str()));
@@ -91,20 +109,25 @@ void launch_and_check(const CompiledKernel& compiled, int value) {
 int main(int argc, char** argv) {
   int value = 10;
   bool compile_only = false;
+  int architecture = 75;
   std::string extra_option;
   test_util::Program program("Compiles a kernel that prints with NVRTC, and launches it.");
   program.add_number("--value", value, "the value that each thread prints");
-  program.add_switch("--compile-only", compile_only, "compile for sm_75 and stop; needs no GPU");
+  program.add_switch("--compile-only", compile_only, "compile and stop; needs no GPU");
+  program.add_number("--architecture", architecture,
+                     "compile as for a GPU of this sm number, and not for the one present", 75,
+                     9999);
   program.add_text("--nvrtc-option", extra_option,
                    "one more option for NVRTC; -Dlinear_index=1 shows a compile error");
   program.add_conflict("--compile-only", {"--device", "--value"});
 
   return program.run(argc, argv, [&] {
     if (compile_only) {
-      compile(75, extra_option);
+      compile(architecture, extra_option);
       return;
     }
     const cudaDeviceProp device = test_util::select_device(program);
-    launch_and_check(compile(10 * device.major + device.minor, extra_option), value);
+    if (!program.given("--architecture")) architecture = 10 * device.major + device.minor;
+    launch_and_check(compile(architecture, extra_option), value);
   });
 }
