@@ -8,6 +8,7 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
+#include <climits>
 #include <complex>
 #include <cstddef>
 #include <cstdint>
@@ -126,6 +127,15 @@ test_util::PipelineStages run_stages(const test_util::PipelineJob& job, bool as_
   return stages;
 }
 
+// Before CCCL 2.8, so in CUDA 12.8, a by-key scan takes an int and would narrow our count.
+void check_batch_size(const test_util::PipelineJob& job) {
+  constexpr std::size_t most = INT_MAX / 2;
+  if (CUB_VERSION >= 200800 || job.batch == 1 || job.n <= most / job.batch) return;
+  throw test_util::UsageError(
+      test_util::concat("--size times --batch: with this CCCL a batch holds at most ", most,
+                        " complex values; use a smaller batch, or build with CCCL 2.8 or later"));
+}
+
 int main(int argc, char** argv) {
   test_util::Program program("Runs two FFTs, an axpy and a scan with cuFFT, cuBLAS and CUB.");
   test_util::PipelineJob job(program);
@@ -134,6 +144,7 @@ int main(int argc, char** argv) {
 
   return program.run(argc, argv, [&] {
     job.read_files();
+    check_batch_size(job);
     test_util::select_device(program);
     test_util::require_memory(3 * job.array_bytes(), job.host_bytes());  // x, y, cuFFT's work area.
     job.make_missing_signals();

@@ -32,8 +32,14 @@ expect_refusal(nvrtc_log cpu 1 "print_value.cu(2): error"
 expect_refusal(absent_device gpu 2 "there is no device 999" reduce_block --device 999)
 expect_refusal(device_memory gpu 1 "not enough device memory: 4398046511104 bytes needed"
                reduce_device --size 1099511627776)
-expect_refusal(size_times_batch gpu 1 "not enough device memory"
-               pipeline_libraries --size 4294967296 --batch 4294967296)
+set(huge_batch pipeline_libraries --size 4294967296 --batch 4294967296)
+if(CCCL_VERSION VERSION_LESS 2.8)
+  expect_refusal(size_times_batch cpu 2 "at most 1073741823 complex values" ${huge_batch})
+  expect_refusal(batch_past_int cpu 2 "at most 1073741823 complex values"
+                 pipeline_libraries --size 536870912 --batch 2)
+else()
+  expect_refusal(size_times_batch gpu 1 "not enough device memory" ${huge_batch})
+endif()
 
 # The skip policy, with every GPU hidden.
 set(no_gpu "${CMAKE_COMMAND}" -E env CUDA_VISIBLE_DEVICES=-1)
