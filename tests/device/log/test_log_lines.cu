@@ -8,14 +8,12 @@
 #include <vector>
 
 #include "device/log/logged.cuh"
+#include "device/log/other_units.h"
 #include "support/line_patterns.cuh"
 #include "support/printed.h"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/log.cuh"
-
-void launch_in_other_unit(const warpbook::Log& log);
-void launch_switched_off(const warpbook::Log& log, int* evaluations);
 
 namespace {
 
@@ -57,11 +55,13 @@ __global__ void log_pattern(Log log, Pattern pattern) {
 }
 
 void add_grid_cases(support::Suite& suite) {
-  for (const auto& [name, pattern] : {std::pair{"chosen_string", Pattern::chosen_string},
-                                      {"divergent_calls", Pattern::divergent_calls},
-                                      {"rotated_strings", Pattern::rotated_strings},
-                                      {"short_between_long", Pattern::short_between_long},
-                                      {"consecutive_integers", Pattern::consecutive_integers}}) {
+  const std::pair<const char*, Pattern> patterns[] = {
+      {"chosen_string", Pattern::chosen_string},
+      {"divergent_calls", Pattern::divergent_calls},
+      {"rotated_strings", Pattern::rotated_strings},
+      {"short_between_long", Pattern::short_between_long},
+      {"consecutive_integers", Pattern::consecutive_integers}};
+  for (const auto& [name, pattern] : patterns) {
     // With no size, so that the sanitizers run them too.
     suite.add(concat("grid/", name), [chosen = pattern] {
       const auto launch = [&](Log log) { log_pattern<<<blocks, block_threads>>>(log, chosen); };

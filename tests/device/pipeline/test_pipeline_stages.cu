@@ -163,14 +163,15 @@ int main(int argc, char** argv) {
   for (const int n : {1, 2, 100, 3, 127, 1009, 65537, 64, 1024, 4096, 1 << 15, 1 << 20}) {
     add(suite, "random", n, 1, check_once);
   }
-  for (const auto& [n, batch] : {std::pair{1, 1000}, {2, 3}, {100, 7}, {1009, 33}, {4096, 64}}) {
+  using Shapes = std::vector<std::pair<int, int>>;
+  for (const auto& [n, batch] : Shapes{{1, 1000}, {2, 3}, {100, 7}, {1009, 33}, {4096, 64}}) {
     add(suite, "random", n, batch, check_once);
   }
   for (const int n : {100, 1009, 4096}) {
     add(suite, "impulse", n, 1, check_impulse);
     add(suite, "tone", n, 1, check_tone);
   }
-  for (const auto& [n, batch] : {std::pair{100, 1}, {4096, 3}}) {
+  for (const auto& [n, batch] : Shapes{{100, 1}, {4096, 3}}) {
     add(suite, "slow_producer", n, batch, check_slow_producer);
     add(suite, "plan_twice/host_alpha", n, batch, check_plan_twice<CUBLAS_POINTER_MODE_HOST>);
     add(suite, "plan_twice/device_alpha", n, batch, check_plan_twice<CUBLAS_POINTER_MODE_DEVICE>);
