@@ -2,6 +2,7 @@ _warpbook_use_dependency(benchmark "Benchmarks")
 
 set(results "${PROJECT_BINARY_DIR}/results")
 set(runs "")
+add_custom_target(benchmark_programs)  # Builds them, and runs none.
 
 # The test shows that the cases chosen by `filter` run and verify their results. Speed is not a
 # test: CI's GPUs are often shared. Libraries follow.
@@ -9,7 +10,10 @@ macro(add_benchmark family filter)
   _warpbook_add_cuda_program(bench_${family} benchmark::benchmark ${ARGN})
   warpbook_add_check(test.${family}.benchmark COMMAND bench_${family} --benchmark_filter=${filter}
                      STDOUT bench_${family}.stdout LABELS gpu test ${family} large)
-  list(APPEND runs COMMAND bench_${family} "--benchmark_out=${results}/${family}.json")
+  if(TEST test.${family}.benchmark)
+    list(APPEND runs COMMAND bench_${family} "--benchmark_out=${results}/${family}.json")
+    add_dependencies(benchmark_programs bench_${family})
+  endif()
 endmacro()
 
 add_benchmark(log /26250/)
@@ -25,6 +29,11 @@ warpbook_add_check(test.usage.benchmark_filter EXIT_CODE 2 STDERR_CONTAINS "matc
                    COMMAND sh -c [[echo 1 >kept; "$@"; code=$?; test -s kept && exit $code]] sh
                            $<TARGET_FILE:bench_scan> --benchmark_filter=absent --benchmark_out=kept)
 _warpbook_forbid_probe(test.usage.benchmark_filter)
+
+if(NOT runs)
+  set(runs COMMAND "${CMAKE_COMMAND}" -E echo "No family of WARPBOOK_FAMILIES has a benchmark."
+           COMMAND "${CMAKE_COMMAND}" -E false)
+endif()
 
 # One after another, each printing a row as a case ends.
 add_custom_target(bench COMMAND "${CMAKE_COMMAND}" -E make_directory "${results}" ${runs}

@@ -35,6 +35,13 @@ function(warpbook_add_check name)
     list(APPEND command "${word}")
   endforeach()
 
+  if(COMMAND _warpbook_admit)
+    _warpbook_admit(is_admitted "${arg_LABELS}" "${command}")
+    if(NOT is_admitted)
+      return()
+    endif()
+  endif()
+
   set(kind cpu)
   if("gpu" IN_LIST arg_LABELS)
     set(kind gpu)

@@ -1,4 +1,5 @@
 # Declaring Warpbook's own programs, in one line each. The folder's name is the family.
+include("${CMAKE_CURRENT_LIST_DIR}/bundles.cmake")
 
 add_library(warpbook_warnings INTERFACE)
 target_compile_options(warpbook_warnings INTERFACE
@@ -9,6 +10,25 @@ function(_warpbook_add_cuda_program name)
   add_executable(${name} ${name}.cu)
   target_link_libraries(${name} PRIVATE warpbook_test_util warpbook_primitives warpbook_warnings
                                         ${ARGN})
+  _warpbook_note_family(${name})
+endfunction()
+
+# A Thrust program's source again, as NAME_cpu, for the CPU back end. Libraries follow.
+function(_warpbook_add_cpu_twin name)
+  # A source file has one language in CMake, so the C++ compiler gets a file that includes it.
+  file(CONFIGURE OUTPUT ${name}_cpu.cpp @ONLY
+       CONTENT "#include \"@CMAKE_CURRENT_SOURCE_DIR@/@name@.cu\"\n")
+  add_executable(${name}_cpu "${CMAKE_CURRENT_BINARY_DIR}/${name}_cpu.cpp")
+  target_compile_definitions(${name}_cpu PRIVATE WARPBOOK_NO_CUDA)
+  target_link_libraries(${name}_cpu PRIVATE warpbook_host_util warpbook_thrust_cpu warpbook_warnings
+                                            ${ARGN})
+  _warpbook_note_family(${name}_cpu)
+endfunction()
+
+# For the entries that other folders derive from the program.
+function(_warpbook_note_family program)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME family)
+  set_property(GLOBAL PROPERTY _warpbook_${program}_family ${family})
 endfunction()
 
 # For a program that needs Hopper. It checks the GPU itself, and skips on an older one.
@@ -33,13 +53,7 @@ function(warpbook_add_sample name)
   endif()
   if(arg_THRUST)
     target_compile_options(${name} PRIVATE --extended-lambda)
-    # A source file has one language in CMake, so the C++ compiler gets a file that includes it.
-    file(CONFIGURE OUTPUT ${name}_cpu.cpp @ONLY
-         CONTENT "#include \"@CMAKE_CURRENT_SOURCE_DIR@/@name@.cu\"\n")
-    add_executable(${name}_cpu "${CMAKE_CURRENT_BINARY_DIR}/${name}_cpu.cpp")
-    target_compile_definitions(${name}_cpu PRIVATE WARPBOOK_NO_CUDA)
-    target_link_libraries(${name}_cpu PRIVATE warpbook_host_util warpbook_thrust_cpu
-                                              warpbook_warnings)
+    _warpbook_add_cpu_twin(${name})
     set_property(GLOBAL APPEND PROPERTY _warpbook_samples ${name}_cpu)
   endif()
   _warpbook_check_sample(${name} "" gpu "" quick)
@@ -63,10 +77,10 @@ endfunction()
 
 # For a sample that cannot be built here: CTest still lists it, as skipped, with the reason.
 function(_warpbook_skip_sample name reason)
-  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME family)
   set_property(GLOBAL APPEND PROPERTY _warpbook_skipped_samples ${name})
   set_property(GLOBAL PROPERTY _warpbook_${name}_skipped "${reason}")
-  _warpbook_add_skip(sample.${name} ${name} gpu sample ${family} quick)
+  _warpbook_note_family(${name})
+  _warpbook_add_skip(sample.${name} ${name} gpu sample quick)
   _warpbook_add_to_suite(sample.${name})
   _warpbook_report(${name} "left out: ${reason}")
 endfunction()
@@ -74,7 +88,8 @@ endfunction()
 # An entry that would have run such a sample. The labels follow.
 function(_warpbook_add_skip name sample)
   get_property(reason GLOBAL PROPERTY _warpbook_${sample}_skipped)
-  warpbook_add_check(${name} LABELS ${ARGN}
+  get_property(family GLOBAL PROPERTY _warpbook_${sample}_family)
+  warpbook_add_check(${name} LABELS ${ARGN} ${family}
                      COMMAND sh -c [[echo "SKIPPED: $0" >&2 && exit 77]] "${sample} ${reason}")
 endfunction()
 
@@ -88,13 +103,17 @@ function(_warpbook_check_sample name suffix kind arguments)
   endif()
 endfunction()
 
-# warpbook_add_device_test(WHAT [OPTIMISE_HOST] [STDOUT file] [STDERR_CONTAINS text]
-#                          [LABELS label...] [LIBRARIES library...])
+# warpbook_add_device_test(WHAT [OPTIMISE_HOST] [THRUST] [BUNDLE name] [STDOUT file]
+#                          [STDERR_CONTAINS text] [LABELS label...] [LIBRARIES library...]
+#                          [NVCC_OPTIONS option...])
 #
 # Builds test_FAMILY_WHAT.cu and checks it against test_FAMILY_WHAT.stdout, as test.FAMILY.WHAT.
-# OPTIMISE_HOST is for a test that spends seconds in its host reference.
+# OPTIMISE_HOST is for a test that spends seconds in its host reference. THRUST also builds the
+# source for Thrust's CPU back end, as test.FAMILY.WHAT_cpu. The tests of a folder that name one
+# BUNDLE are compiled together, with the options of them all.
 function(warpbook_add_device_test what)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISE_HOST" "STDOUT;STDERR_CONTAINS" "LABELS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISE_HOST;THRUST" "BUNDLE;STDOUT;STDERR_CONTAINS"
+                        "LABELS;LIBRARIES;NVCC_OPTIONS")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "warpbook_add_device_test(${what}) does not take ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -103,17 +122,36 @@ function(warpbook_add_device_test what)
   if(NOT DEFINED arg_STDOUT)
     set(arg_STDOUT ${program}.stdout)
   endif()
-  _warpbook_add_cuda_program(${program} warpbook_test_support ${arg_LIBRARIES})
   if(arg_OPTIMISE_HOST)
-    target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-O3>)  # Wins over -Xcompiler=-Og.
+    list(APPEND arg_NVCC_OPTIONS $<$<CONFIG:Release>:-O3>)  # Wins over -Xcompiler=-Og.
   endif()
+  if(arg_THRUST)
+    list(APPEND arg_LIBRARIES warpbook_trials)
+  endif()
+
+  if(arg_BUNDLE)
+    set(bundle bundle_${family}_${arg_BUNDLE})
+    _warpbook_add_bundled_program(${program} ${bundle} warpbook_test_support ${arg_LIBRARIES})
+    target_compile_options(${bundle} PRIVATE ${arg_NVCC_OPTIONS})
+  else()
+    _warpbook_add_cuda_program(${program} warpbook_test_support ${arg_LIBRARIES})
+  endif()
+  list(TRANSFORM arg_NVCC_OPTIONS REPLACE ".+" "$<$<COMPILE_LANGUAGE:CUDA>:\\0>")
+  target_compile_options(${program} PRIVATE ${arg_NVCC_OPTIONS})  # Its mutants take these.
   _warpbook_add_run(test.${family}.${what} ${program} STDOUT "${arg_STDOUT}"
                     STDERR_CONTAINS "${arg_STDERR_CONTAINS}" LABELS gpu test ${family} ${arg_LABELS})
+
+  if(arg_THRUST)
+    _warpbook_add_cpu_twin(${program} warpbook_trials_cpu)
+    target_compile_options(${program}_cpu PRIVATE -Og)
+    _warpbook_add_run(test.${family}.${what}_cpu ${program}_cpu STDOUT "${arg_STDOUT}"
+                      LABELS cpu test ${family} ${arg_LABELS})
+  endif()
 endfunction()
 
 # For a refusal that must come before the GPU is probed: a probe then fails, where it might skip.
 function(_warpbook_forbid_probe test)
-  set_tests_properties(${test} PROPERTIES ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;WARPBOOK_REQUIRE_GPU=1")
+  _warpbook_set_if_declared(${test} ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;WARPBOOK_REQUIRE_GPU=1")
 endfunction()
 
 # A run of one of our programs that must pass. The installed suite and tests/sanitize repeat it.
@@ -126,6 +164,9 @@ function(_warpbook_add_run name program)
     list(APPEND expected STDERR_CONTAINS "${arg_STDERR_CONTAINS}")
   endif()
   warpbook_add_check(${name} COMMAND ${command} ${arg_ARGS} ${expected} LABELS ${arg_LABELS})
+  if(NOT TEST ${name})
+    return()
+  endif()
   if("faults" IN_LIST arg_LABELS)
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)  # Under MPS a fault hits the neighbours.
   endif()
@@ -133,6 +174,7 @@ function(_warpbook_add_run name program)
 
   set_property(GLOBAL APPEND PROPERTY _warpbook_runs ${name})
   set_property(GLOBAL PROPERTY _warpbook_${name}_command $<TARGET_FILE:${program}> ${arg_ARGS})
+  set_property(GLOBAL PROPERTY _warpbook_${name}_program ${program})
   set_property(GLOBAL PROPERTY _warpbook_${name}_stdout "${arg_STDOUT}")
   set_property(GLOBAL PROPERTY _warpbook_${name}_labels ${arg_LABELS})
 endfunction()

@@ -5,6 +5,9 @@ set(_warpbook_suite share/warpbook)
 
 # Repeats a check that warpbook_add_check has declared, with every path relative to the suite.
 function(_warpbook_add_to_suite name)
+  if(NOT TEST ${name})
+    return()
+  endif()
   set(words "")
   get_test_property(${name} _warpbook_arguments arguments)
   foreach(word IN LISTS arguments)

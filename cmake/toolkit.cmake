@@ -22,9 +22,7 @@ endif()
 
 enable_language(CXX CUDA)
 find_package(CUDAToolkit 12.8 REQUIRED)
-# The second hint is for conda-forge's toolkit, which keeps CCCL apart from its libraries.
-find_package(CCCL CONFIG REQUIRED QUIET
-             HINTS "${CUDAToolkit_LIBRARY_DIR}/cmake" "${CUDAToolkit_TARGET_DIR}")
+include("${CMAKE_CURRENT_LIST_DIR}/cccl.cmake")
 _warpbook_report("Toolkit" "CUDA ${CUDAToolkit_VERSION}, CCCL ${CCCL_VERSION}")
 
 # Where an installed program looks for cuFFT, cuBLAS and NVRTC before the system's folders.
@@ -36,6 +34,13 @@ set(_warpbook_has_stf OFF)
 if(CCCL_VERSION VERSION_GREATER_EQUAL 3.2
    AND EXISTS "${_warpbook_cccl_headers}/cuda/experimental/stf.cuh")
   set(_warpbook_has_stf ON)
+endif()
+
+# nvcc with this build's host compiler and CCCL, for what asks whether a source compiles.
+set(_warpbook_nvcc "${CMAKE_CUDA_COMPILER}" -std=c++17 -arch=sm_75 "-I${PROJECT_SOURCE_DIR}/common"
+                   "-I${_warpbook_cccl_headers}")
+if(CMAKE_CUDA_HOST_COMPILER)
+  list(APPEND _warpbook_nvcc "-ccbin=${CMAKE_CUDA_HOST_COMPILER}")
 endif()
 
 find_package(OpenMP QUIET COMPONENTS CXX)

@@ -8,10 +8,13 @@ target_include_directories(warpbook_test_support INTERFACE "${CMAKE_CURRENT_SOUR
 string(REPLACE "-O3" "-Xcompiler=-Og" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 
 add_subdirectory(accept)
+add_subdirectory(support)
 
 if(WARPBOOK_DEVICE_TESTS)
   add_subdirectory(device)
-  add_subdirectory(usage)
+  if(NOT WARPBOOK_HOST_ONLY)  # These start the GPU programs, which take minutes to build.
+    add_subdirectory(usage)
+  endif()
   add_subdirectory(compile_errors)
   add_subdirectory(numpy)
   _warpbook_report("Device tests" "built")

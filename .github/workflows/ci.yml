@@ -24,8 +24,8 @@ jobs:
         with:
           environment-file: environment.yml
           cache-environment: true
-      - run: cmake --preset test -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
-      - run: CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) cmake --build --preset test
+      - run: cmake --preset test -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DWARPBOOK_BENCHMARKS=ON
+      - run: CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) cmake --build --preset test --target all header_checks
       - run: ctest --preset test -L '^cpu$'
 
   # To opt in, set the repository variable WARPBOOK_GPU_RUNNER to the label of a runner with a GPU.

@@ -1,7 +1,6 @@
 # What a primitive cannot serve must stop the compiler, with our message.
 
-set(compile "${CMAKE_CUDA_COMPILER}" -std=c++17 -arch=sm_75 "-I${PROJECT_SOURCE_DIR}/common"
-            "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cu")
+set(compile ${_warpbook_nvcc} "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cu")
 
 function(expect_compile_error name macro arguments message)
   string(REPLACE "," "\\," arguments "${arguments}")  # nvcc splits a flag at each bare comma.

@@ -33,8 +33,8 @@ target_compile_definitions(test_acceptance PRIVATE
                            "RUNNER=\"$<TARGET_FILE:warpbook_run>\""
                            "STORED_REPORT=\"${CMAKE_CURRENT_SOURCE_DIR}/report_format_1.json\"")
 cmake_path(GET CMAKE_CTEST_COMMAND PARENT_PATH ctest_folder)
-set_tests_properties(test.harness.acceptance PROPERTIES
-                     ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${ctest_folder}")
+_warpbook_set_if_declared(test.harness.acceptance ENVIRONMENT_MODIFICATION
+                          "PATH=path_list_prepend:${ctest_folder}")
 
 warpbook_add_check(test.harness.architectures LABELS cpu test harness
                    COMMAND "${CMAKE_COMMAND}" -P

@@ -50,39 +50,46 @@ function(add_mutant program fault)
   foreach(property IN ITEMS LINK_LIBRARIES COMPILE_OPTIONS COMPILE_DEFINITIONS CUDA_ARCHITECTURES)
     get_property(value TARGET ${program} PROPERTY ${property})
     list(REMOVE_ITEM value warpbook_warnings)  # A fault may well leave a variable unused.
+    list(FILTER value EXCLUDE REGEX "^bundle_")  # A mutant is compiled alone.
     set_property(TARGET ${mutant} PROPERTY ${property} ${value})
   endforeach()
   set_target_properties(${mutant} PROPERTIES COMPILE_WARNING_AS_ERROR OFF
                         RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_include_directories(${mutant} PRIVATE "${folder}/common" "${folder}/tests")
-  add_dependencies(mutants ${mutant})
-  if(kind STREQUAL "cpu")
-    add_dependencies(cpu_mutants ${mutant})
-  endif()
 
   _warpbook_command_of(command ${mutant})
+  get_property(family GLOBAL PROPERTY _warpbook_${program}_family)
   warpbook_add_check(mutant.${program}.${fault} COMMAND ${command} ${arg_ARGS} EXIT_CODE 1
-                     STDERR_CONTAINS "${arg_CAUGHT_BY}" LABELS ${kind} mutant)
+                     STDERR_CONTAINS "${arg_CAUGHT_BY}" LABELS ${kind} mutant ${family})
+  if(TEST mutant.${program}.${fault})
+    add_dependencies(mutants ${mutant})
+    if(kind STREQUAL "cpu")
+      add_dependencies(cpu_mutants ${mutant})
+    endif()
+  endif()
 endfunction()
 
-# Stops unless each sample has a mutant of its source, and each primitive one of its header or of a
-# detail/ header whose name starts with its own.
+# Stops unless each sample and each test of CUB, Thrust or CUDA has a mutant of its source, and each
+# primitive one of its header or of a detail/ header whose name starts with its own.
 function(check_mutant_coverage)
   get_property(mutated GLOBAL PROPERTY _warpbook_mutated)
   get_property(samples GLOBAL PROPERTY _warpbook_samples)
   get_property(skipped GLOBAL PROPERTY _warpbook_skipped_samples)
   file(GLOB primitives RELATIVE "${PROJECT_SOURCE_DIR}" "${source_pattern}/common/warpbook/*/*.cuh"
        "${source_pattern}/common/warpbook/log.cuh")
-  foreach(subject IN LISTS samples skipped primitives)
+  file(GLOB tests "${source_pattern}/tests/device/*/test_*.cu")
+  list(FILTER tests INCLUDE REGEX "/test_(cub|thrust|cuda)_[^/]*$")
+  list(TRANSFORM tests REPLACE "^.*/([^/]*)\\.cu$" "\\1")
+  foreach(subject IN LISTS samples skipped primitives tests)
     string(REGEX REPLACE "/([^/]+)\\.cuh$" "/(detail/)?\\1.*" pattern "${subject}")
     if(NOT ";${mutated};" MATCHES ";${pattern};")
-      message(FATAL_ERROR "${subject} has no mutant. Add one to tests/mutants/CMakeLists.txt.")
+      message(FATAL_ERROR "${subject} has no mutant. Add one in tests/mutants/.")
     endif()
   endforeach()
 endfunction()
 
 function(report_mutants)
-  get_property(programs DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+  get_property(programs TARGET mutants PROPERTY MANUALLY_ADDED_DEPENDENCIES)
   list(FILTER programs INCLUDE REGEX "^mutant_")
   list(LENGTH programs count)
   _warpbook_report("Mutants" "${count} programs")
@@ -94,6 +101,6 @@ cmake_language(DEFER CALL report_mutants)
 
 string(REGEX REPLACE "([[*?])" "[\\1]" source_pattern "${PROJECT_SOURCE_DIR}")
 add_custom_target(mutants)
-add_dependencies(mutants warpbook_run warpbook_if_gpu)
+add_dependencies(mutants warpbook_run warpbook_if_gpu warpbook_count_gpus)
 add_custom_target(cpu_mutants)
 add_dependencies(cpu_mutants warpbook_run)

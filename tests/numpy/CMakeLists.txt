@@ -9,6 +9,9 @@ endif()
 _warpbook_report("NumPy tests" "run by ${WARPBOOK_PYTHON}")
 
 function(check_with_numpy name kind program test_class)
+  if(WARPBOOK_HOST_ONLY AND NOT program MATCHES "_cpu$")
+    return()  # A refusal needs no GPU, but its program is slow to build.
+  endif()
   string(REGEX MATCH "^[a-z_]+" family "${name}")
   warpbook_add_check(test.${name} LABELS ${kind} test ${family}
                      COMMAND "${WARPBOOK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/against_numpy.py"

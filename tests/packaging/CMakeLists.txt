@@ -1,6 +1,9 @@
 # Warpbook away from its checkout. A `cpu` script builds in a temporary folder, with the GPUs hidden;
 # a `gpu` entry then runs what it built.
 add_subdirectory(headers)
+if(NOT "packaging" IN_LIST _warpbook_chosen_families)
+  return()
+endif()
 
 set(outside "${CMAKE_CURRENT_BINARY_DIR}/outside")  # A link to that folder.
 cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_bin)
@@ -16,7 +19,7 @@ endif()
 
 function(add_packaging_check name kind)
   warpbook_add_check(test.packaging.${name} ${ARGN} LABELS ${kind} test packaging TIMEOUT 900)
-  set_tests_properties(test.packaging.${name} PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
+  _warpbook_set_if_declared(test.packaging.${name} ENVIRONMENT_MODIFICATION "${environment}")
 endfunction()
 
 function(add_script name script)
@@ -26,7 +29,7 @@ endfunction()
 
 function(add_gpu_run name script)
   add_packaging_check(${name} gpu COMMAND warpbook_if_gpu ${ARGN})
-  set_tests_properties(test.packaging.${name} PROPERTIES FIXTURES_REQUIRED "outside;${script}")
+  _warpbook_set_if_declared(test.packaging.${name} FIXTURES_REQUIRED "outside;${script}")
 endfunction()
 
 add_packaging_check(make_folder cpu COMMAND sh -c
@@ -51,8 +54,8 @@ foreach(sample IN LISTS exported)
   add_gpu_run(export.${sample}.run_nvcc export.${sample} "${project}/${sample}"
               STDOUT "${project}/${sample}.stdout")
   # The nvcc line records no path to the toolkit's libraries.
-  set_property(TEST test.packaging.export.${sample}.run_nvcc APPEND PROPERTY ENVIRONMENT_MODIFICATION
-               "LD_LIBRARY_PATH=path_list_append:${CUDAToolkit_LIBRARY_DIR}")
+  _warpbook_set_if_declared(test.packaging.export.${sample}.run_nvcc ENVIRONMENT_MODIFICATION
+                            "LD_LIBRARY_PATH=path_list_append:${CUDAToolkit_LIBRARY_DIR}")
 endforeach()
 
 foreach(way IN ITEMS find_package FetchContent add_subdirectory)
@@ -63,10 +66,14 @@ endforeach()
 
 add_script(cxx_consumer cxx_consumer)
 add_script(toolkit_layout toolkit_layout "${CCCL_DIR}")
+add_script(settings settings "${CCCL_DIR}" "${_warpbook_cccl_headers}")
 
-add_script(archive archive)
-add_gpu_run(archive.accept archive "${outside}/archive/unpacked/bin/warpbook_accept"
-            --output "${outside}/archive/gpu reports")
+# The archive must hold every sample.
+if(_warpbook_chosen_families STREQUAL _warpbook_families AND NOT WARPBOOK_HOST_ONLY)
+  add_script(archive archive)
+  add_gpu_run(archive.accept archive "${outside}/archive/unpacked/bin/warpbook_accept"
+              --output "${outside}/archive/gpu reports")
+endif()
 
 list(LENGTH exported count)
 _warpbook_report("Packaging tests" "with ${count} exported samples built")

@@ -2,7 +2,7 @@
 # What the scripts share. CMakeLists.txt sets SOURCE, BUILD and OUTSIDE.
 set -euo pipefail
 export CUDA_VISIBLE_DEVICES=-1 WARPBOOK_REQUIRE_GPU=0 LC_ALL=C
-unset CTEST_PARALLEL_LEVEL
+unset CTEST_PARALLEL_LEVEL WARPBOOK_FAMILIES
 
 fail() {
   echo "FAILED: $*" >&2

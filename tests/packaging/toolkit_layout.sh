@@ -5,6 +5,7 @@ source "$(dirname "$0")/steps.sh"
 enter toolkit_layout
 
 # A stand-in for that toolkit, made of the real one. No CCCL that the user has chosen may win.
+unset CCCL_ROOT
 cccl=$PWD/target/lib/cmake/cccl
 mkdir -p modules "$cccl"
 echo "include([[$1/cccl-config.cmake]])" >"$cccl/cccl-config.cmake"

@@ -6,26 +6,36 @@ set(largest_case 25000)
 
 # With graphs running at once on a shared GPU, initcheck can lose a write or fault the kernel.
 set(initcheck_flags --force-blocking-launches)
-# racecheck warns about the kernel behind thrust::transform in CCCL 3.2, which is not ours to mend.
-if(_warpbook_has_stf)
-  set(racecheck_flags --kernel-name-exclude kns=transform_kernel)
+
+# Reports about the libraries' own code, which is not ours to mend. docs/checking-the-checks.md
+# describes each.
+macro(leave_out tool kernel)
+  list(APPEND ${tool}_flags --kernel-name-exclude kns=${kernel})
+endmacro()
+leave_out(racecheck DeviceRleSweepKernel)
+leave_out(racecheck learn_in_tilesILi128E)
+leave_out(initcheck DeviceTopKLastFilterKernel)
+leave_out(synccheck reverse_by_block)
+if(CCCL_VERSION VERSION_GREATER_EQUAL 3.2)
+  leave_out(racecheck transform_kernel)
 endif()
 
 function(add_sanitized name tool)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;EXPECT")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;EXPECT;LABELS")
   # The programs check every API call themselves, and some tests make one fail on purpose.
-  warpbook_add_check(sanitize.${tool}.${name} ${arg_EXPECT} LABELS gpu sanitize ${tool} TIMEOUT 900
+  warpbook_add_check(sanitize.${tool}.${name} ${arg_EXPECT} TIMEOUT 900
+                     LABELS gpu sanitize ${tool} ${arg_LABELS}
                      COMMAND "${WARPBOOK_COMPUTE_SANITIZER}" --tool ${tool} --log-file /dev/stderr
                              --error-exitcode ${found_an_error} --report-api-errors no
                              ${${tool}_flags} ${arg_COMMAND})
   if(tool STREQUAL "initcheck")
-    set_tests_properties(sanitize.${tool}.${name} PROPERTIES ENVIRONMENT WARPBOOK_POISON=0)
+    _warpbook_set_if_declared(sanitize.${tool}.${name} ENVIRONMENT WARPBOOK_POISON=0)
   endif()
 endfunction()
 
 get_property(runs GLOBAL PROPERTY _warpbook_runs)
 foreach(run IN LISTS runs)
-  foreach(part IN ITEMS command stdout labels)
+  foreach(part IN ITEMS program command stdout labels)
     get_property(${part} GLOBAL PROPERTY _warpbook_${run}_${part})
   endforeach()
   if(NOT "gpu" IN_LIST labels OR "faults" IN_LIST labels OR "large" IN_LIST labels)
@@ -34,8 +44,9 @@ foreach(run IN LISTS runs)
   if("test" IN_LIST labels)
     list(APPEND command --size ${largest_case})
   endif()
+  get_property(family GLOBAL PROPERTY _warpbook_${program}_family)
   foreach(tool IN ITEMS memcheck racecheck initcheck synccheck)
-    add_sanitized(${run} ${tool} COMMAND ${command} EXPECT STDOUT "${stdout}")
+    add_sanitized(${run} ${tool} COMMAND ${command} LABELS ${family} EXPECT STDOUT "${stdout}")
   endforeach()
 endforeach()
 

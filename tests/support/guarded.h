@@ -94,9 +94,13 @@ class Guarded {
     return value;
   }
 
+  void expect_guards_unchanged(const std::string& name) const {
+    memory_.expect_guards_unchanged(name);
+  }
+
   // Checks the guards too.
   [[nodiscard]] std::vector<T> to_host(const std::string& name = "an array") const {
-    memory_.expect_guards_unchanged(name);
+    expect_guards_unchanged(name);
     std::vector<T> values(memory_.size() / sizeof(T));
     memory_.copy_to(values.data());
     return values;

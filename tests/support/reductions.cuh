@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "support/affine.h"
 #include "test_util.h"
 #include "warpbook/operators.cuh"
 
@@ -29,28 +30,14 @@ struct SumOf {
   }
 };
 
-// The map x -> scale * x + shift, modulo 2^32.
-struct Affine {
-  std::uint32_t scale;
-  std::uint32_t shift;
+inline std::ostream& operator<<(std::ostream& out, const Affine& map) {
+  return out << map.scale << " x + " << map.shift;
+}
 
-  bool operator==(const Affine& other) const {
-    return scale == other.scale && shift == other.shift;
-  }
-  friend std::ostream& operator<<(std::ostream& out, const Affine& map) {
-    return out << map.scale << " x + " << map.shift;
-  }
-};
-
-// Associative but not commutative: swapping any two values changes the result.
 struct Composition {
   using Value = Affine;
   using Result = Affine;
-  struct Op {
-    __host__ __device__ Affine operator()(Affine first, Affine then) const {
-      return {then.scale * first.scale, then.scale * first.shift + then.shift};
-    }
-  };
+  using Op = Compose;
   static constexpr Result identity{1, 0};
   // An odd scale loses no bits, so the first value still shows after a thousand more.
   static Value make(test_util::Random& random) {

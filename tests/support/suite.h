@@ -1,7 +1,5 @@
-// A conformance program: its cases, its flags and its GPU.
+// A conformance program: its cases, its flags and its GPU, or the CPU if WARPBOOK_NO_CUDA is set.
 #pragma once
-
-#include <cuda_runtime.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -30,7 +28,9 @@ class Suite : public Cases {
 
   // These two are known once the cases run.
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
+#ifndef WARPBOOK_NO_CUDA
   [[nodiscard]] const cudaDeviceProp& device() const { return device_; }
+#endif
 
   // `prepare` is called before the first case.
   int run(int argc, char** argv, const Body& prepare = [] {}) {
@@ -40,24 +40,35 @@ class Suite : public Cases {
                        {argv[0], "--filter=" + name, test_util::concat("--seed=", seed_),
                         test_util::concat("--device=", program_.device())})
                 << '\n';
-      cudaGetLastError();  // Or the next case would be blamed for this one's error.
-      return cudaDeviceSynchronize() == cudaSuccess;  // A kernel's fault cannot be cleared.
+      return recover();
     };
     return program_.run(argc, argv, [&] {
       std::ignore = list(selection_);  // Refuses a bad --filter before the GPU is probed.
-      device_ = test_util::select_device(program_);
+      select_device();
       prepare();
       Cases::run(selection_, std::cout, std::cerr, report);
     });
   }
 
  private:
+#ifdef WARPBOOK_NO_CUDA
+  void select_device() const { test_util::select_device(program_); }
+  static bool recover() { return true; }
+#else
+  void select_device() { device_ = test_util::select_device(program_); }
+  static bool recover() {
+    cudaGetLastError();  // Or the next case would be blamed for this one's error.
+    return cudaDeviceSynchronize() == cudaSuccess;  // A kernel's fault cannot be cleared.
+  }
+
+  cudaDeviceProp device_{};
+#endif
   test_util::Program program_;
   Selection selection_;
   std::uint64_t seed_ = 1;
-  cudaDeviceProp device_{};
 };
 
+#ifndef WARPBOOK_NO_CUDA
 // After a launch: fails unless it started and everything on the device has ended well.
 inline void finish_kernels(test_util::Place place = test_util::Place::here()) {
   test_util::detail::check_status(cudaGetLastError(), "the launch", place);
@@ -74,5 +85,6 @@ inline void require_free_memory(std::uint64_t bytes) {
     throw CannotRun(test_util::concat("needs ", needed >> 20U, " MiB of free device memory"));
   }
 }
+#endif
 
 }  // namespace support

@@ -2,7 +2,7 @@ add_library(radix_sorters STATIC sorters_narrow.cu sorters_32_bits.cu sorters_64
 target_link_libraries(radix_sorters PRIVATE warpbook_test_support warpbook_primitives
                                             warpbook_warnings)
 
-warpbook_add_device_test(types OPTIMISE_HOST LIBRARIES radix_sorters)
+warpbook_add_device_test(types BUNDLE host OPTIMISE_HOST LIBRARIES radix_sorters)
 warpbook_add_device_test(stages OPTIMISE_HOST)  # Compiles its own sorts, so that a mutant can change them.
-warpbook_add_device_test(contract LIBRARIES radix_sorters LABELS quick)
-warpbook_add_device_test(past_32_bits LIBRARIES radix_sorters LABELS large)
+warpbook_add_device_test(contract BUNDLE host LIBRARIES radix_sorters LABELS quick)
+warpbook_add_device_test(past_32_bits BUNDLE host LIBRARIES radix_sorters LABELS large)

@@ -1,3 +1,3 @@
 warpbook_add_device_test(sizes OPTIMISE_HOST)
-warpbook_add_device_test(contract)
-warpbook_add_device_test(past_32_bits LABELS large)
+warpbook_add_device_test(contract BUNDLE all)
+warpbook_add_device_test(past_32_bits BUNDLE all LABELS large)

@@ -1,4 +1,5 @@
 # Compiles each header alone, and links all of those units with one that includes every header.
+# The target header_checks builds all this, and so does the `full` preset.
 string(REGEX REPLACE "([[*?])" "[\\1]" common_pattern "${PROJECT_SOURCE_DIR}/common")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/common"
      "${common_pattern}/*.h" "${common_pattern}/*.cuh")
@@ -35,6 +36,9 @@ set_target_properties(debug_build PROPERTIES CUDA_ARCHITECTURES "90-real;120-rea
 target_compile_options(debug_build PRIVATE -G)
 target_link_libraries(debug_build PRIVATE warpbook_primitives warpbook_warnings)
 
+add_custom_target(header_checks)
+add_dependencies(header_checks every_header debug_build)
+
 if(WARPBOOK_FULL)
   # The samples that instantiate the primitives, for every type and operator that they offer.
   set(sources radix_rank/radix_sort_device.cu reduce/reduce_device.cu reduce/reduce_exact.cu
@@ -44,5 +48,6 @@ if(WARPBOOK_FULL)
   set_target_properties(every_architecture PROPERTIES CUDA_ARCHITECTURES "75;80;90;100;120")
   target_link_libraries(every_architecture PRIVATE warpbook_test_util warpbook_primitives
                                                    warpbook_warnings)
+  add_dependencies(packaging header_checks every_architecture)
   _warpbook_report("Primitives" "also compiled for sm_75, 80, 90, 100 and 120")
 endif()
