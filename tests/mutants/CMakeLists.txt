@@ -1,5 +1,6 @@
 # The planted faults. mutants.cmake says how one is declared.
 include(mutants.cmake)
+include(conformance.cmake)
 
 # printf
 foreach(program IN ITEMS printf_thrust printf_thrust_cpu)
@@ -178,3 +179,9 @@ add_mutant(test_collectives_segmented flipped_direction ARGS --filter sort/few_s
            CAUGHT_BY "sorted keys: " REPLACE "StableSortPairsDescending" WITH "StableSortPairs")
 add_mutant(test_collectives_bulk_copy dropped_tail ARGS --filter announced/48 CAUGHT_BY "copied bytes: "
            REPLACE "i < size;" WITH "i < size - 1;")
+add_mutant(test_collectives_warp_movement past_the_end ARGS --filter store/striped CAUGHT_BY "items: "
+           REPLACE "warp.first, items, warp.valid);" WITH "warp.first, items, warp.valid + 1);")
+add_mutant(test_collectives_tile_sorts bit_left_out ARGS --filter block/f32 CAUGHT_BY "sorted keys: "
+           REPLACE "sort.Sort(own_keys, own_values, begin_bit," WITH "sort.Sort(own_keys, own_values, 1,")
+add_mutant(test_collectives_neighbours no_predecessor ARGS --filter Left/across/33x
+           CAUGHT_BY "items, by block: 99 of" REPLACE "op, values[0])" WITH "op)")

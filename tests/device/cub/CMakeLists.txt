@@ -1,0 +1,19 @@
+add_library(cub_algorithms STATIC algorithms.cpp)
+target_link_libraries(cub_algorithms PUBLIC warpbook_trials PRIVATE warpbook_warnings)
+
+function(add_bundle bundle)
+  foreach(algorithm IN LISTS ARGN)
+    warpbook_add_device_test(${algorithm} BUNDLE ${bundle} LIBRARIES cub_algorithms)
+  endforeach()
+endfunction()
+
+add_bundle(elementwise adjacent_difference copy find for histogram transform)
+add_bundle(compaction partition run_length_encode select top_k)
+add_bundle(folds reduce scan segmented_reduce segmented_scan)
+add_bundle(sorts merge merge_sort radix_sort)
+add_bundle(segmented_sorts segmented_radix_sort segmented_sort)
+
+foreach(part IN ITEMS past_32_bits sorts_past_32_bits)
+  warpbook_add_device_test(${part} BUNDLE large LIBRARIES cub_algorithms LABELS large
+                           NVCC_OPTIONS --extended-lambda)
+endforeach()

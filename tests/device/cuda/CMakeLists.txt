@@ -1,0 +1,5 @@
+foreach(part IN ITEMS warp atomics groups pipeline)
+  warpbook_add_device_test(${part} BUNDLE all LIBRARIES warpbook_trials)
+endforeach()
+warpbook_add_device_test(hopper LIBRARIES warpbook_trials)
+_warpbook_compile_from_sm_90(test_cuda_hopper)
