@@ -15,9 +15,9 @@ function(_warpbook_list_families out)
 endfunction()
 
 function(_warpbook_choose_families out)
-  set(names "${WARPBOOK_FAMILIES}")
+  set(names "$ENV{WARPBOOK_FAMILIES}")  # It is for one run, so it wins over the build's setting.
   if(names STREQUAL "")
-    set(names "$ENV{WARPBOOK_FAMILIES}")
+    set(names "${WARPBOOK_FAMILIES}")
   endif()
   string(REGEX MATCHALL "[^;, \t\r\n]+" names "${names}")
   if(names STREQUAL "")
@@ -83,6 +83,10 @@ endfunction()
 
 _warpbook_list_families(_warpbook_families)
 _warpbook_choose_families(_warpbook_chosen_families)
+set(_warpbook_is_limited ON)
+if(_warpbook_chosen_families STREQUAL _warpbook_families AND NOT WARPBOOK_HOST_ONLY)
+  set(_warpbook_is_limited OFF)
+endif()
 
 add_custom_target(warpbook_tools ALL)
 add_dependencies(warpbook_tools warpbook_run warpbook_if_gpu warpbook_count_gpus warpbook_accept)

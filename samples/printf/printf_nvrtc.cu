@@ -32,6 +32,7 @@ constexpr const char* name_expression = "print_value";
 struct CompiledKernel {
   std::vector<char> code;  // Machine code or PTX.
   std::string mangled_name;
+  bool is_ptx;
 };
 
 std::string compile_log(nvrtcProgram program) {
@@ -80,15 +81,27 @@ CompiledKernel compile(int architecture, const std::string& extra_option) {
   std::size_t size = 0;
   WARPBOOK_CHECK(as_ptx ? nvrtcGetPTXSize(program, &size) : nvrtcGetCUBINSize(program, &size));
   test_util::expect("NVRTC made code", size > 0);
-  CompiledKernel compiled{std::vector<char>(size), mangled_name};
+  CompiledKernel compiled{std::vector<char>(size), mangled_name, as_ptx};
   char* const code = compiled.code.data();
   WARPBOOK_CHECK(as_ptx ? nvrtcGetPTX(program, code) : nvrtcGetCUBIN(program, code));
   std::cout << "Compiled " << name_expression << " as " << compiled.mangled_name << '\n';
   return compiled;
 }
 
+// A GPU that is newer than NVRTC has such a driver, but one named by --architecture may not.
+void require_driver_for_ptx() {
+  int driver = 0;
+  int major = 0;
+  int minor = 0;
+  WARPBOOK_CHECK(cudaDriverGetVersion(&driver));
+  WARPBOOK_CHECK(nvrtcVersion(&major, &minor));
+  if (driver < 1000 * major + 10 * minor)
+    throw test_util::Skip("PTX needs a driver as new as NVRTC");
+}
+
 // The runtime API can load the code, so there is no need to link the driver.
 void launch_and_check(const CompiledKernel& compiled, int value) {
+  if (compiled.is_ptx) require_driver_for_ptx();
   test_util::Owned<cudaLibrary_t, cudaLibraryUnload> library;
   WARPBOOK_CHECK(cudaLibraryLoadData(library.out(), compiled.code.data(), nullptr, nullptr, 0,
                                      nullptr, nullptr, 0));

@@ -32,7 +32,7 @@ struct Node {
   std::string host;
   std::string started;
   std::string set;
-  bool has_device_tests = false;  // Else the suite was built with the samples alone.
+  bool has_device_tests = false;  // Else it has the samples alone, or only some families.
   std::string warpbook;
   std::optional<std::string> driver;       // As nvidia-smi names it.
   std::optional<std::string> driver_cuda;  // The latest CUDA that the driver serves.

@@ -38,7 +38,8 @@ void print_limits(const accept::Node& node) {
     std::cerr << "note: CUDA_VISIBLE_DEVICES=" << *node.visible_devices << " hides any other GPU\n";
   }
   if (!node.has_device_tests) {
-    std::cerr << "note: this build has the samples alone; the preset device adds the tests\n";
+    std::cerr
+        << "note: this build lacks tests; the preset device, with all the families, has them\n";
   }
 }
 

@@ -1,4 +1,4 @@
-# The planted faults of the families cub, thrust and cuda.
+# The planted faults of the families cub, thrust, cuda and known_defects.
 
 # The fault `old` to `new` in test_PROGRAM, which the cases of `filter` must catch with `message`.
 function(plant program fault filter message old new)
@@ -76,3 +76,8 @@ plant(cuda_pipeline wrong_stage thread/2_stages "reversed tiles: "
       "&staged[fetched % Stages][own]" "&staged[0][own]")
 plant(cuda_hopper own_block cluster/2 "the next block's values: "
       "cluster.block_rank() + 1" "cluster.block_rank()")
+
+# A result that is neither right nor the described fault must fail.
+add_mutant(test_known_defects_algorithms other_fault IN tests/device/known_defects/histograms.cuh
+           ARGS --filter histogram_signed_bytes CAUGHT_BY "neither right nor known defect 16"
+           REPLACE "4, -40, 40)" WITH "4, -40, 20)")

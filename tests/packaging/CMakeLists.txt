@@ -69,7 +69,7 @@ add_script(toolkit_layout toolkit_layout "${CCCL_DIR}")
 add_script(settings settings "${CCCL_DIR}" "${_warpbook_cccl_headers}")
 
 # The archive must hold every sample.
-if(_warpbook_chosen_families STREQUAL _warpbook_families AND NOT WARPBOOK_HOST_ONLY)
+if(NOT _warpbook_is_limited)
   add_script(archive archive)
   add_gpu_run(archive.accept archive "${outside}/archive/unpacked/bin/warpbook_accept"
               --output "${outside}/archive/gpu reports")

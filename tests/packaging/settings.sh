@@ -12,7 +12,7 @@ expect 1 "known_defects" configure -DWARPBOOK_FAMILIES="scan;redcue"
 expect 1 "nothing to run in cub" configure -DWARPBOOK_FAMILIES=cub
 configure -DWARPBOOK_FAMILIES="scan, cub"
 [[ $(entries) == "sample.scan_device sample.scan_device.segments" ]] || fail "it chose $(entries)"
-WARPBOOK_FAMILIES=reduce configure -DWARPBOOK_FAMILIES=
+WARPBOOK_FAMILIES=reduce configure
 [[ $(entries) == sample.reduce_* && $(entries) != *scan* ]] || fail "it chose $(entries)"
 
 # Enough of a CCCL to configure with: the real one's CMake files, and its headers.
@@ -44,5 +44,8 @@ expect 1 "names two folders" configure -DCCCL_ROOT="$PWD/first"
 unset CCCL_ROOT
 expect 1 "no longer set" configure -UCCCL_ROOT
 expect 1 "has no CCCL" configure -DCCCL_ROOT="$PWD/absent"
+configure -DCCCL_ROOT= -U_warpbook_cccl_root -DCCCL_DIR="$PWD/first/lib/cmake/cccl"  # An old cache.
+! grep -F "$PWD/first" build/CMakeCache.txt || fail "an earlier release's choice is kept"
+configure -DCCCL_ROOT="$PWD/second"
 configure -DCCCL_ROOT=
 ! grep -E "/(first|second|absent)" build/CMakeCache.txt || fail "the toolkit's CCCL is not back"

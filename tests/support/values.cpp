@@ -57,15 +57,20 @@ void fill(void* values, std::size_t count, Format format, Pattern pattern, std::
   }
 }
 
-std::vector<int> whole_numbers(int count, int total, std::uint64_t seed) {
+std::vector<int> whole_numbers(int count, const Segments& segments, int total, std::uint64_t seed) {
   constexpr int largest = 4;
   test_util::Random random(seed);
-  std::vector<int> numbers(count);
-  const int not_zero = std::min(count, total / largest);
-  // Evenly spread, and always in the last place, which a wrong tail would lose.
-  for (std::int64_t i = 1; i <= not_zero; ++i) {
-    const int magnitude = 1 + static_cast<int>(random.below(largest));
-    numbers[i * count / not_zero - 1] = random.below(3) == 0 ? -magnitude : magnitude;
+  std::vector<int> numbers(count, 1);  // So that a gap would show in a sum.
+  for (int s = 0; s < segments.count(); ++s) {
+    int* const first = numbers.data() + segments.begins[s];
+    const int length = segments.ends[s] - segments.begins[s];
+    const int not_zero = std::min(length, total / largest);
+    std::fill_n(first, length, 0);
+    // Evenly spread, and always in the last place, which a wrong tail would lose.
+    for (std::int64_t i = 1; i <= not_zero; ++i) {
+      const int magnitude = 1 + static_cast<int>(random.below(largest));
+      first[i * length / not_zero - 1] = random.below(3) == 0 ? -magnitude : magnitude;
+    }
   }
   return numbers;
 }

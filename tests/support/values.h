@@ -16,8 +16,8 @@ enum class Pattern : std::uint8_t { any, ordered, runs };
 
 void fill(void* values, std::size_t count, Format format, Pattern pattern, std::uint64_t seed);
 
-// Mostly not zero, unless their magnitudes would then add up to more than `total`.
-std::vector<int> whole_numbers(int count, int total, std::uint64_t seed);
+// None is zero, unless the magnitudes in a segment would then add up to more than `total`.
+std::vector<int> whole_numbers(int count, const Segments& segments, int total, std::uint64_t seed);
 
 template <class T>
 std::vector<T> patterned(Trial& trial, int count, Pattern pattern) {
@@ -44,20 +44,28 @@ std::vector<T> values_in_runs(Trial& trial) {
   return patterned<T>(trial, trial.count, Pattern::runs);
 }
 
-// Values whose sum is the same in any grouping. For a float these are whole numbers, none of whose
-// partial sums is rounded. An integer type must be unsigned or narrow, so that nothing overflows.
+// Values whose sum over a segment is the same in any grouping. For a float these are whole numbers,
+// none of whose partial sums is rounded. An integer type must be unsigned or narrow, so that
+// nothing overflows.
 template <class T>
-std::vector<T> exact_terms(Trial& trial) {
+std::vector<T> exact_terms(Trial& trial, const Segments& segments) {
   if constexpr (is_float<T>) {
-    const int total = sizeof(T) == 2 ? 250 : 16000000;  // bfloat16 counts to 2^8, float to 2^24.
+    // It counts exactly up to twice the lowest bit of its exponent.
+    const std::uint64_t infinity = format_of<T>().infinity;
+    const int total = std::min<std::uint64_t>(2 * (infinity & -infinity), 16000000);
     std::vector<T> terms;
-    for (const int term : whole_numbers(trial.count, total, trial.random_bits())) {
+    for (const int term : whole_numbers(trial.count, segments, total, trial.random_bits())) {
       terms.push_back(T(static_cast<float>(term)));
     }
     return terms;
   } else {
     return any_values<T>(trial);
   }
+}
+
+template <class T>
+std::vector<T> exact_terms(Trial& trial) {
+  return exact_terms<T>(trial, trial.segments);
 }
 
 // Floats whose sum is rounded differently in each grouping.

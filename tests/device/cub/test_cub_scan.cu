@@ -27,10 +27,11 @@ template <class Key, class T, class Op, class Call, class... Arguments>
 Check scan_by_key(Call call, Scan<T, Op> reference, Arguments... arguments) {
   return [=](Trial& trial) {
     const auto keys = values_in_runs<Key>(trial);
-    const auto values = exact_terms<T>(trial);
+    const Segments runs = runs_of(keys);
+    const auto values = exact_terms<T>(trial, runs);
     const auto [in, out] = trial.input_and_output(values);
     run(trial, call, trial.input(keys), in, out, arguments..., trial.count, Equal{});
-    trial.expect("prefixes", out, reference.of(values, runs_of(keys), values));
+    trial.expect("prefixes", out, reference.of(values, runs, values));
   };
 }
 

@@ -35,6 +35,7 @@ struct Rows {
   void expect_best(const Trial& trial, Order order, bool has_values) const {
     const auto chosen = trial.after(keys_out);
     const auto sources = trial.after(values_out);
+    auto expected_sources = trial.before(values_out);  // A slot past the row's length stays so.
     auto actual = chosen;
     auto expected = trial.before(keys_out);
     std::vector<bool> is_taken(keys.size());
@@ -52,6 +53,7 @@ struct Rows {
         expected[slot] =
             actual[slot] == keys[begin + best[i]] ? actual[slot] : keys[begin + best[i]];
         const int source = sources[slot];
+        if (has_values) expected_sources[slot] = source;
         if (source < begin || source >= begin + length || is_taken[source] ||
             !(keys[source] == chosen[slot])) {
           ++strangers;
@@ -61,6 +63,7 @@ struct Rows {
       }
     }
     expect_same("the best keys, once sorted", actual, expected);
+    expect_same("unused slots for values", sources, expected_sources);
     if (has_values) expect_number("values that are repeated or not their key's", strangers, 0);
   }
 };

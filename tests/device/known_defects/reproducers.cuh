@@ -30,6 +30,9 @@ inline void judge(int number, const Ints& actual, const Ints& right, const Ints&
 // Whether the call ends in SIGFPE on the host.
 template <class Call>
 bool divides_by_zero(const Call& call) {
+#ifndef __x86_64__
+  support::cannot_run("only an x86 host traps a division by zero");
+#endif
   static sigjmp_buf way_back;
   std::signal(SIGFPE, [](int) { siglongjmp(way_back, 1); });
   volatile bool has_trapped = true;
