@@ -95,8 +95,9 @@ void require_driver_for_ptx() {
   int minor = 0;
   WARPBOOK_CHECK(cudaDriverGetVersion(&driver));
   WARPBOOK_CHECK(nvrtcVersion(&major, &minor));
-  if (driver < 1000 * major + 10 * minor)
+  if (driver < 1000 * major + 10 * minor) {
     throw test_util::Skip("PTX needs a driver as new as NVRTC");
+  }
 }
 
 // The runtime API can load the code, so there is no need to link the driver.
