@@ -36,6 +36,10 @@ void fill(void* values, std::size_t count, Format format, Pattern pattern, std::
   auto* item = static_cast<std::uint8_t*>(values);
   std::uint64_t key = 0;
   std::size_t left_in_run = 0;
+  // A kernel may pad its last tile with that tile's first key, which as a NaN equals no copy of
+  // itself.
+  const bool nans_start_tiles = pattern == Pattern::runs && format.kind == Kind::floating &&
+                                count < 30000 && random.below(3) == 0;
   for (std::size_t i = 0; i < count; ++i, item += format.bytes) {
     if (format.kind == Kind::other) {
       std::generate_n(item, format.bytes, [&] { return random.value<std::uint8_t>(); });
@@ -53,7 +57,8 @@ void fill(void* values, std::size_t count, Format format, Pattern pattern, std::
       const Keyed record{0, static_cast<std::uint32_t>(i), random.value<std::uint32_t>()};
       std::memcpy(item, &record, sizeof(record));
     }
-    std::memcpy(item, &key, format.key_bytes());
+    const std::uint64_t bits = nans_start_tiles && i % 32 == 0 ? format.sign_bit() - 1 : key;
+    std::memcpy(item, &bits, format.key_bytes());
   }
 }
 

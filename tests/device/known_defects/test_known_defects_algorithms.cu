@@ -34,5 +34,6 @@ int main(int argc, char** argv) {
   ADD(top_k_of_nothing);
   ADD(reduce_by_key_varies);
   ADD(partition_of_nothing);
+  ADD(reduce_by_nan_key);
   return all.run(argc, argv);
 }

@@ -6,8 +6,10 @@
 #include <thrust/execution_policy.h>
 #include <thrust/random/linear_congruential_engine.h>
 #include <thrust/random/uniform_int_distribution.h>
+#include <thrust/reduce.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "device/known_defects/reproducers.cuh"
 
@@ -27,6 +29,23 @@ inline void count_if_adds(Trial& trial) {
   const int* const in = trial.input<int>({1, 2, 3, 4, 5, 6, 7, 8});
   judge(34, {static_cast<int>(thrust::count_if(thrust::device, in, in + 8, SecondBit{}))}, {4},
         {8});
+}
+
+// The padding of the last tile is written out as runs, so the outputs have room for any tile.
+inline void reduce_by_nan_key(Trial& trial) {
+  constexpr int room = 1 << 16;
+  const auto* const in = trial.input<float>({NAN, 1});
+  const int* const values = trial.input<int>({3, 4});
+  auto* const keys = trial.output<float>(room);
+  int* const sums = trial.output<int>(room);
+  const auto count =
+      thrust::reduce_by_key(thrust::device, in, in + 2, values, keys, sums).first - keys;
+  const bool is_present = count > 2;
+  if (!is_present) {
+    support::expect_number("the count", count, 2);
+    trial.expect("sums", sums, {3, 4});
+  }
+  support::report_defect(40, is_present);
 }
 
 inline void uniform_negative(Trial& /*trial*/) {

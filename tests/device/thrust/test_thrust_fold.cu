@@ -13,6 +13,7 @@
 #include <thrust/tuple.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "device/thrust/policy.h"
 #include "support/affine.h"
@@ -44,9 +45,10 @@ void min_element(Trial& trial) {
                 std::min_element(values.begin(), values.end()) - values.begin());
 }
 
-// Any key of a run may name it, because of known defect 23.
+// Any key of a run may name it, because of known defect 23. None is NaN, because of defect 40.
 void reduce_by_key(Trial& trial) {
-  const auto keys = values_in_runs<float>(trial);
+  auto keys = values_in_runs<float>(trial);
+  std::replace_if(keys.begin(), keys.end(), [](float key) { return std::isnan(key); }, 0.0F);
   const auto values = exact_terms<std::uint16_t>(trial);
   const float* const in = trial.input(keys);
   const std::uint16_t* const terms = trial.input(values);
