@@ -105,7 +105,7 @@ endfunction()
 
 # warpbook_add_device_test(WHAT [OPTIMISE_HOST] [THRUST] [BUNDLE name] [STDOUT file]
 #                          [STDERR_CONTAINS text] [LABELS label...] [LIBRARIES library...]
-#                          [NVCC_OPTIONS option...])
+#                          [NVCC_OPTIONS option...] [ARGS argument...])
 #
 # Builds test_FAMILY_WHAT.cu and checks it against test_FAMILY_WHAT.stdout, as test.FAMILY.WHAT.
 # OPTIMISE_HOST is for a test that spends seconds in its host reference. THRUST also builds the
@@ -113,7 +113,7 @@ endfunction()
 # BUNDLE are compiled together, with the options of them all.
 function(warpbook_add_device_test what)
   cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISE_HOST;THRUST" "BUNDLE;STDOUT;STDERR_CONTAINS"
-                        "LABELS;LIBRARIES;NVCC_OPTIONS")
+                        "ARGS;LABELS;LIBRARIES;NVCC_OPTIONS")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "warpbook_add_device_test(${what}) does not take ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -138,13 +138,13 @@ function(warpbook_add_device_test what)
   endif()
   list(TRANSFORM arg_NVCC_OPTIONS REPLACE ".+" "$<$<COMPILE_LANGUAGE:CUDA>:\\0>")
   target_compile_options(${program} PRIVATE ${arg_NVCC_OPTIONS})  # Its mutants take these.
-  _warpbook_add_run(test.${family}.${what} ${program} STDOUT "${arg_STDOUT}"
+  _warpbook_add_run(test.${family}.${what} ${program} ARGS ${arg_ARGS} STDOUT "${arg_STDOUT}"
                     STDERR_CONTAINS "${arg_STDERR_CONTAINS}" LABELS gpu test ${family} ${arg_LABELS})
 
   if(arg_THRUST)
     _warpbook_add_cpu_twin(${program} warpbook_trials_cpu)
     target_compile_options(${program}_cpu PRIVATE -Og)
-    _warpbook_add_run(test.${family}.${what}_cpu ${program}_cpu STDOUT "${arg_STDOUT}"
+    _warpbook_add_run(test.${family}.${what}_cpu ${program}_cpu ARGS ${arg_ARGS} STDOUT "${arg_STDOUT}"
                       LABELS cpu test ${family} ${arg_LABELS})
   endif()
 endfunction()

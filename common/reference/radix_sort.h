@@ -30,7 +30,7 @@ std::uint64_t place_in_type(Key key) {
   } else {
     constexpr std::uint64_t place_of_zero = std::uint64_t{1} << (8 * sizeof(Key) - 1);
     const std::uint64_t magnitude = bits_of(key) % place_of_zero;
-    const bool is_below_zero = std::signbit(key) && magnitude != 0;
+    const bool is_below_zero = bits_of(key) > place_of_zero;
     return is_below_zero ? place_of_zero - 1 - magnitude : place_of_zero + magnitude;
   }
 }

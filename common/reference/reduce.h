@@ -1,4 +1,4 @@
-// Sums, minima and maxima, and how far a floating-point sum may be from the true one.
+// Sums, extremes and their indices, and how far a floating-point sum may be from the true one.
 #pragma once
 
 #include <algorithm>
@@ -8,16 +8,28 @@
 #include <type_traits>
 #include <vector>
 
+#include "reference/float16.h"
+
 namespace reference {
+namespace detail {
+
+template <class T>
+auto first_nan(const std::vector<T>& values) {
+  return std::find_if(values.begin(), values.end(),
+                      [](T value) { return std::isnan(widened(value)); });
+}
+
+}  // namespace detail
 
 // Integers are summed modulo 2^64, as NumPy sums them. Floats are summed in long double, with
 // Neumaier's compensation, which leaves an error far below that of any sum in double.
 template <class T>
 class RunningSum {
  public:
-  void add(T value) {
+  void add(T given) {
+    const Widened<T> value = widened(given);
     const Total next = total_ + static_cast<Total>(value);
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (is_float<T>) {
       lost_ +=
           std::abs(total_) >= std::abs(value) ? (total_ - next) + value : (value - next) + total_;
     }
@@ -49,7 +61,8 @@ auto sum(const std::vector<T>& values) {
 template <class T>
 double sum_of_magnitudes(const std::vector<T>& values) {
   double total = 0;
-  for (const T value : values) total += std::isfinite(value) ? std::abs(value) : 0;
+  for (const T value : values)
+    total += std::isfinite(widened(value)) ? std::abs(widened(value)) : 0;
   return total;
 }
 
@@ -58,8 +71,7 @@ double sum_of_magnitudes(const std::vector<T>& values) {
 // covers the higher orders, and the reference's own rounding to double.
 template <class Float, class T>
 double sum_error_bound(const std::vector<T>& values, std::uint64_t depth) {
-  return static_cast<double>(depth) * std::numeric_limits<Float>::epsilon() *
-         sum_of_magnitudes(values);
+  return static_cast<double>(depth) * Limits<Float>::epsilon() * sum_of_magnitudes(values);
 }
 
 // The same, whatever the order of the additions.
@@ -71,16 +83,31 @@ double sum_error_bound(const std::vector<T>& values) {
 // Of no values: the type's greatest, which for floats is infinity.
 template <class T>
 T min(const std::vector<T>& values) {
-  using Limits = std::numeric_limits<T>;
-  if (values.empty()) return Limits::has_infinity ? Limits::infinity() : Limits::max();
+  using Range = std::numeric_limits<Widened<T>>;
+  if (values.empty()) return Range::has_infinity ? Range::infinity() : Range::max();
   return *std::min_element(values.begin(), values.end());
 }
 
 template <class T>
 T max(const std::vector<T>& values) {
-  using Limits = std::numeric_limits<T>;
-  if (values.empty()) return Limits::has_infinity ? T(0) - Limits::infinity() : Limits::lowest();
+  using Range = std::numeric_limits<Widened<T>>;
+  if (values.empty()) return Range::has_infinity ? 0 - Range::infinity() : Range::lowest();
   return *std::max_element(values.begin(), values.end());
+}
+
+// As in NumPy: the first NaN, or else the first of the least. There must be a value.
+template <class T>
+std::int64_t argmin(const std::vector<T>& values) {
+  const auto nan = detail::first_nan(values);
+  return (nan != values.end() ? nan : std::min_element(values.begin(), values.end())) -
+         values.begin();
+}
+
+template <class T>
+std::int64_t argmax(const std::vector<T>& values) {
+  const auto nan = detail::first_nan(values);
+  return (nan != values.end() ? nan : std::max_element(values.begin(), values.end())) -
+         values.begin();
 }
 
 }  // namespace reference

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
 #include "reference/reduce.h"
@@ -29,10 +28,12 @@ auto running_sums(const std::vector<T>& values, std::size_t segment_length, bool
 template <class Float>
 std::vector<double> running_error_bounds(std::vector<Float> values, std::size_t segment_length,
                                          bool exclusive, std::uint64_t depth) {
-  for (Float& value : values) value = std::isfinite(value) ? std::abs(value) : 0;
+  for (Float& value : values) {
+    value = std::isfinite(widened(value)) ? std::abs(widened(value)) : 0;
+  }
   std::vector<double> bounds = running_sums(values, segment_length, exclusive);
   for (double& bound : bounds) {
-    bound *= static_cast<double>(depth) * std::numeric_limits<Float>::epsilon();
+    bound *= static_cast<double>(depth) * Limits<Float>::epsilon();
   }
   return bounds;
 }

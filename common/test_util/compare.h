@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "reference/float16.h"
 #include "test_util/errors.h"
 #include "test_util/text.h"
 #include "test_util/verbose.h"
@@ -26,7 +27,7 @@ std::string show(const T& value) {
   } else if constexpr (std::is_convertible_v<T, std::string>) {
     return visible(value);
   } else {
-    return concat(std::setprecision(17), value);
+    return concat(std::setprecision(17), reference::widened(value));
   }
 }
 
@@ -53,12 +54,23 @@ void expect_all(const std::string& what, const std::vector<Actual>& actual,
   log_verbose("ok: ", what);
 }
 
+// In the type of the expected value, or as a float if that has 16 bits.
+template <class Expected, class Actual>
+auto as_expected(const Actual& actual) {
+  return static_cast<reference::Widened<Expected>>(reference::widened(actual));
+}
+
+template <class Actual, class Expected>
+auto difference(const Actual& actual, const Expected& expected) {
+  return as_expected<Expected>(actual) - reference::widened(expected);
+}
+
 // An infinity matches only itself, whatever the tolerance.
 template <class Actual, class Expected>
 bool is_near(const Actual& actual, const Expected& expected, double tolerance) {
-  const auto widened = static_cast<Expected>(actual);
-  const auto error = std::abs(widened - expected);
-  return widened == expected || (std::isfinite(error) && error <= tolerance);
+  const auto error = std::abs(difference(actual, expected));
+  return as_expected<Expected>(actual) == reference::widened(expected) ||
+         (std::isfinite(error) && error <= tolerance);
 }
 
 }  // namespace detail
@@ -107,7 +119,7 @@ void expect_near_in_norm(const std::string& what, const std::vector<Actual>& act
                          Place place = Place::here()) {
   double squares = 0;
   for (std::size_t i = 0; i < actual.size() && i < expected.size(); ++i) {
-    squares += std::norm(static_cast<Expected>(actual[i]) - expected[i]);
+    squares += std::norm(detail::difference(actual[i], expected[i]));
   }
   const double error = std::sqrt(squares);
   const bool holds = std::isfinite(error) && error <= tolerance;

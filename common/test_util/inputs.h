@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "reference/float16.h"
+
 #ifdef __CUDACC__
 #define WARPBOOK_DETAIL_HOST_DEVICE __host__ __device__
 #else
@@ -34,7 +36,8 @@ class Random {
   // From 0 to bound - 1.
   std::uint64_t below(std::uint64_t bound) { return bits() % bound; }
 
-  // Any integer of the type; a float in [-1, 1); or a complex number of two such floats.
+  // Any integer of the type; a float in [-1, 1), 16-bit ones too; or a complex number of two such
+  // floats.
   template <class T>
   T value() {
     if constexpr (std::is_integral_v<T>) {
@@ -43,6 +46,9 @@ class Random {
       // Every step is exact, so no compiler can round it differently.
       constexpr int digits = std::numeric_limits<T>::digits;
       return static_cast<T>(bits() >> (64 - digits)) / static_cast<T>(1ULL << (digits - 1)) - 1;
+    } else if constexpr (reference::is_float16<T>) {
+      constexpr int digits = reference::Limits<T>::digits;
+      return static_cast<T>(static_cast<float>(bits() >> (64 - digits)) / (1 << (digits - 1)) - 1);
     } else {
       const auto real = value<typename T::value_type>();
       return T(real, value<typename T::value_type>());
@@ -67,7 +73,8 @@ template <class T>
 std::vector<T> random_positive_integers(std::size_t count, std::uint64_t most, std::uint64_t seed) {
   Random random(seed);
   std::vector<T> values(count);
-  for (T& value : values) value = static_cast<T>(1 + random.below(most));
+  for (T& value : values)
+    value = static_cast<T>(static_cast<reference::Widened<T>>(1 + random.below(most)));
   return values;
 }
 

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "reference/float16.h"
 #include "test_util/errors.h"
 #include "test_util/host_memory.h"
 #include "test_util/npy_header.h"
@@ -24,8 +25,10 @@ namespace detail {
 // Every platform that CUDA runs on is little-endian.
 template <class T>
 std::string npy_descr() {
+  static_assert(!std::is_same_v<T, __nv_bfloat16>,
+                "NumPy has no bfloat16. Convert the values to float, which loses nothing.");
   constexpr char integer_kind = std::is_signed_v<T> ? 'i' : 'u';
-  constexpr char other_kind = std::is_floating_point_v<T> ? 'f' : 'c';
+  constexpr char other_kind = reference::is_float<T> ? 'f' : 'c';
   return concat(sizeof(T) == 1 ? '|' : '<', std::is_integral_v<T> ? integer_kind : other_kind,
                 sizeof(T));
 }
@@ -45,7 +48,7 @@ inline std::string dtype_name(const std::string& descr) {
 
 }  // namespace detail
 
-// NumPy's name for an integer, float or std::complex type.
+// NumPy's name for an integer, float, __half or std::complex type.
 template <class T>
 std::string dtype_name() {
   return detail::dtype_name(detail::npy_descr<T>());

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "warpbook/detail/log/layout.h"
-#include "warpbook/device/detail/spans.h"
+#include "warpbook/detail/spans.h"
 #include "warpbook/log_contents.h"
 
 namespace warpbook {

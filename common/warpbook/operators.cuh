@@ -4,6 +4,8 @@
 #include <cuda/std/limits>
 #include <cuda/std/type_traits>
 
+#include "warpbook/detail/convert.cuh"
+
 namespace warpbook {
 namespace detail {
 
@@ -12,6 +14,23 @@ template <class T>
 using SumType =
     typename cuda::std::conditional_t<cuda::std::is_integral_v<T>, cuda::std::make_unsigned<T>,
                                       cuda::std::remove_cv<T>>::type;
+
+// Starting from the largest finite value would give that value as the minimum of infinities.
+template <class T, bool IsGreatest>
+__host__ __device__ constexpr T end_of_range() {
+  using Limits = cuda::std::numeric_limits<T>;
+  static_assert(Limits::is_specialized || is_float16<T>,
+                "This type has no known limits: pass an identity after the operator.");
+  if constexpr (is_float16<T>) {
+    return convert<T>(end_of_range<float, IsGreatest>());
+  } else if constexpr (!Limits::has_infinity) {
+    return IsGreatest ? Limits::max() : Limits::lowest();
+  } else if constexpr (IsGreatest) {
+    return Limits::infinity();
+  } else {
+    return -Limits::infinity();
+  }
+}
 
 }  // namespace detail
 
@@ -24,24 +43,29 @@ struct Sum {
 
   template <class T>
   __host__ __device__ constexpr T operator()(T a, T b) const {
-    using Wrapping = detail::SumType<T>;
-    return static_cast<T>(static_cast<Wrapping>(a) + static_cast<Wrapping>(b));
+    if constexpr (detail::is_float16<T>) {
+      return __hadd(a, b);
+    } else {
+      using Wrapping = detail::SumType<T>;
+      return static_cast<T>(static_cast<Wrapping>(a) + static_cast<Wrapping>(b));
+    }
   }
 };
 
 // A NaN on either side wins, as in NumPy. A plain `a < b ? a : b` would not be commutative.
 struct Min {
-  // Starting from the largest finite value would give that value as the minimum of infinities.
   template <class T>
   __host__ __device__ static constexpr T identity() {
-    using Limits = cuda::std::numeric_limits<T>;
-    static_assert(Limits::is_specialized, "This type has no known limits: pass an initial value.");
-    return Limits::has_infinity ? Limits::infinity() : Limits::max();
+    return detail::end_of_range<T, true>();
   }
 
   template <class T>
   __host__ __device__ constexpr T operator()(T a, T b) const {
-    return (a < b || a != a) ? a : b;
+    if constexpr (detail::is_float16<T>) {
+      return __hlt(a, b) || __hisnan(a) ? a : b;
+    } else {
+      return (a < b || a != a) ? a : b;
+    }
   }
 };
 
@@ -49,18 +73,16 @@ struct Min {
 struct Max {
   template <class T>
   __host__ __device__ static constexpr T identity() {
-    using Limits = cuda::std::numeric_limits<T>;
-    static_assert(Limits::is_specialized, "This type has no known limits: pass an initial value.");
-    if constexpr (Limits::has_infinity) {
-      return -Limits::infinity();
-    } else {
-      return Limits::lowest();
-    }
+    return detail::end_of_range<T, false>();
   }
 
   template <class T>
   __host__ __device__ constexpr T operator()(T a, T b) const {
-    return (b < a || a != a) ? a : b;
+    if constexpr (detail::is_float16<T>) {
+      return __hlt(b, a) || __hisnan(a) ? a : b;
+    } else {
+      return (b < a || a != a) ? a : b;
+    }
   }
 };
 

@@ -3,6 +3,8 @@
 //
 //   nvcc -arch=sm_75 -Icommon samples/radix_rank/radix_sort_device.cu -o radix_sort_device
 
+#include <cuda_fp16.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -33,14 +35,11 @@ Pairs<Key> sort_on_device(const Pairs<Key>& input, const warpbook::SortBy& by) {
   const test_util::DeviceBuffer<Index> indices(input.indices);
   const test_util::DeviceBuffer<Key> sorted_keys(count);  // The sort does not work in place.
   const test_util::DeviceBuffer<Index> sorted_indices(count);
-  // Scratch needs no preparation, and serves any later sort of this many items or fewer.
-  const test_util::DeviceBuffer<std::byte> scratch(
-      warpbook::radix_sort_scratch_bytes<Key, Index>(count));
   const test_util::Stream stream;
+  warpbook::Workspace workspace(stream);  // Owns the scratch. Keep one for all of a stream's calls.
 
   WARPBOOK_CHECK(warpbook::radix_sort_pairs(keys.data(), indices.data(), count, sorted_keys.data(),
-                                            sorted_indices.data(), by, scratch.data(),
-                                            scratch.bytes(), stream));
+                                            sorted_indices.data(), by, workspace));
   WARPBOOK_CHECK(cudaStreamSynchronize(stream));
   return {sorted_keys.to_host(), sorted_indices.to_host()};
 }
@@ -110,7 +109,7 @@ int main(int argc, char** argv) {
   program.add_switch("--descending", settings.descending, "largest first; ties keep their order");
   program.add_number("--begin-bit", settings.begin_bit, "the lowest bit that counts", 0, 64);
   program.add_number("--end-bit", settings.end_bit, "one past the highest (default all)", 0, 64);
-  program.add_text("--input", settings.input, "a 1-D .npy of integers, float32 or float64", "FILE");
+  program.add_text("--input", settings.input, "a 1-D .npy of integers or floats", "FILE");
   program.add_text("--output", settings.output, "save the sorted keys as .npy", "FILE");
   program.add_text("--output-order", settings.output_order, "save their indices, as int64", "FILE");
   program.add_conflict("--input", {"--size", "--seed"});
@@ -126,7 +125,7 @@ int main(int argc, char** argv) {
       return;
     }
     test_util::visit_npy<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                         std::uint32_t, std::int64_t, std::uint64_t, float, double>(
+                         std::uint32_t, std::int64_t, std::uint64_t, __half, float, double>(
         settings.input, [&](auto array) {
           if (array.shape.size() != 1) {
             throw test_util::UsageError(concat(settings.input, " has ", array.shape.size(),

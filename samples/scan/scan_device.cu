@@ -2,6 +2,8 @@
 //
 //   nvcc -arch=sm_75 -Icommon samples/scan/scan_device.cu -o scan_device
 
+#include <cuda_fp16.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <iostream>
@@ -23,16 +25,15 @@ std::vector<Result> scan_on_device(const std::vector<T>& host_values, warpbook::
                                    bool exclusive) {
   const test_util::DeviceBuffer<T> values(host_values);
   const test_util::DeviceBuffer<Result> sums(values.size());
-  const test_util::DeviceBuffer<std::byte> scratch(warpbook::scan_scratch_bytes<Result>(shape));
   const test_util::Stream stream;
+  warpbook::Workspace workspace(stream);  // Owns the scratch. Keep one for all of a stream's calls.
 
   if (exclusive) {
     WARPBOOK_CHECK(warpbook::exclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{},
-                                            /*initial=*/0, scratch.data(), scratch.bytes(),
-                                            stream));
+                                            /*initial=*/0, workspace));
   } else {
-    WARPBOOK_CHECK(warpbook::inclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{},
-                                            scratch.data(), scratch.bytes(), stream));
+    WARPBOOK_CHECK(
+        warpbook::inclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{}, workspace));
   }
   WARPBOOK_CHECK(cudaStreamSynchronize(stream));
   return sums.to_host();
@@ -58,9 +59,11 @@ struct Settings {
 template <class T>
 void scan_and_check(const Settings& settings, warpbook::ScanShape shape,
                     const std::vector<T>& values) {
-  // As in numpy.cumsum, integers widen to 64 bits and floats keep their type.
+  // As in numpy.cumsum, integers widen to 64 bits and floats keep their type. But float16 is added
+  // up in float and rounded only when it is saved: it cannot even count past 2,048.
   using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
-  using Result = std::conditional_t<std::is_integral_v<T>, Wide, T>;
+  using Result = std::conditional_t<std::is_integral_v<T>, Wide, reference::Widened<T>>;
+  using Saved = std::conditional_t<std::is_integral_v<T>, Wide, T>;
   const auto sums = scan_on_device<Result>(values, shape, settings.exclusive);
   const auto expected = reference::running_sums(values, shape.segment_length(), settings.exclusive);
 
@@ -71,14 +74,16 @@ void scan_and_check(const Settings& settings, warpbook::ScanShape shape,
     last = test_util::exact_digits(sums.back());
   } else {
     constexpr int most_additions = 100;  // That any value goes through, as scan.cuh promises.
-    const auto bounds = reference::running_error_bounds(values, shape.segment_length(),
-                                                        settings.exclusive, most_additions);
+    const auto bounds =
+        reference::running_error_bounds(std::vector<Result>(values.begin(), values.end()),
+                                        shape.segment_length(), settings.exclusive, most_additions);
     test_util::expect_near("sums", sums, expected, bounds);
     last = test_util::guaranteed_digits(sums.back(), expected.back(), bounds.back());
   }
   std::cout << "last of " << sums.size() << ' ' << test_util::dtype_name<Result>()
             << " sums: " << last << '\n';
-  if (!settings.output.empty()) test_util::save_npy(settings.output, {sums.size()}, sums);
+  if (settings.output.empty()) return;
+  test_util::save_npy(settings.output, {sums.size()}, std::vector<Saved>(sums.begin(), sums.end()));
 }
 
 int main(int argc, char** argv) {
@@ -93,8 +98,7 @@ int main(int argc, char** argv) {
                      std::numeric_limits<std::size_t>::max());
   program.add_number("--size", size, "how many random bytes", 1);
   program.add_seed(seed);
-  program.add_text("--input", input, "a .npy of integers, float32 or float64; it is flattened",
-                   "FILE");
+  program.add_text("--input", input, "a .npy of integers or floats; it is flattened", "FILE");
   program.add_text("--output", settings.output, "save the sums as .npy, typed as by NumPy", "FILE");
   program.add_conflict("--input", {"--size", "--seed"});
 
@@ -113,11 +117,11 @@ int main(int argc, char** argv) {
       return;
     }
     test_util::visit_npy<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                         std::uint32_t, std::int64_t, std::uint64_t, float, double>(
+                         std::uint32_t, std::int64_t, std::uint64_t, __half, float, double>(
         input, [&](const auto& array) {
           using Value = typename decltype(array.values)::value_type;
           test_util::refuse_nan(input, array.values);
-          test_util::refuse_undefined_sum<Value>(input, array.values);
+          test_util::refuse_undefined_sum<reference::Widened<Value>>(input, array.values);
           scan_and_check(settings, prepare_for(array.values.size()), array.values);
         });
   });

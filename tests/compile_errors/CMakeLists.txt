@@ -15,6 +15,8 @@ expect_compile_error(sort_key SORT "float2" "keys are integers of 8 to 64 bits, 
 expect_compile_error(sort_value SORT "int,short" "trivially copyable, and of 4 or 8 bytes")
 expect_compile_error(fft_length FFT "200" "100, 1000, or a power of two from 16 to 8192")
 expect_compile_error(fft_signals FFT "4096,3" "at most 8192 values in all")
+expect_compile_error(reduce_identity REDUCE "1,result,cuda::std::bit_or<>{}" "pass an identity after the operator")
+expect_compile_error(reduce_count REDUCE "result,result,warpbook::Sum{}" "pass warpbook::DeviceCount(pointer, bound)")
 expect_compile_error(scan_result SCAN "std::array<char,129>" "of at most 128 bytes")
 
 function(expect_bad_log name format arguments message)

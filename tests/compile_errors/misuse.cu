@@ -14,6 +14,11 @@ const auto bytes = warpbook::radix_sort_scratch_bytes<SORT>(1);
 #elif defined(FFT)
 #include "warpbook/block/fft.cuh"
 warpbook::BlockFft<FFT>::Storage* storage;
+#elif defined(REDUCE)
+#include "warpbook/device/reduce.cuh"
+cudaError_t misuse(const int* values, int* result, warpbook::Workspace& workspace) {
+  return warpbook::reduce(values, REDUCE, workspace);
+}
 #elif defined(SCAN)
 #include <array>
 

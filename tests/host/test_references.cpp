@@ -67,23 +67,32 @@ TEST(Sum, WidensIntegersAndSurvivesCancellation) {
   EXPECT_EQ(reference::sum(std::vector<double>{1, 1e100, 1, -1e100}), 2);
 }
 
-TEST(ExactSum, GivesTheSumsWorkedOutOnPaper) {
-  for (const support::KnownSum& known : support::known_sums()) {
+template <class Float>
+void expect_known_sums() {
+  for (const auto& known : support::known_sums<Float>()) {
     EXPECT_EQ(support::exact_text(reference::exact_sum(known.values)),
               support::exact_text(known.sum))
         << known.name;
   }
 }
 
-// The hardware rounds the sum of two floats correctly.
+TEST(ExactSum, GivesTheSumsWorkedOutOnPaper) {
+  expect_known_sums<float>();
+  expect_known_sums<double>();
+}
+
+// The hardware rounds the sum of two values correctly.
 TEST(ExactSum, OfTwoValuesEqualsTheirFloatSum) {
   test_util::Random random(1);
   for (int i = 0; i < 20000; ++i) {
     const int exponent = static_cast<int>(random.below(280)) - 151;
-    const float a = std::ldexp(random.value<float>(), exponent);
     const int gap = static_cast<int>(random.below(30));
+    const float a = std::ldexp(random.value<float>(), exponent);
     const float b = std::ldexp(random.value<float>(), exponent - gap);
     ASSERT_EQ(reference::exact_sum({a, b}), a + b) << std::hexfloat << a << " + " << b;
+    const double c = std::ldexp(random.value<double>(), 7 * exponent);
+    const double d = std::ldexp(random.value<double>(), 7 * exponent - 2 * gap);
+    ASSERT_EQ(reference::exact_sum<double>({c, d}), c + d) << std::hexfloat << c << " + " << d;
   }
 }
 

@@ -33,7 +33,7 @@ class FloatSorts(SortTest):
         return keys
 
     def test_zeros_infinities_and_nan(self):
-        for dtype in (np.float32, np.float64):
+        for dtype in (np.float16, np.float32, np.float64):
             keys = self.keys(dtype, 200003, np.nan)
             self.assert_sorts(keys, np.argsort(keys, kind="stable"))
 
@@ -51,7 +51,6 @@ class SortRefusals(SampleTest):
         for keys, *phrases in (
             (np.ones((2, 3)), "2 dimensions", "ravel"),
             (np.float32(1), "0 dimensions", "ravel"),
-            (np.ones(3, np.float16), "holds float16", "astype"),
             (np.ones(3, bool), "holds bool", "astype"),
             (np.ones(3, ">i2"), "not little-endian", "astype('<i2')"),
         ):

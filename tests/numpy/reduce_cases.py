@@ -14,7 +14,7 @@ class ReduceTest(SampleTest):
 
     def assert_sum(self, actual, values):
         exact = values.sum(dtype=np.longdouble)
-        in_double = values.size * np.finfo(np.float64).eps * np.abs(values).sum()
+        in_double = values.size * np.finfo(np.float64).eps * np.abs(values).sum(dtype=float)
         self.assertEqual((actual.dtype, actual.shape), (values.dtype, ()))
         self.assertLessEqual(abs(actual - exact), in_double + np.spacing(abs(actual)))
 
@@ -24,18 +24,26 @@ class IntegerReductions(ReduceTest):
         for dtype in (np.int32, np.uint32, np.int64, np.uint64):
             limits = np.iinfo(dtype)
             values = self.random.integers(limits.min, limits.max, (301, 333), dtype)
-            for op in ("sum", "min", "max"):
+            for op in ("sum", "min", "max", "argmin", "argmax"):
                 actual = self.result_of({"--input": values}, "--op", op)
                 self.assert_same(actual, getattr(values, op)())
 
 
 class FloatReductions(ReduceTest):
     def test_each_type_and_operator(self):
-        for dtype in (np.float32, np.float64):
+        for dtype in (np.float16, np.float32, np.float64):
             values = self.random.standard_normal(100003).astype(dtype)
             self.assert_sum(self.result_of({"--input": values}), values)
             self.assert_same(self.result_of({"--input": values}, "--op", "min"), values.min())
             self.assert_same(self.result_of({"--input": values}, "--op", "max"), values.max())
+
+    def test_the_first_tie_or_nan_is_found(self):
+        for dtype in (np.float16, np.float32, np.float64):
+            ties = self.random.integers(-9, 9, (301, 333)).astype(dtype)
+            nans = np.where(self.random.random(ties.shape) < 1e-4, dtype(np.nan), ties)
+            for values, op in ((ties, "argmin"), (ties, "argmax"), (nans, "argmax")):
+                actual = self.result_of({"--input": values}, "--op", op)
+                self.assert_same(actual, getattr(values, op)())
 
     def test_infinities(self):
         for op, value in (("min", np.inf), ("max", -np.inf), ("sum", np.inf)):
@@ -53,9 +61,9 @@ class Float32Sum(ReduceTest):
 class ExactSum(ReduceTest):
     def assert_nearest(self, values):
         actual = self.result_of({"--input": values})
-        self.assertEqual((actual.dtype, actual.shape), (np.float32, ()))
+        self.assertEqual((actual.dtype, actual.shape), (values.dtype, ()))
         exact = sum(map(Fraction, values.ravel().tolist()))
-        neighbours = [np.nextafter(actual, np.float32(way)) for way in (-np.inf, np.inf)]
+        neighbours = [np.nextafter(actual, values.dtype.type(way)) for way in (-np.inf, np.inf)]
         errors = [abs(Fraction(float(value)) - exact) for value in (actual, *neighbours)]
         self.assertEqual(errors[0], min(errors))
 
@@ -64,6 +72,12 @@ class ExactSum(ReduceTest):
         spread = np.ldexp(normal, self.random.integers(-149, 120, normal.shape, np.int32))
         self.assert_nearest(normal)
         self.assert_nearest(np.stack([spread, normal * np.float32(1e-42), -spread]))
+
+    def test_doubles_against_fractions(self):
+        normal = self.random.standard_normal((101, 99))
+        spread = np.ldexp(normal, self.random.integers(-1074, 1000, normal.shape, np.int32))
+        self.assert_nearest(normal)
+        self.assert_nearest(np.stack([spread, normal * 1e-300, -spread]))
 
     def test_values_that_are_not_finite(self):
         for values in ([-np.inf, 3e38, 3e38], [np.inf, -np.inf], [1, np.nan]):
@@ -77,7 +91,6 @@ class ReduceRefusals(SampleTest):
         archive = io.BytesIO()
         np.savez(archive, np.ones(3))
         for content, *phrases in (
-            (np.ones(3, np.float16), "holds float16", "astype"),
             (np.ones(3, np.int8), "holds int8", "astype"),
             (np.ones(3, bool), "holds bool", "astype"),
             (np.ones(3, np.complex64), "holds complex64", "astype"),

@@ -27,6 +27,11 @@ class FloatScans(SampleTest):
             exact = np.cumsum(values, dtype=np.longdouble)
             self.assertLessEqual(np.abs(actual / exact - 1).max(), 50 * np.finfo(dtype).eps)
 
+    def test_float16_is_added_in_float32(self):
+        values = self.random.integers(0, 4, 20011).astype(np.float16)
+        expected = np.cumsum(values, dtype=np.float32).astype(np.float16)
+        np.testing.assert_array_equal(self.result_of({"--input": values}), expected, strict=True)
+
     def test_an_infinity_reaches_only_later_sums(self):
         values = np.ones(20000, np.float32)
         values[12345] = -np.inf
@@ -37,7 +42,6 @@ class FloatScans(SampleTest):
 class ScanRefusals(SampleTest):
     def test_each_cause_is_named_with_its_mend(self):
         for values, *phrases in (
-            (np.ones(3, np.float16), "holds float16", "astype"),
             (np.ones(3, bool), "holds bool", "astype"),
             (np.array([1, np.nan]), "NaN at index 1", "isnan"),
             (np.array([np.inf, -np.inf]), "inf and -inf", "isfinite"),

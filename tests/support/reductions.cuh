@@ -30,6 +30,12 @@ struct SumOf {
   }
 };
 
+// Integers of either sign, which wrap around.
+template <class T, class Total>
+struct SumOfAny : SumOf<T, Total> {
+  static T make(test_util::Random& random) { return random.value<T>() | 1; }
+};
+
 inline std::ostream& operator<<(std::ostream& out, const Affine& map) {
   return out << map.scale << " x + " << map.shift;
 }

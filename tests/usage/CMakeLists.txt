@@ -18,6 +18,7 @@ expect_refusal(backward_bits cpu 2 "are no range" radix_sort_device --begin-bit 
 expect_refusal(one_file_twice cpu 2 "named for two outputs"
                radix_sort_device --output a.npy --output-order ./a.npy)
 expect_refusal(ragged_segments cpu 2 "7 does not divide the 10 values" scan_device --size 10 --segment 7)
+expect_refusal(argmax_of_nothing cpu 2 "argmax needs at least one value" reduce_device --op argmax --size 0)
 expect_refusal(empty_signal cpu 2 "from 1 to" pipeline_libraries --size 0)
 expect_refusal(long_direct_dft cpu 2 "from 1 to 4096" pipeline_thrust --size 4097)
 expect_refusal(missing_input cpu 2 "absent.npy cannot be read" reduce_device --input absent.npy)

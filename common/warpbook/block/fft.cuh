@@ -19,6 +19,9 @@
 
 #include "warpbook/block/detail/fft_butterfly.cuh"
 #include "warpbook/block/detail/fft_exchange.cuh"
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/spans.h"
 
 namespace warpbook {
 
@@ -33,6 +36,8 @@ namespace detail {
 constexpr unsigned fft_values_per_thread(unsigned n) {
   return n % 10 == 0 ? 10 : n == 16 ? 4 : n <= 64 ? 8 : 16;
 }
+
+inline namespace WARPBOOK_DETAIL_BUILD {
 
 // The pass that joins transforms of length `done` finds its factors from index `done` on, laid out
 // so that adjacent threads read adjacent ones. A template, so that any number of units may hold it.
@@ -49,22 +54,26 @@ __global__ void write_twiddles(Complex* twiddles, unsigned n, unsigned radix) {
   twiddles[index] = {static_cast<float>(cosine), static_cast<float>(sine)};
 }
 
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace detail
+
+inline namespace WARPBOOK_DETAIL_BUILD {
 
 // Enqueues the writing of the n twiddle factors for length n.
 // Returns cudaErrorInvalidValue for a null or misaligned pointer, or a length that is not covered.
 inline cudaError_t make_block_fft_twiddles(float2* twiddles, std::uint64_t n,
                                            cudaStream_t stream = nullptr) {
-  const bool is_aligned = reinterpret_cast<std::uintptr_t>(twiddles) % alignof(float2) == 0;
-  if (twiddles == nullptr || !is_aligned || !is_block_fft_length(n)) return cudaErrorInvalidValue;
+  if (!is_block_fft_length(n) || !detail::span_of(twiddles, n).is_valid())
+    return cudaErrorInvalidValue;
+  constexpr int threads = 128;
   const auto length = static_cast<unsigned>(n);
-  cudaLaunchConfig_t launch{};
-  launch.blockDim = 128;
-  launch.gridDim = (length - 1) / launch.blockDim.x + 1;
-  launch.stream = stream;
-  return cudaLaunchKernelEx(&launch, detail::write_twiddles<float2>, twiddles, length,
-                            detail::fft_values_per_thread(length));
+  detail::Launcher launcher(stream);
+  launcher.launch(detail::write_twiddles<float2>, {detail::divide_up(n, threads), threads},
+                  twiddles, length, detail::fft_values_per_thread(length));
+  return launcher.status();
 }
+
+}  // namespace WARPBOOK_DETAIL_BUILD
 
 template <unsigned N, unsigned Signals = 1>
 class BlockFft {

@@ -1,27 +1,31 @@
-// warpbook::exact_sum: the exact sum of floats in device memory, rounded once, in a single launch.
+// warpbook::exact_sum: the exact sum of floats or doubles, rounded once, in a single launch.
 //
-// Result    The float nearest to the true sum, and of two the even one. So it is the same for every
+// Result    The value nearest to the true sum, and of two the even one. So it is the same for every
 //           order of the values, policy and GPU. Cancellation and subnormals lose nothing, with
-//           --use_fast_math too, and it is infinite only if the true sum is too large for a float.
+//           --use_fast_math too, and it is infinite only if the true sum is too large for its type.
 //           An infinite value decides it; both infinities, or any NaN, give NaN. Zero is +0.
-// Values    Any count from 0 to 2^48, at any address that is valid for a float.
-// Scratch   exact_sum_scratch_bytes() of device memory, 8-byte aligned and ZEROED before the first
-//           call. Each call leaves it zeroed, so warpbook::reduce's will do. Calls that may run at
-//           the same time each need their own: with shared or dirty scratch the result is wrong.
-// Aliasing  The values, the result and the scratch must not overlap.
+// Values    Of the result's type, from a pointer at any valid address or a random-access iterator.
+// Count     An integer from 0 to 2^48, or a DeviceCount with such a bound.
+// Scratch   A Workspace. Or exact_sum_scratch_bytes<Float>() of device memory, 8-byte aligned and
+//           ZEROED before the first call. Each call leaves it zeroed, so warpbook::reduce's will
+//           do. Calls that may run at the same time each need their own. With shared or dirty
+//           scratch the result is wrong, and a reduce that follows on it may HANG THE GPU.
+// Aliasing  The result and the scratch must overlap nothing else.
+// Errors    It returns cudaErrorInvalidValue, and launches nothing, for a null or misaligned
+//           pointer, an overlap, too little scratch, or too many values.
 //
-// It never allocates or waits for the host, so it can be captured in a graph.
+// It never waits for the host, so it can be captured in a graph. Only a Workspace allocates.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
+#include "warpbook/detail/build.h"
 #include "warpbook/device/detail/exact_sum/kernel.cuh"
-#include "warpbook/device/detail/launcher.cuh"
-#include "warpbook/device/detail/spans.h"
+#include "warpbook/device_count.h"
+#include "warpbook/workspace.h"
 
 namespace warpbook {
 
@@ -32,39 +36,35 @@ struct ExactSumPolicy {
   static constexpr int blocks = 0;
 };
 
-constexpr std::size_t exact_sum_scratch_bytes() { return sizeof(detail::ExactSumScratch); }
+template <class Float>
+constexpr std::size_t exact_sum_scratch_bytes() {
+  return sizeof(detail::ExactSumScratch<Float>);
+}
 
-// Returns cudaErrorInvalidValue, and launches nothing, for a null or misaligned pointer, an
-// overlap, too little scratch, or too many values.
+// For floats. Doubles need more.
+constexpr std::size_t exact_sum_scratch_bytes() { return exact_sum_scratch_bytes<float>(); }
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Policy = ExactSumPolicy, class Iterator, class Count, class Float>
+[[nodiscard]] cudaError_t exact_sum(Iterator values, Count count, Float* result,
+                                    Workspace& workspace) {
+  return detail::launch_exact_sum<Policy>(values, count, result, workspace);
+}
+
 template <class Policy = ExactSumPolicy>
 cudaError_t exact_sum(const float* values, std::uint64_t count, float* result, void* scratch,
                       std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  constexpr int loads = Policy::loads_per_thread;
-  static_assert(loads >= 1 && loads <= 64 && Policy::blocks >= 0,
-                "An exact_sum policy needs 1 to 64 loads, and no negative number of blocks.");
-  if (count > std::uint64_t{1} << 48U || scratch_bytes < exact_sum_scratch_bytes() ||
-      !detail::are_usable({detail::span_of(values, count)},
-                          {detail::span_of(result, 1), {scratch, exact_sum_scratch_bytes(), 8}})) {
-    return cudaErrorInvalidValue;
-  }
-
-  constexpr int threads = detail::exact_sum_threads;
-  const auto kernel = detail::sum_exactly<loads>;
-  detail::Launcher launcher(stream);
-  const int wanted = Policy::blocks > 0 ? Policy::blocks
-                                        : launcher.attribute(cudaDevAttrMultiProcessorCount) *
-                                              launcher.occupancy(kernel, threads, 0);
-  const auto blocks_with = [count](std::uint64_t values_per_thread) {
-    return count == 0 ? 1 : (count - 1) / (values_per_thread * threads) + 1;
-  };
-  const std::uint64_t blocks = std::max(std::min<std::uint64_t>(wanted, blocks_with(4 * loads)),
-                                        blocks_with(detail::exact_sum_values_per_thread));
-
-  const std::uintptr_t to_boundary = -reinterpret_cast<std::uintptr_t>(values) % sizeof(float4);
-  const auto ragged = static_cast<unsigned>(std::min<std::uint64_t>(to_boundary / 4, count));
-  launcher.launch(kernel, {blocks, threads}, values, count, ragged, result,
-                  static_cast<detail::ExactSumScratch*>(scratch));
-  return launcher.status();
+  return detail::launch_exact_sum<Policy>(values, count, result, {scratch, scratch_bytes, stream});
 }
 
+// The same, for doubles, an iterator or a DeviceCount.
+template <class Policy = ExactSumPolicy, class Iterator, class Count, class Float,
+          detail::UnlessPlainFloats<Count, Iterator, Float> = 0>
+[[nodiscard]] cudaError_t exact_sum(Iterator values, Count count, Float* result, void* scratch,
+                                    std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
+  return detail::launch_exact_sum<Policy>(values, count, result, {scratch, scratch_bytes, stream});
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook

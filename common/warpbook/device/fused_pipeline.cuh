@@ -17,12 +17,12 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 
 #include "warpbook/block/fft.cuh"
-#include "warpbook/device/detail/fused_pipeline_kernel.cuh"
-#include "warpbook/device/detail/launcher.cuh"
-#include "warpbook/device/detail/spans.h"
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/spans.h"
+#include "warpbook/device/detail/fused_pipeline/kernel.cuh"
 
 namespace warpbook {
 
@@ -36,6 +36,7 @@ struct FusedPipelinePolicy {
 };
 
 namespace detail {
+inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Policy, unsigned N, unsigned Signals = 1>
 cudaError_t launch_fused(const FusedJob& job, cudaStream_t stream) {
@@ -43,8 +44,8 @@ cudaError_t launch_fused(const FusedJob& job, cudaStream_t stream) {
   if constexpr (2 * threads <= Policy::block_threads && 2 * Signals * N <= 8192) {
     return launch_fused<Policy, N, 2 * Signals>(job, stream);
   } else {
-    const std::uint64_t blocks = (job.batch - 1) / Signals + 1;
-    if (blocks > std::numeric_limits<int>::max()) return cudaErrorInvalidValue;
+    const std::uint64_t blocks = divide_up(job.batch, Signals);
+    if (blocks > most_grid_blocks) return cudaErrorInvalidValue;
     constexpr unsigned resident_blocks = std::max(Policy::resident_threads / threads, 1U);
     Launcher launcher(stream);
     launcher.launch(combine_transform_scan<N, Signals, resident_blocks>, {blocks, threads}, job);
@@ -59,7 +60,10 @@ cudaError_t launch_fused_for(std::uint64_t n, const FusedJob& job, cudaStream_t 
   return status;
 }
 
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace detail
+
+inline namespace WARPBOOK_DETAIL_BUILD {
 
 // Returns cudaErrorInvalidValue, and launches nothing, for another n, a null or misaligned pointer,
 // an overlap, or a batch that needs 2^31 blocks.
@@ -70,11 +74,11 @@ cudaError_t fused_pipeline(float2 alpha, const float2* x, const float2* y, std::
   if (!is_block_fft_length(n)) return cudaErrorInvalidValue;
   if (batch == 0) return cudaSuccess;
   auto* const pairs = reinterpret_cast<float2*>(sums);
-  const auto unless_in_place = [&](const float2* signals) {
-    return detail::span_of(signals, signals == pairs ? 0 : n * batch);
+  const detail::Span written = detail::span_of(pairs, n * batch);
+  const auto read = [&](const float2* signals) {
+    return detail::span_of(signals, n * batch).unless_same_as(written);
   };
-  if (!detail::are_usable({unless_in_place(x), unless_in_place(y), detail::span_of(twiddles, n)},
-                          {detail::span_of(pairs, n * batch)})) {
+  if (!detail::are_usable({read(x), read(y), detail::span_of(twiddles, n)}, {written})) {
     return cudaErrorInvalidValue;
   }
   return detail::launch_fused_for<Policy, 16, 32, 64, 100, 128, 256, 512, 1000, 1024, 2048, 4096,
@@ -82,4 +86,5 @@ cudaError_t fused_pipeline(float2 alpha, const float2* x, const float2* y, std::
       n, {alpha, x, y, pairs, twiddles, batch, kind == FusedScan::exclusive}, stream);
 }
 
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook

@@ -1,18 +1,21 @@
 // warpbook::radix_sort_keys and radix_sort_pairs: a stable sort of an array in device memory.
 //
-// Keys      Integers of 8 to 64 bits, float or double; any count from 0 up. As in CUB, -0 equals
+// Keys      Integers of 8 to 64 bits, float, double, __half or __nv_bfloat16. As in CUB, -0 equals
 //           +0, and NaNs go by their bits: before -inf with the sign bit set, else after +inf.
 //           Every key comes out with the bits that it went in with.
 // Values    Any trivially copyable type of 4 or 8 bytes, at an address aligned to its size.
+// Count     An integer from 0 to 2^40, or a DeviceCount with such a bound.
 // Order     Equal keys keep their input order, descending too. So there is one right result, and
 //           the count, the policy and the GPU cannot change it.
-// Scratch   radix_sort_scratch_bytes() of device memory, 8-byte aligned, in any state. With the
-//           default policy that is at most one copy of the items, plus 10%, plus 1 MiB. Calls that
-//           may run at the same time each need their own.
+// Scratch   A Workspace. Or radix_sort_scratch_bytes() of device memory, 8-byte aligned, in any
+//           state. With the default policy that is at most one copy of the items, plus 10%, plus
+//           1 MiB. Calls that may run at the same time each need their own, or may HANG THE GPU.
 // Aliasing  The input is only read. The outputs and the scratch must overlap nothing else.
 // Speed     Best with outputs aligned to 32 bytes, as cudaMalloc's are.
+// Errors    They return cudaErrorInvalidValue, and enqueue nothing, for a range outside the key,
+//           too many items, too little scratch, a null or misaligned pointer, or an overlap.
 //
-// It never allocates or waits for the host, so it can be captured in a graph.
+// They never wait for the host, so they can be captured in a graph. Only a Workspace allocates.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -21,10 +24,11 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "warpbook/device/detail/launcher.cuh"
-#include "warpbook/device/detail/radix_sort/launch.cuh"
-#include "warpbook/device/detail/spans.h"
+#include "warpbook/detail/build.h"
+#include "warpbook/device/detail/radix_sort/arguments.cuh"
+#include "warpbook/device_count.h"
 #include "warpbook/sort_by.h"
+#include "warpbook/workspace.h"
 
 namespace warpbook {
 
@@ -51,67 +55,6 @@ struct RadixSortPolicy {
   static constexpr std::uint64_t most_pass_blocks = 1 << 16;
 };
 
-namespace detail::radix_sort {
-
-template <class Value>
-using ValueBits = std::conditional_t<is_value<Value>, Unsigned<sizeof(Value)>, NoValue>;
-
-template <class Policy, class Key, class Value>
-constexpr std::size_t scratch_bytes_for(std::uint64_t count) {
-  static_assert(
-      std::is_class_v<Policy>,
-      "A radix sort's template argument is a policy. The types of keys and values are deduced.");
-  static_assert((std::is_integral_v<Key> || std::is_floating_point_v<Key>) && sizeof(Key) <= 8 &&
-                    !std::is_same_v<Key, bool>,
-                "A radix sort's keys are integers of 8 to 64 bits, float or double.");
-  static_assert(!is_value<Value> || (std::is_trivially_copyable_v<Value> &&
-                                     (sizeof(Value) == 4 || sizeof(Value) == 8)),
-                "A radix sort's values are trivially copyable, and of 4 or 8 bytes.");
-  return scratch_layout<Policy, Unsigned<sizeof(Key)>, ValueBits<Value>>(count).end;
-}
-
-template <class Policy, class Key, class Value>
-cudaError_t check_and_sort(const Key* keys, const Value* values, std::uint64_t count,
-                           Key* sorted_keys, Value* sorted_values, const SortBy& by, void* scratch,
-                           std::size_t scratch_bytes, cudaStream_t stream) {
-  constexpr int key_bits = 8 * sizeof(Key);
-  constexpr std::uint64_t most_items = std::uint64_t{1} << 40U;  // So that no size overflows.
-  const int end_bit = by.end_bit.value_or(key_bits);
-  if (by.begin_bit < 0 || by.begin_bit > end_bit || end_bit > key_bits || count > most_items) {
-    return cudaErrorInvalidValue;
-  }
-  if (count == 0) return cudaSuccess;
-
-  const std::size_t needed = scratch_bytes_for<Policy, Key, Value>(count);
-  const std::uint64_t value_count = is_value<Value> ? count : 0;
-  if (scratch_bytes < needed ||
-      !are_usable({span_of(keys, count), span_of(values, value_count)},
-                  {span_of(sorted_keys, count), span_of(sorted_values, value_count),
-                   Span{scratch, needed, 8}})) {
-    return cudaErrorInvalidValue;
-  }
-
-  Launcher launcher(stream);
-  if (by.begin_bit == end_bit) {
-    launcher.copy(sorted_keys, keys, count * sizeof(Key));
-    if (is_value<Value>) launcher.copy(sorted_values, values, count * sizeof(Value));
-    return launcher.status();
-  }
-
-  using Bits = Unsigned<sizeof(Key)>;
-  using Moved = ValueBits<Value>;
-  const auto order = KeyOrder<Bits, std::is_floating_point_v<Key>>::of(
-      std::is_integral_v<Key> && std::is_signed_v<Key>, by.order, by.begin_bit, end_bit);
-  const Items<const Bits, const Moved> input{reinterpret_cast<const Bits*>(keys),
-                                             reinterpret_cast<const Moved*>(values)};
-  const Items<Bits, Moved> output{reinterpret_cast<Bits*>(sorted_keys),
-                                  reinterpret_cast<Moved*>(sorted_values)};
-  radix_sort::sort<Policy>(launcher, input, output, count, order, scratch);
-  return launcher.status();
-}
-
-}  // namespace detail::radix_sort
-
 // For keys alone, leave Value out or make it void. The same on every GPU, for every SortBy, and
 // enough for any smaller count too.
 template <class Key, class Value = void, class Policy = RadixSortPolicy>
@@ -120,14 +63,37 @@ constexpr std::size_t radix_sort_scratch_bytes(std::uint64_t count) {
   return detail::radix_sort::scratch_bytes_for<Policy, Key, Carried>(count);
 }
 
-// Both return cudaErrorInvalidValue, and enqueue nothing, for a range outside the key, a count past
-// 2^40, too little scratch, or a pointer that is null, misaligned or overlaps what it must not.
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Policy = RadixSortPolicy, class Key, class Count>
+[[nodiscard]] cudaError_t radix_sort_keys(const Key* keys, Count count, Key* sorted_keys,
+                                          const SortBy& by, Workspace& workspace) {
+  return detail::radix_sort::sort_keys<Policy>(keys, count, sorted_keys, by, workspace);
+}
+
 template <class Policy = RadixSortPolicy, class Key>
 cudaError_t radix_sort_keys(const Key* keys, std::uint64_t count, Key* sorted_keys,
                             const SortBy& by, void* scratch, std::size_t scratch_bytes,
                             cudaStream_t stream = nullptr) {
-  return detail::radix_sort::check_and_sort<Policy, Key, detail::radix_sort::NoValue>(
-      keys, nullptr, count, sorted_keys, nullptr, by, scratch, scratch_bytes, stream);
+  return detail::radix_sort::sort_keys<Policy>(keys, count, sorted_keys, by,
+                                               {scratch, scratch_bytes, stream});
+}
+
+template <class Policy = RadixSortPolicy, class Key>
+[[nodiscard]] cudaError_t radix_sort_keys(const Key* keys, DeviceCount count, Key* sorted_keys,
+                                          const SortBy& by, void* scratch,
+                                          std::size_t scratch_bytes,
+                                          cudaStream_t stream = nullptr) {
+  return detail::radix_sort::sort_keys<Policy>(keys, count, sorted_keys, by,
+                                               {scratch, scratch_bytes, stream});
+}
+
+template <class Policy = RadixSortPolicy, class Key, class Value, class Count>
+[[nodiscard]] cudaError_t radix_sort_pairs(const Key* keys, const Value* values, Count count,
+                                           Key* sorted_keys, Value* sorted_values, const SortBy& by,
+                                           Workspace& workspace) {
+  return detail::radix_sort::check_and_sort<Policy, Key, Value>(
+      {keys, values}, count, {sorted_keys, sorted_values}, by, workspace);
 }
 
 template <class Policy = RadixSortPolicy, class Key, class Value>
@@ -135,8 +101,18 @@ cudaError_t radix_sort_pairs(const Key* keys, const Value* values, std::uint64_t
                              Key* sorted_keys, Value* sorted_values, const SortBy& by,
                              void* scratch, std::size_t scratch_bytes,
                              cudaStream_t stream = nullptr) {
-  return detail::radix_sort::check_and_sort<Policy>(keys, values, count, sorted_keys, sorted_values,
-                                                    by, scratch, scratch_bytes, stream);
+  return detail::radix_sort::check_and_sort<Policy, Key, Value>(
+      {keys, values}, count, {sorted_keys, sorted_values}, by, {scratch, scratch_bytes, stream});
 }
 
+template <class Policy = RadixSortPolicy, class Key, class Value>
+[[nodiscard]] cudaError_t radix_sort_pairs(const Key* keys, const Value* values, DeviceCount count,
+                                           Key* sorted_keys, Value* sorted_values, const SortBy& by,
+                                           void* scratch, std::size_t scratch_bytes,
+                                           cudaStream_t stream = nullptr) {
+  return detail::radix_sort::check_and_sort<Policy, Key, Value>(
+      {keys, values}, count, {sorted_keys, sorted_values}, by, {scratch, scratch_bytes, stream});
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook

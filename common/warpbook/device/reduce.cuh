@@ -1,30 +1,36 @@
-// warpbook::reduce: reduces an array in device memory to one value, in a single launch.
+// warpbook::reduce: reduces values on the device to one, in a single launch.
 //
-// Values    Any count from 0 up, at any address that is valid for T. Each is converted to the type
-//           of *result before it is combined, so 32-bit integers sum into a 64-bit result.
+// Values    A pointer, at any address that is valid for its type, or a random-access iterator. Each
+//           value is converted to the type of *result before it is combined. So 32-bit integers sum
+//           into a 64-bit result, and 16-bit floats should sum into a float.
+// Count     An integer from 0 up, or a DeviceCount.
 // Operator  Associative and commutative, with an identity: op(identity, x) == x. The identity is
 //           combined any number of times, so it is not a starting value. No values give it back.
-// Order     Fixed by the count, the types and the policy: floats give the same bits on every run,
-//           at every alignment.
-// Scratch   reduce_scratch_bytes() of device memory, 8-byte aligned and ZEROED before the first
-//           call. Each call leaves it zeroed for the next, of any type or count. Calls that may run
-//           at the same time each need their own: with shared or dirty scratch a call may give a
-//           wrong result or never end.
-// Aliasing  The values, the result and the scratch must not overlap.
+//           Leave it out for Sum, Min, Max, cuda::std::plus and cuda::std::multiplies.
+// Order     Fixed by the count, a DeviceCount's bound, the types and the policy: floats give the
+//           same bits on every run, at every alignment.
+// Scratch   A Workspace. Or reduce_scratch_bytes() of device memory, 8-byte aligned and ZEROED
+//           before the first call. Each call leaves it zeroed for the next, of any type or count,
+//           but a scan or a sort does not. Calls that may run at the same time each need their own.
+//           With shared or dirty scratch a call may give a wrong result, or HANG THE GPU.
+// Aliasing  The result and the scratch must overlap nothing else.
+// Errors    It returns cudaErrorInvalidValue, and launches nothing, for a null or misaligned
+//           pointer, an overlap, or too little scratch. An iterator's memory cannot be checked.
 //
-// It never allocates or waits for the host, so it can be captured in a graph.
+// It never waits for the host, so it can be captured in a graph. Only a Workspace allocates.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
-#include "warpbook/device/detail/reduce_kernels.cuh"
-#include "warpbook/device/detail/spans.h"
+#include "warpbook/detail/build.h"
+#include "warpbook/device/detail/reduce/fold.cuh"
+#include "warpbook/device_count.h"
 #include "warpbook/operators.cuh"
+#include "warpbook/workspace.h"
 
 namespace warpbook {
 
@@ -40,79 +46,61 @@ struct ReducePolicy {
   static constexpr int max_blocks = 2048;
 };
 
-namespace detail {
-
-// The scratch: a cache line for the ticket counter, then a mailbox for each block.
-inline constexpr std::size_t reduce_ticket_bytes = 128;
-inline constexpr std::size_t reduce_mailbox_bytes = 32768;
-
-template <class Policy, bool Aligned, class T, class Result, class Op>
-cudaError_t launch_reduce(const T* values, std::uint64_t count, Result* result, Op op,
-                          Result identity, void* scratch, cudaStream_t stream) {
-  // Unlike <<<...>>> with cudaGetLastError, this launch cannot return or clear an older error.
-  cudaLaunchConfig_t launch{};
-  launch.stream = stream;
-
-  if (count <= tile_size<T, Policy::single_block_threads, Policy::single_block_loads>) {
-    constexpr int threads = Policy::single_block_threads;
-    constexpr int loads = Policy::single_block_loads;
-    launch.gridDim = 1;
-    launch.blockDim = threads;
-    return cudaLaunchKernelEx(&launch, reduce_in_one_block<threads, loads, Aligned, T, Result, Op>,
-                              values, static_cast<unsigned>(count), result, op, identity);
-  }
-
-  constexpr int loads = Policy::loads_per_thread;
-  constexpr int threads = Policy::block_threads;
-  constexpr std::uint64_t max_blocks =
-      std::min<std::uint64_t>(Policy::max_blocks, reduce_mailbox_bytes / sizeof(Mailbox<Result>));
-  const std::uint64_t tiles = (count - 1) / tile_size<T, threads, loads> + 1;
-  launch.gridDim = static_cast<unsigned>(std::min(tiles, max_blocks));
-  launch.blockDim = threads;
-  void* const mailboxes = static_cast<char*>(scratch) + reduce_ticket_bytes;
-  return cudaLaunchKernelEx(&launch, reduce_in_grid<threads, loads, Aligned, T, Result, Op>, values,
-                            count, result, op, identity, static_cast<unsigned*>(scratch),
-                            static_cast<Mailbox<Result>*>(mailboxes));
-}
-
-}  // namespace detail
-
 // The same for every type, count and policy.
-constexpr std::size_t reduce_scratch_bytes() {
-  return detail::reduce_ticket_bytes + detail::reduce_mailbox_bytes;
+constexpr std::size_t reduce_scratch_bytes() { return detail::fold_scratch_bytes; }
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+// With a workspace.
+
+template <class Policy = ReducePolicy, class Iterator, class Count, class Result, class Op>
+[[nodiscard]] cudaError_t reduce(Iterator values, Count count, Result* result, Op op,
+                                 std::remove_cv_t<Result> identity, Workspace& workspace) {
+  return detail::launch_reduce<Policy>(values, count, result, op, identity, workspace);
 }
 
-// Returns cudaErrorInvalidValue, and launches nothing, for a null pointer or unfit scratch.
+template <class Policy = ReducePolicy, class Iterator, class Count, class Result, class Op>
+[[nodiscard]] cudaError_t reduce(Iterator values, Count count, Result* result, Op op,
+                                 Workspace& workspace) {
+  return detail::launch_reduce<Policy>(values, count, result, op, detail::identity_of<Result, Op>(),
+                                       workspace);
+}
+
+// With your own scratch.
+
 template <class Policy = ReducePolicy, class T, class Result, class Op>
 cudaError_t reduce(const T* values, std::uint64_t count, Result* result, Op op,
                    std::remove_cv_t<Result> identity, void* scratch, std::size_t scratch_bytes,
                    cudaStream_t stream = nullptr) {
-  static_assert(std::is_trivially_copyable_v<T> && std::is_trivially_copyable_v<Result>,
-                "warpbook::reduce copies values as bytes.");
-  static_assert(sizeof(Result) <= 256, "warpbook::reduce takes results of at most 256 bytes.");
-  static_assert(Policy::single_block_threads >= 32 && Policy::block_threads >= 32 &&
-                    Policy::single_block_loads >= 1 && Policy::loads_per_thread >= 1 &&
-                    Policy::max_blocks >= 1,
-                "A reduce policy needs at least one warp, one load and one block.");
-  if ((values == nullptr && count > 0) || result == nullptr || scratch == nullptr ||
-      scratch_bytes < reduce_scratch_bytes() || !detail::is_aligned(scratch, 8)) {
-    return cudaErrorInvalidValue;
-  }
-  if constexpr (detail::Pack<T>::is_vector) {
-    if (detail::is_aligned(values, sizeof(uint4))) {
-      return detail::launch_reduce<Policy, true>(values, count, result, op, identity, scratch,
-                                                 stream);
-    }
-  }
-  return detail::launch_reduce<Policy, false>(values, count, result, op, identity, scratch, stream);
+  return detail::launch_reduce<Policy>(values, count, result, op, identity,
+                                       {scratch, scratch_bytes, stream});
 }
 
-// For an operator that knows its identity, as Sum, Min and Max do.
 template <class Policy = ReducePolicy, class T, class Result, class Op>
 cudaError_t reduce(const T* values, std::uint64_t count, Result* result, Op op, void* scratch,
                    std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return warpbook::reduce<Policy>(values, count, result, op, Op::template identity<Result>(),
-                                  scratch, scratch_bytes, stream);
+  return detail::launch_reduce<Policy>(values, count, result, op, detail::identity_of<Result, Op>(),
+                                       {scratch, scratch_bytes, stream});
 }
 
+// The same two, for an iterator or a DeviceCount.
+
+template <class Policy = ReducePolicy, class Iterator, class Count, class Result, class Op,
+          detail::UnlessPlain<Count, Iterator> = 0>
+[[nodiscard]] cudaError_t reduce(Iterator values, Count count, Result* result, Op op,
+                                 std::remove_cv_t<Result> identity, void* scratch,
+                                 std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
+  return detail::launch_reduce<Policy>(values, count, result, op, identity,
+                                       {scratch, scratch_bytes, stream});
+}
+
+template <class Policy = ReducePolicy, class Iterator, class Count, class Result, class Op,
+          detail::UnlessPlain<Count, Iterator> = 0>
+[[nodiscard]] cudaError_t reduce(Iterator values, Count count, Result* result, Op op, void* scratch,
+                                 std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
+  return detail::launch_reduce<Policy>(values, count, result, op, detail::identity_of<Result, Op>(),
+                                       {scratch, scratch_bytes, stream});
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook

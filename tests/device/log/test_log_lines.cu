@@ -1,5 +1,8 @@
 // Every line that a grid logs arrives, as snprintf would make it, and in the promised order.
 
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -215,6 +218,15 @@ void check_strings() {
       {"100%d %n", "200%d %n, %, (null)", "abc|bc   ||", long_string, "αβγ → 漢字"});
 }
 
+__global__ void log_16_bit_floats(Log log, __half half, __nv_bfloat16 brain) {
+  WARPBOOK_LOG(log, "%.10g %a\n", half, brain);
+}
+
+void check_16_bit_floats() {
+  expect_lines(logged_by([](Log log) { log_16_bit_floats<<<1, 1>>>(log, 0.1F, -0x1.8p100F); }),
+               {"0.09997558594 -0x1.8p+100"});
+}
+
 // Ten arguments, of which device printf gets the first six wrong.
 #define TEN_FORMAT "%zu %hhd %.*f %td %jd %#llx %5c %-9.2e %p|"
 #define TEN_ARGUMENTS(n)                                                                         \
@@ -255,6 +267,7 @@ int main(int argc, char** argv) {
   suite.add("translation_units", check_translation_units);
   suite.add("host_and_device", check_host_and_device);
   suite.add("strings", check_strings);
+  suite.add("16_bit_floats", check_16_bit_floats);
   suite.add("eighty_arguments", check_eighty_arguments);
   return suite.run(argc, argv);
 }

@@ -118,12 +118,7 @@ void check_refusals() {
   };
   using support::expect_refused;
   expect_refused("another length", run(x, y, 15, 1, sums, twiddles));
-  expect_refused("null x", run(nullptr, y, n, 1, sums, twiddles));
-  expect_refused("null y", run(x, nullptr, n, 1, sums, twiddles));
-  expect_refused("null sums", run(x, y, n, 1, nullptr, twiddles));
   expect_refused("null twiddles", run(x, y, n, 1, sums, nullptr));
-  expect_refused("unaligned sums", run(x, y, n, 1, sums + 1, twiddles));
-  expect_refused("sums across x and y", run(x, y, n, 1, reinterpret_cast<float*>(x + 1), twiddles));
   expect_refused("a batch that overflows", run(x, y, n, std::uint64_t{1} << 60U, sums, twiddles));
   WARPBOOK_CHECK(run(nullptr, nullptr, n, 0, nullptr, nullptr));
   test_util::expect_equal("the untouched memory", memory.to_host(), ones);

@@ -49,11 +49,10 @@ template <class Key, class Value = void, class Policy = warpbook::RadixSortPolic
 Sorter sorter_of(const std::string& name) {
   namespace detail = warpbook::detail::radix_sort;
   using Carried = std::conditional_t<std::is_void_v<Value>, detail::NoValue, Value>;
-  using Bits = detail::Unsigned<sizeof(Key)>;
+  using Bits = warpbook::detail::Unsigned<sizeof(Key)>;
   using Tiles = detail::Tiles<Policy, Bits, Carried>;
   using LargeStorage =
-      detail::PassStorage<typename Tiles::Large,
-                          detail::KeyOrder<Bits, std::is_floating_point_v<Key>>, Carried>;
+      detail::PassStorage<typename Tiles::Large, warpbook::detail::OrderOf<Key>, Carried>;
   const auto sort = [](Tuning tuning, const Call& call) {
     if (tuning == Tuning::medium_tiles) return sort_with<MediumTiles<Policy>, Key, Value>(call);
     if (tuning == Tuning::large_tiles) return sort_with<LargeTiles<Policy>, Key, Value>(call);
@@ -62,7 +61,7 @@ Sorter sorter_of(const std::string& name) {
   };
   const auto place_in_type = [](std::uint64_t word) {
     Key key;
-    std::memcpy(&key, &word, sizeof(key));
+    std::memcpy(static_cast<void*>(&key), &word, sizeof(key));
     return reference::place_in_type(key);
   };
   return {name,

@@ -1,4 +1,4 @@
-// warpbook::reduce keeps the promises at the top of its header.
+// warpbook::reduce keeps the promises about its results. The contract suite has the others.
 
 #include <cmath>
 #include <cstddef>
@@ -9,7 +9,6 @@
 
 #include "device/reduce/scratch.cuh"
 #include "reference/reduce.h"
-#include "support/refusal.h"
 #include "support/rough_values.h"
 #include "support/suite.h"
 #include "test_util.h"
@@ -83,58 +82,11 @@ void check_same_bits(std::size_t count, std::uint64_t seed) {
                          reference::sum_error_bound<float>(host_values, depth));
 }
 
-// The graph holds no memset, so each replay relies on the scratch that the last one left.
-void check_graph(std::size_t count, std::uint64_t seed) {
-  DeviceBuffer<std::int32_t> values(count);
-  DeviceBuffer<std::int64_t> sum(1);
-  const Scratch scratch;
-  const test_util::Stream stream;
-  const auto graph = test_util::capture_graph(stream, [&] {
-    WARPBOOK_CHECK(warpbook::reduce(values.data(), count, sum.data(), warpbook::Sum{},
-                                    scratch.data(), Scratch::bytes, stream));
-  });
-  for (int replay = 0; replay < 3; ++replay) {
-    const auto host_values = test_util::random_values<std::int32_t>(count, seed + replay);
-    values.copy_from(host_values);
-    sum.poison();
-    WARPBOOK_CHECK(cudaGraphLaunch(graph, stream));
-    WARPBOOK_CHECK(cudaStreamSynchronize(stream));
-    test_util::expect_equal(concat("sum in replay ", replay), sum.to_host().front(),
-                            reference::sum(host_values));
-  }
-  scratch.expect_clean();
-}
-
-// Each stream's calls are in one graph, so that the host's pace does not keep the streams apart.
-void check_concurrent_streams(std::size_t count, std::uint64_t seed) {
-  constexpr std::size_t stream_count = 8;
-  constexpr std::size_t rounds = 10;
-  const auto host_values =
-      test_util::random_values<std::int32_t>(count + stream_count * rounds, seed);
-  const DeviceBuffer<std::int32_t> values(host_values);
-  const DeviceBuffer<std::int64_t> sums(stream_count * rounds);
-  const std::vector<test_util::Stream> streams(stream_count);
-  const std::vector<Scratch> scratches(stream_count);
-
-  std::vector<test_util::GraphExec> graphs(stream_count);
-  std::vector<std::int64_t> expected;
-  for (std::size_t s = 0; s < stream_count; ++s) {
-    graphs[s] = test_util::capture_graph(streams[s], [&] {
-      for (std::size_t call = s * rounds; call < (s + 1) * rounds; ++call) {
-        WARPBOOK_CHECK(warpbook::reduce(values.data() + call, count, sums.data() + call,
-                                        warpbook::Sum{}, scratches[s].data(), Scratch::bytes,
-                                        streams[s]));
-        const std::int32_t* const first = &host_values[call];
-        expected.push_back(reference::sum(std::vector<std::int32_t>(first, first + count)));
-      }
-    });
-  }
-  for (std::size_t s = 0; s < stream_count; ++s) {
-    WARPBOOK_CHECK(cudaGraphLaunch(graphs[s], streams[s]));
-  }
-  support::finish_kernels();
-  test_util::expect_equal("sums, by call", sums.to_host(), expected);
-  for (const Scratch& scratch : scratches) scratch.expect_clean();
+// Whole numbers this small add up exactly, in any order.
+template <class Float16>
+void check_own_type(std::uint64_t seed) {
+  const auto values = test_util::random_positive_integers<Float16>(120, 2, seed);
+  test_util::expect_equal<double>("sum", reduce(values, warpbook::Sum{}), reference::sum(values));
 }
 
 void check_no_values() {
@@ -145,27 +97,10 @@ void check_no_values() {
   test_util::expect_equal("max", reduce(std::vector<int>(), warpbook::Max{}), Limits::min());
 }
 
-void check_refusals() {
-  const DeviceBuffer<int> values(std::vector<int>(8, 1));
-  const DeviceBuffer<int> result(std::vector<int>(1, 77));
-  const Scratch scratch;
-  const auto expect_refused = [](const char* what, const int* from, int* to, void* memory,
-                                 std::size_t bytes) {
-    support::expect_refused(what, warpbook::reduce(from, 8, to, warpbook::Sum{}, memory, bytes));
-  };
-  void* const unaligned = static_cast<char*>(scratch.data()) + 4;
-  expect_refused("null values", nullptr, result.data(), scratch.data(), Scratch::bytes);
-  expect_refused("null result", values.data(), nullptr, scratch.data(), Scratch::bytes);
-  expect_refused("null scratch", values.data(), result.data(), nullptr, Scratch::bytes);
-  expect_refused("small scratch", values.data(), result.data(), scratch.data(), Scratch::bytes - 1);
-  expect_refused("unaligned scratch", values.data(), result.data(), unaligned, Scratch::bytes);
-  test_util::expect_equal("the untouched result", result.to_host().front(), 77);
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
-  support::Suite suite("Checks warpbook::reduce's operators, order, graphs, streams and refusals.");
+  support::Suite suite("Checks warpbook::reduce's operators, and the order of its additions.");
   // Part of a warp, most of a block, a few blocks, and more than the GPU holds at once.
   for (const std::size_t count : {10, 3001, 20011, 3000017}) {
     const auto add = [&](const char* name, const support::Cases::Body& body) {
@@ -176,10 +111,9 @@ int main(int argc, char** argv) {
     add("infinities", [count] { check_infinities(count); });
     add("nan_wins", [count] { check_nan_wins(count); });
     add("same_bits", [&suite, count] { check_same_bits(count, suite.seed()); });
-    add("graph", [&suite, count] { check_graph(count, suite.seed()); });
-    add("concurrent_streams", [&suite, count] { check_concurrent_streams(count, suite.seed()); });
   }
+  suite.add("sum_in_f16", [&] { check_own_type<__half>(suite.seed()); });
+  suite.add("sum_in_bf16", [&] { check_own_type<__nv_bfloat16>(suite.seed()); });
   suite.add("no_values", check_no_values);
-  suite.add("refusals", check_refusals);
   return suite.run(argc, argv);
 }

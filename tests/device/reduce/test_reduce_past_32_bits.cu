@@ -1,5 +1,5 @@
-// warpbook's reductions count in 64 bits. These cases are alone, so that CTest shows a skip on a
-// GPU with too little memory for them.
+// warpbook::reduce counts in 64 bits. This case is alone, so that CTest shows a skip on a
+// GPU with too little memory for it.
 
 #include <cstdint>
 
@@ -7,7 +7,6 @@
 #include "support/periodic.cuh"
 #include "support/suite.h"
 #include "test_util.h"
-#include "warpbook/device/exact_sum.cuh"
 #include "warpbook/device/reduce.cuh"
 
 namespace {
@@ -34,23 +33,10 @@ void check_past_32_bits() {
   }
 }
 
-void check_exact_sum() {
-  constexpr std::uint64_t count = two_to_32 + 100000003;  // Enough more to show in a float.
-  support::require_free_memory(count * sizeof(float));
-  const auto values = support::periodic_values<float>(count);
-  const Scratch scratch;
-  const test_util::DeviceBuffer<float> sum(1);
-  WARPBOOK_CHECK(
-      warpbook::exact_sum(values.data(), count, sum.data(), scratch.data(), Scratch::bytes));
-  test_util::expect_equal("sum", sum.to_host().front(),
-                          static_cast<float>(support::periodic_sum(count)));
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
-  support::Suite suite("Checks warpbook's reductions on more than 2^32 values.");
+  support::Suite suite("Checks warpbook::reduce around 2^31 and 2^32 values.");
   suite.add("u8_to_u64", two_to_32, check_past_32_bits);
-  suite.add("exact_sum", two_to_32, check_exact_sum);
   return suite.run(argc, argv);
 }

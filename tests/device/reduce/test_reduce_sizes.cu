@@ -89,7 +89,7 @@ void add_reduction(support::Suite& suite, const std::string& type) {
   // Past the most blocks, a block has two tiles. Wide results have fewer: each needs a mailbox.
   using Mailbox = warpbook::detail::Mailbox<typename Reduction::Result>;
   constexpr std::size_t blocks = std::min<std::size_t>(
-      Policy::max_blocks, warpbook::detail::reduce_mailbox_bytes / sizeof(Mailbox));
+      Policy::max_blocks, warpbook::detail::fold_mailboxes.bytes / sizeof(Mailbox));
   Counts boundaries = {tile * blocks};
   // Past this, a thread of the last block collects two totals.
   if (Policy::block_threads < blocks) {
@@ -111,10 +111,15 @@ void add_every_count(support::Suite& suite, const std::string& type, std::size_t
 
 int main(int argc, char** argv) {
   using support::SumOf;
+  using support::SumOfAny;
   using support::SumOfRecords;
   support::Suite suite("Checks warpbook::reduce at every boundary of size and alignment.");
   add_reduction<SumOf<std::uint8_t, std::uint32_t, 255>>(suite, "u8_to_u32");
-  add_reduction<SumOf<std::int16_t, std::int64_t>>(suite, "i16_to_i64");
+  add_reduction<SumOfAny<std::int16_t, std::int64_t>>(suite, "i16_to_i64");
+  add_reduction<SumOfAny<std::int8_t, std::int64_t>>(suite, "i8_to_i64");
+  add_reduction<SumOfAny<std::uint16_t, std::int8_t>>(suite, "u16_to_i8");
+  add_reduction<SumOf<__half, float, 2>, SmallPolicy<45>>(suite, "f16_to_f32");
+  add_reduction<SumOf<__nv_bfloat16, double>, SmallPolicy<45>>(suite, "bf16_to_f64");
   add_reduction<SumOf<std::uint32_t, std::uint32_t, 1U << 31U>>(suite, "u32");
   add_reduction<SumOf<std::int32_t, std::int64_t, 1U << 30U>>(suite, "i32_to_i64");
   add_reduction<SumOf<float, double>>(suite, "f32_to_f64");

@@ -1,4 +1,4 @@
-// warpbook's scans keep the promises at the top of their header.
+// warpbook's scans keep the promises of their own. The contract suite has those of every primitive.
 
 #include <cstddef>
 #include <cstdint>
@@ -110,34 +110,25 @@ void check_same_bits_at_any_alignment(std::size_t count, std::uint64_t seed) {
   }
 }
 
-// Each replay finds the totals of the last in its scratch, and must not use them.
-void check_graphs_at_once(std::size_t count, std::uint64_t seed) {
-  std::vector<FloatScan> scans;
-  std::vector<test_util::GraphExec> graphs;
-  for (int i = 0; i < 4; ++i) {
-    const FloatScan& scan = scans.emplace_back(FloatScan{count, DeviceBuffer<float>(count)});
-    graphs.push_back(test_util::capture_graph(scan.stream, [&] { scan.enqueue(); }));
-  }
-  for (std::size_t replay = 0; replay < 2; ++replay) {
-    std::vector<std::vector<float>> inputs;
-    for (FloatScan& scan : scans) {
-      scan.values.copy_from(
-          inputs.emplace_back(test_util::random_positive_integers<float>(count, 2, seed++)));
-    }
-    for (std::size_t i = 0; i < scans.size(); ++i) {
-      WARPBOOK_CHECK(cudaGraphLaunch(graphs[i], scans[i].stream));
-    }
-    for (std::size_t i = 0; i < scans.size(); ++i) {
-      std::partial_sum(inputs[i].begin(), inputs[i].end(), inputs[i].begin());  // Below 2^24.
-      test_util::expect_equal(concat("sums in replay ", replay), scans[i].results(), inputs[i]);
-    }
-  }
-}
-
 void check_ones_widen() {
   const std::vector<std::uint8_t> ones(260, 1);
   const auto counts = scan_test::scan(ones, {ones.size()}, warpbook::Sum{}, std::uint64_t{0});
   test_util::expect_equal<std::uint64_t>("the last count", counts.back(), 260);
+}
+
+// The values rise and fall between -8 and 8, so the sum of any adjacent ones is exact.
+template <class Float16>
+void check_own_type(std::size_t count, std::uint64_t seed) {
+  std::vector<float> sums = test_util::random_positive_integers<float>(count, 8, seed);
+  std::vector<float> steps(count);
+  std::adjacent_difference(sums.begin(), sums.end(), steps.begin());
+  const std::vector<Float16> values(steps.begin(), steps.end());
+  for (const std::size_t offset : {0, 3}) {
+    const scan_test::Layout layout{count, false, offset, offset};
+    test_util::expect_equal(layout.text(),
+                            scan_test::scan(values, layout, warpbook::Sum{}, Float16{}),
+                            std::vector<Float16>(sums.begin(), sums.end()));
+  }
 }
 
 // Neither const, nor of a result as narrow as its operands.
@@ -167,7 +158,7 @@ void check_refusals() {
   constexpr std::size_t bytes = scan_scratch_bytes<float>(count);
   const std::vector<float> ones(2 * count, 1);
   const DeviceBuffer<float> arrays(ones);
-  const DeviceBuffer<std::byte> scratch(bytes + 4);
+  const DeviceBuffer<std::byte> scratch(bytes);
   float* const from = arrays.data();
   float* const to = from + count;
   const auto scan = [](const float* values, ScanShape shape, float* results, void* memory,
@@ -176,13 +167,7 @@ void check_refusals() {
   };
   using support::expect_refused;
   constexpr std::uint64_t huge = std::uint64_t{1} << 32U;
-  expect_refused("null values", scan(nullptr, count, to, scratch.data(), bytes));
-  expect_refused("null results", scan(from, count, nullptr, scratch.data(), bytes));
-  expect_refused("null scratch", scan(from, count, to, nullptr, bytes));
-  expect_refused("small scratch", scan(from, count, to, scratch.data(), bytes - 1));
-  expect_refused("unaligned scratch", scan(from, count, to, scratch.data() + 4, bytes));
   expect_refused("results one value on", scan(from, count, from + 1, scratch.data(), bytes));
-  expect_refused("scratch in the values", scan(from, count, to, from, bytes));
   expect_refused("a shape that overflows",
                  scan(from, {huge, huge}, to, scratch.data(), ~std::size_t{0}));
   expect_refused("wider results in place",
@@ -198,7 +183,7 @@ void check_refusals() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  support::Suite suite("Checks the order, scratch, graphs and refusals of warpbook's scans.");
+  support::Suite suite("Checks the order, types, scratch and shapes of warpbook's scans.");
   const auto add_same_bits = [&](ScanShape shape, int runs) {
     suite.add(concat("same_bits/", runs, "_runs/", shape.count() / shape.segment_length(), 'x',
                      shape.segment_length()),
@@ -211,9 +196,9 @@ int main(int argc, char** argv) {
   for (const std::size_t count : {5200, 100003, 8000009}) {
     suite.add(concat("any_alignment/", count), count,
               [&suite, count] { check_same_bits_at_any_alignment(count, suite.seed()); });
-    suite.add(concat("graphs_at_once/", count), count,
-              [&suite, count] { check_graphs_at_once(count, suite.seed()); });
   }
+  suite.add("sums_in_f16", 24007, [&] { check_own_type<__half>(24007, suite.seed()); });
+  suite.add("sums_in_bf16", 24007, [&] { check_own_type<__nv_bfloat16>(24007, suite.seed()); });
   suite.add("260_ones", check_ones_widen);
   suite.add("casual_operator", check_casual_operator);
   suite.add("scratch_size", [] {

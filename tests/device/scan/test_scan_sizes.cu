@@ -100,7 +100,7 @@ void add_cases(support::Suite& suite, const std::string& type) {
   suite.add(concat(type, "/every_alignment"), 7 * least, [&suite] {
     for (std::size_t offset = 0; offset < 16; ++offset) {
       const Layout layout{
-          7 * least - offset, offset % 3 == 0, offset, offset / 2,
+          7 * least - offset, offset % 3 == 0, offset, offset * 7 % 16,
           offset == 0 && sizeof(typename Reduction::Value) == sizeof(typename Reduction::Result)};
       check<Reduction, Policy>(layout, suite.seed());
     }
@@ -193,6 +193,7 @@ int main(int argc, char** argv) {
   support::Suite suite("Checks warpbook's scans at each boundary of their tiling.");
   add_cases<SumOf<std::uint8_t>>(suite, "u8");
   add_cases<SumOf<std::uint8_t, std::uint64_t, 255>>(suite, "u8_to_u64");
+  add_cases<SumOf<__half, float, 3>>(suite, "f16_to_f32");
   add_cases<SumOf<float, float, 3>>(suite, "f32");
   add_cases<SumOf<std::int32_t, float, 3>, OneStage>(suite, "i32_to_f32_one_stage");
   add_cases<Composition>(suite, "non_commutative");

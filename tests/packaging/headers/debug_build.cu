@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "warpbook/device/arg_extremes.cuh"
 #include "warpbook/device/exact_sum.cuh"
 #include "warpbook/device/fused_pipeline.cuh"
 #include "warpbook/device/radix_sort.cuh"
@@ -25,4 +26,11 @@ int main() {
   warpbook::inclusive_scan(bytes, 0, doubles, warpbook::Sum{}, nullptr, 0);
   warpbook::exact_sum(nullptr, 0, nullptr, nullptr, 0);
   warpbook::fused_pipeline({}, nullptr, nullptr, 16, 0, nullptr, {}, nullptr);
+
+  // The calls above are not [[nodiscard]], and these are.
+  warpbook::Workspace workspace;
+  const warpbook::DeviceCount count(integers, 1);
+  std::int64_t* const index = nullptr;
+  return warpbook::exact_sum(doubles, count, doubles, workspace) +
+         warpbook::argmax(doubles, count, index, nullptr, 0);
 }

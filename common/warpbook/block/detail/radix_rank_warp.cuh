@@ -3,7 +3,7 @@
 
 #include <cuda_runtime.h>
 
-#include "warpbook/block/detail/warp.cuh"
+#include "warpbook/detail/warp.cuh"
 
 namespace warpbook::detail {
 
@@ -58,17 +58,6 @@ __device__ unsigned lanes_sharing_digit(unsigned digit, unsigned lanes, unsigned
     sharing = and_of_three(sharing, by_bit[bit], by_bit[bit + 1]);
   }
   return Bits % 2 == 0 ? sharing & by_bit[Bits - 1] : sharing;
-}
-
-// The sum of `value` over lanes 0 to `lane`. The first Lanes lanes of the warp call it.
-template <int Lanes, class T>
-__device__ T sum_up_to_lane(T value, int lane) {
-#pragma unroll
-  for (int distance = 1; distance < Lanes; distance *= 2) {
-    const T earlier = __shfl_up_sync(first_lanes(Lanes), value, distance);
-    if (lane >= distance) value += earlier;
-  }
-  return value;
 }
 
 }  // namespace warpbook::detail

@@ -11,6 +11,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "warpbook/detail/float16.h"
 #include "warpbook/detail/log/format.h"
 #include "warpbook/detail/log/layout.h"
 
@@ -62,7 +63,7 @@ constexpr bool can_store(LogType type) {
     case LogType::int64:
       return is_integer_like<T> && sizeof(T) == 8;
     case LogType::real:
-      return std::is_floating_point_v<T>;
+      return is_float<T>;
     case LogType::pointer:
       return std::is_pointer_v<T> || std::is_null_pointer_v<T>;
     case LogType::string:
@@ -84,8 +85,9 @@ struct CheckLogArgument {
                 "one of 64 bits write %lld, %llu or %zu, and for a float %g.");
   static_assert(fits || Wanted != LogType::int64,
                 "WARPBOOK_LOG: the lengths l, ll, j, z and t need an integer of 64 bits here.");
-  static_assert(fits || Wanted != LogType::real,
-                "WARPBOOK_LOG: %f, %e, %g or %a needs a float or a double here.");
+  static_assert(
+      fits || Wanted != LogType::real,
+      "WARPBOOK_LOG: %f, %e, %g or %a needs a float or a double, or a 16-bit float, here.");
   static_assert(fits || Wanted != LogType::pointer, "WARPBOOK_LOG: %p needs a pointer here.");
   static_assert(fits || Wanted != LogType::string,
                 "WARPBOOK_LOG: %s needs a pointer to char here, and not a volatile one.");
@@ -119,7 +121,7 @@ __host__ __device__ auto to_stored(T value, [[maybe_unused]] int precision) {
   } else if constexpr (Type == LogType::pointer) {
     return std::uint64_t{reinterpret_cast<std::uintptr_t>(value)};
   } else if constexpr (Type == LogType::real) {
-    const double real = value;
+    const double real = promoted(value);
     std::uint64_t bits = 0;
     memcpy(&bits, &real, sizeof(bits));
     return bits;

@@ -1,23 +1,41 @@
-// A fixed-point number wide enough to hold any sum of floats exactly, and its rounding to a float.
+// A fixed-point number wide enough to hold any sum of floats or doubles exactly, and its rounding.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include <cstdint>
+#include <cuda/atomic>
 #include <cuda/std/limits>
+#include <type_traits>
 
 namespace warpbook::detail {
 
-// Digit d counts units of 2^(16 d - 150), of which any float with an exponent field of 16 d or more
-// is a whole multiple. A digit may be negative and far wider than 16 bits: carries come last.
-struct LongAccumulator {
-  static constexpr int digit_bits = 16;
-  static constexpr int lowest_exponent = -150;
-  static constexpr int float_digits = 256 / digit_bits;  // Those that an exponent field can name.
-  static constexpr int digit_count = float_digits + 2;
+inline constexpr int exact_sum_threads = 256;
+inline constexpr int exact_digit_bits = 16;
 
-  static constexpr unsigned saw_plus_infinity = 1;
-  static constexpr unsigned saw_minus_infinity = 2;  // A NaN counts as both.
+inline constexpr unsigned saw_plus_infinity = 1;
+inline constexpr unsigned saw_minus_infinity = 2;  // A NaN counts as both.
+
+// Digit d counts units of 2^(16 d + lowest_exponent), of which any value with an exponent field of
+// 16 d or more is a whole multiple. A digit may be negative and far wider than 16 bits: carries
+// come last.
+template <class Float>
+struct LongAccumulator {
+  static constexpr bool is_double = std::is_same_v<Float, double>;
+  static constexpr int lowest_exponent = is_double ? -1075 : -150;
+  // Those that a block adds to. A double's significand reaches four past the one of its exponent.
+  static constexpr int block_digits =
+      is_double ? 2048 / exact_digit_bits + 4 : 256 / exact_digit_bits;
+  static constexpr int digit_count = block_digits + 32 / exact_digit_bits;
+
+  // In two halves, so that no number of blocks can overflow a digit.
+  __device__ void add(int digit, std::int64_t units) {
+    using Digit = cuda::atomic_ref<std::int64_t, cuda::thread_scope_device>;
+    if (units == 0) return;
+    Digit(digits[digit]).fetch_add(units & 0xFFFFFFFF, cuda::memory_order_relaxed);
+    Digit(digits[digit + 32 / exact_digit_bits])
+        .fetch_add(units >> 32U, cuda::memory_order_relaxed);
+  }
 
   std::int64_t digits[digit_count];
   unsigned infinities;
@@ -36,39 +54,51 @@ __device__ inline float narrow(double wide) {
   return value;
 }
 
-// To the nearest float, and a tie to the even one.
-__device__ __forceinline__ float round_to_float(const LongAccumulator& sum) {
-  using Limits = cuda::std::numeric_limits<float>;
-  if (sum.infinities == LongAccumulator::saw_plus_infinity) return Limits::infinity();
-  if (sum.infinities == LongAccumulator::saw_minus_infinity) return -Limits::infinity();
+// To the nearest Float, and a tie to the even one. It overwrites the digits.
+template <class Float>
+__device__ __forceinline__ Float round_once(LongAccumulator<Float>& sum) {
+  using Limits = cuda::std::numeric_limits<Float>;
+  using Sum = LongAccumulator<Float>;
+  if (sum.infinities == saw_plus_infinity) return Limits::infinity();
+  if (sum.infinities == saw_minus_infinity) return -Limits::infinity();
   if (sum.infinities != 0) return Limits::quiet_NaN();
 
-  constexpr int bits = LongAccumulator::digit_bits;
-  constexpr std::int64_t base = std::int64_t{1} << bits;
-  // After the carries every digit is from 0 to base - 1, and `top` has the rest and the sign.
-  int digits[LongAccumulator::digit_count];
+  // After the carries every digit is from 0 to 2^16 - 1, and `top` has the rest and the sign.
   std::int64_t top = 0;
-#pragma unroll
-  for (int d = 0; d < LongAccumulator::digit_count; ++d) {
-    top += sum.digits[d];
-    digits[d] = static_cast<int>(top & (base - 1));
-    top >>= bits;
+#pragma unroll 18
+  for (std::int64_t& digit : sum.digits) {
+    top += digit;
+    digit = top & 0xFFFF;
+    top >>= exact_digit_bits;
   }
 
-  // Takes digits from the top until it has well over a float's 24 bits. If anything nonzero is
-  // left, an odd last bit says so: that is all that the rounding needs to know of it.
-  int exponent = LongAccumulator::lowest_exponent + bits * LongAccumulator::digit_count;
+  // Takes bits from the top until it has well over a Float's. If anything nonzero is left, an odd
+  // last bit says so: that is all that the rounding needs to know of it. A double needs 55 bits,
+  // which leaves room in `top` for only a byte at a time.
+  constexpr int step = Sum::is_double ? 8 : exact_digit_bits;
+  constexpr std::int64_t enough = std::int64_t{1} << (Sum::is_double ? 55 : 32);
+  int exponent = Sum::lowest_exponent + exact_digit_bits * Sum::digit_count;
   bool is_inexact = false;
+#pragma unroll Sum::is_double ? 2 : 18
+  for (int d = Sum::digit_count - 1; d >= 0; --d) {
 #pragma unroll
-  for (int d = LongAccumulator::digit_count - 1; d >= 0; --d) {
-    if (llabs(top) < std::int64_t{1} << 32U) {
-      top = top * base + digits[d];
-      exponent -= bits;
-    } else {
-      is_inexact = is_inexact || digits[d] != 0;
+    for (int shift = exact_digit_bits - step; shift >= 0; shift -= step) {
+      const int bits = static_cast<int>(sum.digits[d]) >> shift & ((1 << step) - 1);
+      if (llabs(top) < enough) {
+        top = top * (1 << step) + bits;
+        exponent -= step;
+      } else {
+        is_inexact = is_inexact || bits != 0;
+      }
     }
   }
-  return narrow(scalbn(static_cast<double>(is_inexact ? top | 1 : top), exponent));
+  // Either the cast or narrow() rounds, never both. A subnormal sum needs no rounding at all.
+  const double nearest = scalbn(static_cast<double>(is_inexact ? top | 1 : top), exponent);
+  if constexpr (Sum::is_double) {
+    return nearest;
+  } else {
+    return narrow(nearest);
+  }
 }
 
 }  // namespace warpbook::detail

@@ -1,125 +1,96 @@
-// The kernel behind warpbook::exact_sum.
-//
-// A thread keeps a double for each run of 16 exponents. The floats in one run are whole multiples
-// of one unit, each below 2^39 units, so a double's 53 bits add 2^14 of them with no rounding. That
-// costs the same few instructions for any value. The bins end up in a LongAccumulator.
+// The kernel behind warpbook::exact_sum, and its launch. Each block sums its values in bins and
+// adds those to one LongAccumulator, which the last block rounds.
 #pragma once
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstdint>
-#include <cstring>
-#include <cuda/atomic>
+#include <type_traits>
 
-#include "warpbook/device/detail/exact_sum/accumulator.cuh"
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/count.cuh"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/scratch.h"
+#include "warpbook/detail/sweep.cuh"
+#include "warpbook/detail/tickets.cuh"
+#include "warpbook/device/detail/exact_sum/double_bins.cuh"
+#include "warpbook/device/detail/exact_sum/float_bins.cuh"
 
 namespace warpbook::detail {
 
-// Half of what a bin can take, which leaves room for the input's ragged ends.
-inline constexpr std::uint64_t exact_sum_values_per_thread = 1U << 13U;
-// Their bins fill 32 KiB, and the sum of one bin over all of them stays below 2^61.
-inline constexpr unsigned exact_sum_threads = 256;
-
+template <class Float>
 struct ExactSumScratch {
-  LongAccumulator sum;
-  unsigned finished_blocks;
+  static_assert(std::is_same_v<Float, float> || std::is_same_v<Float, double>,
+                "warpbook::exact_sum gives a float or a double.");
+  LongAccumulator<Float> sum;
+  Tickets tickets;
 };
 
-// To be declared __shared__.
-class ExponentBins {
- public:
-  __device__ void clear() {
-#pragma unroll
-    for (auto& bin : bins_) bin[threadIdx.x] = 0;
-  }
+template <class Float>
+using ExactBins = std::conditional_t<std::is_same_v<Float, double>, DoubleBins, FloatBins>;
 
-  __device__ void add(float value) {
-    const unsigned exponent = __float_as_uint(value) >> 23U & 0xFFU;
-    bins_[exponent / LongAccumulator::digit_bits][threadIdx.x] += widen(value);
-  }
+// As UnlessPlain. That overload also takes whatever converts to a pointer, such as nullptr.
+template <class Count, class Iterator, class Float>
+using UnlessPlainFloats =
+    std::enable_if_t<std::is_same_v<Count, DeviceCount> || !std::is_same_v<Float, float> ||
+                         !std::is_convertible_v<Iterator, const float*>,
+                     int>;
 
-  // The whole block calls it, after a barrier. Half a warp totals each bin.
-  __device__ __forceinline__ void add_to(LongAccumulator& sum) const {
-    constexpr unsigned sharing = exact_sum_threads / bin_count;
-    const int bin = threadIdx.x / sharing;
-    const double per_unit =
-        scalbn(1.0, -LongAccumulator::lowest_exponent - LongAccumulator::digit_bits * bin);
-    std::int64_t units = 0;
-    unsigned infinities = 0;
-#pragma unroll 4
-    for (unsigned column = threadIdx.x % sharing; column < exact_sum_threads; column += sharing) {
-      const double part = bins_[bin][column];
-      if (isfinite(part)) {
-        units += static_cast<std::int64_t>(part * per_unit);
-      } else {
-        if (!(part < 0)) infinities |= LongAccumulator::saw_plus_infinity;
-        if (!(part > 0)) infinities |= LongAccumulator::saw_minus_infinity;
-      }
-    }
-    if (infinities != 0) atomicOr(&sum.infinities, infinities);
-#pragma unroll
-    for (unsigned step = 1; step < sharing; step *= 2) units += __shfl_xor_sync(~0U, units, step);
-    if (threadIdx.x % sharing != 0 || units == 0) return;
+inline namespace WARPBOOK_DETAIL_BUILD {
 
-    // In two halves, so that no number of blocks can overflow a digit.
-    add_to_digit(sum.digits[bin], units & 0xFFFFFFFF);
-    add_to_digit(sum.digits[bin + 32 / LongAccumulator::digit_bits], units >> 32U);
-  }
-
- private:
-  static constexpr unsigned bin_count = LongAccumulator::float_digits;
-
-  __device__ static void add_to_digit(std::int64_t& digit, std::int64_t units) {
-    cuda::atomic_ref<std::int64_t, cuda::thread_scope_device>(digit).fetch_add(
-        units, cuda::memory_order_relaxed);
-  }
-
-  double bins_[bin_count][exact_sum_threads];  // A thread's column stays in its own banks.
-};
-
-// The `ragged` values before the first 16-byte boundary, and those after the last, go singly.
-template <int Loads>
+template <int Loads, class Iterator, class Count, class Float>
 __global__ void __launch_bounds__(exact_sum_threads)
-    sum_exactly(const float* values, std::uint64_t count, unsigned ragged, float* result,
-                ExactSumScratch* scratch) {
-  __shared__ ExponentBins bins;
+    sum_exactly(Iterator values, Count count, Float* result, ExactSumScratch<Float>* scratch) {
+  __shared__ ExactBins<Float> bins;
   bins.clear();
-
-  const auto* const packs = reinterpret_cast<const float4*>(values + ragged);
-  const std::uint64_t pack_count = (count - ragged) / 4;
-  constexpr std::uint64_t tile = std::uint64_t{Loads} * exact_sum_threads;
-  for (std::uint64_t first = blockIdx.x * tile + threadIdx.x; first < pack_count;
-       first += gridDim.x * tile) {
-    // Every load is issued before the first is used, so that their latencies overlap.
-    float4 loaded[Loads]{};
-#pragma unroll
-    for (unsigned i = 0; i < Loads; ++i) {
-      const std::uint64_t pack = first + std::uint64_t{i} * exact_sum_threads;
-      if (pack < pack_count) loaded[i] = __ldg(packs + pack);
-    }
-#pragma unroll
-    for (const float4& pack : loaded) {
-      bins.add(pack.x);
-      bins.add(pack.y);
-      bins.add(pack.z);
-      bins.add(pack.w);
-    }
-  }
-  if (blockIdx.x == 0) {
-    const std::uint64_t leftover = ragged + 4 * pack_count + threadIdx.x;
-    if (threadIdx.x < ragged) bins.add(values[threadIdx.x]);
-    if (leftover < count) bins.add(values[leftover]);
-  }
+  for_each_value<exact_sum_threads, Loads>(values, count.read(),
+                                           [](Float value) { bins.add(value); });
   __syncthreads();
   bins.add_to(scratch->sum);
-  __syncthreads();
-  if (threadIdx.x != 0) return;
+  if (!scratch->tickets.is_last_to_finish()) return;
 
-  // Releases this block's additions, and acquires those of the blocks that finished before it.
-  cuda::atomic_ref<unsigned, cuda::thread_scope_device> finished(scratch->finished_blocks);
-  if (finished.fetch_add(1, cuda::memory_order_acq_rel) + 1 < gridDim.x) return;
-  *result = round_to_float(scratch->sum);
-  memset(scratch, 0, sizeof(*scratch));  // Its padding too, which warpbook::reduce would read.
+  __shared__ LongAccumulator<Float> sum;
+  if (threadIdx.x < sum.digit_count) {
+    sum.digits[threadIdx.x] = scratch->sum.digits[threadIdx.x];
+    scratch->sum.digits[threadIdx.x] = 0;
+  }
+  if (threadIdx.x == 0) {
+    sum.infinities = scratch->sum.infinities;
+    scratch->sum.infinities = 0;
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) *result = round_once(sum);
 }
 
+template <class Policy, class Iterator, class Count, class Float>
+cudaError_t launch_exact_sum(Iterator values, const Count& given, Float* result, Scratch scratch) {
+  constexpr int loads = Policy::loads_per_thread;
+  static_assert(loads >= 1 && loads <= 64 && Policy::blocks >= 0,
+                "An exact_sum policy needs 1 to 64 loads, and no negative number of blocks.");
+  static_assert(
+      std::is_same_v<ValueOf<Iterator>, Float>,
+      "warpbook::exact_sum needs values of its result's type: pass a transform iterator.");
+  static_assert(sizeof(ExactSumScratch<Float>) <= zeroed_scratch_bytes);
+  auto count = count_from(given);
+  if (count.bound > std::uint64_t{1} << 48U) return cudaErrorInvalidValue;
+  const cudaError_t status =
+      scratch.prepare({sizeof(ExactSumScratch<Float>), ScratchState::zeroed},
+                      {span_of(values, count.bound), count.span()}, {span_of(result, 1)});
+  if (status != cudaSuccess) return status;
+
+  constexpr int threads = exact_sum_threads;
+  const auto kernel = sum_exactly<loads, ReadOnly<Iterator>, decltype(count), Float>;
+  Launcher launcher(scratch.stream());
+  const std::uint64_t wanted =
+      Policy::blocks > 0 ? Policy::blocks : launcher.resident_blocks(kernel, threads);
+  const std::uint64_t tiles = divide_up(count.bound, sweep_tile_size<Float, threads, loads>);
+  const std::uint64_t fewest =
+      divide_up(count.bound, ExactBins<Float>::values_per_thread * threads);
+  launcher.launch(kernel, {std::max({std::min(wanted, tiles), fewest, std::uint64_t{1}}), threads},
+                  values, count, result, static_cast<ExactSumScratch<Float>*>(scratch.memory()));
+  return launcher.status();
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook::detail

@@ -6,16 +6,21 @@
 
 #include <cstdint>
 
-#include "warpbook/device/detail/radix_sort/keys.cuh"
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/pack.cuh"
 #include "warpbook/device/detail/radix_sort/plan.cuh"
 
 namespace warpbook::detail::radix_sort {
 
 inline constexpr int fill_threads = digits;
 
-template <class Order>
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Order, class Count>
 __global__ void __launch_bounds__(fill_threads)
-    fill_from_counts(std::uint8_t* keys, std::int64_t count, Order order, const Plan* plan) {
+    fill_from_counts(std::uint8_t* keys, Count counted, Order order, const Plan* plan) {
+  const auto count = static_cast<std::int64_t>(counted.read());
   __shared__ std::int64_t starts[digits + 1];
   starts[threadIdx.x] = plan->starts[0][threadIdx.x];
   if (threadIdx.x == 0) starts[digits] = count;
@@ -33,20 +38,21 @@ __global__ void __launch_bounds__(fill_threads)
   };
 
   // A thread takes 16 aligned bytes at a time, so the first of all may begin before the array.
-  constexpr int pack_size = sizeof(uint4);
+  constexpr int size = pack_size<std::uint8_t>;
   const std::int64_t thread = std::int64_t{blockIdx.x} * fill_threads + threadIdx.x;
-  const std::int64_t stride = std::int64_t{gridDim.x} * fill_threads * pack_size;
-  const std::int64_t skew = reinterpret_cast<std::uintptr_t>(keys) % pack_size;
-  for (std::int64_t first = thread * pack_size - skew; first < count; first += stride) {
+  const std::int64_t stride = std::int64_t{gridDim.x} * fill_threads * size;
+  const std::int64_t skew = bytes_past_boundary(keys);
+  for (std::int64_t first = thread * size - skew; first < count; first += stride) {
     const unsigned four_keys = key_at(first) * 0x01010101U;
-    if (first >= 0 && first + pack_size <= starts[digit + 1]) {
+    if (first >= 0 && first + size <= starts[digit + 1]) {
       *reinterpret_cast<uint4*>(keys + first) = {four_keys, four_keys, four_keys, four_keys};
       continue;
     }
-    for (std::int64_t i = first < 0 ? 0 : first; i < first + pack_size && i < count; ++i) {
+    for (std::int64_t i = first < 0 ? 0 : first; i < first + size && i < count; ++i) {
       keys[i] = key_at(i);
     }
   }
 }
 
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook::detail::radix_sort

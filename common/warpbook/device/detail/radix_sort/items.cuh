@@ -39,7 +39,6 @@ struct Arrays {
   Items<const Key, const Value> input;
   Items<Key, Value> output;
   Items<Key, Value> spare;
-  std::uint64_t count;
 
   [[nodiscard]] __device__ Items<Key, Value> destination(Array array) const {
     return in_global_memory(array == Array::output ? output : spare);

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <cuda/atomic>
 
-#include "warpbook/device/detail/radix_sort/keys.cuh"
+#include "warpbook/detail/key_order.cuh"
 
 namespace warpbook::detail::radix_sort {
 

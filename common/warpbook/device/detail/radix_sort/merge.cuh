@@ -5,8 +5,9 @@
 
 #include <cuda_runtime.h>
 
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/key_order.cuh"
 #include "warpbook/device/detail/radix_sort/items.cuh"
-#include "warpbook/device/detail/radix_sort/keys.cuh"
 
 namespace warpbook::detail::radix_sort {
 
@@ -28,10 +29,14 @@ __device__ void pass_keys_under(const Key* (&at)[Searches],
   if constexpr (Size > 1) pass_keys_under<Size - step>(at, bounds, order);
 }
 
+inline namespace WARPBOOK_DETAIL_BUILD {
+
 // The last tile is padded with keys that go before none.
-template <int TileSize, class Order, class Value, class Key = typename Order::Key>
+template <int TileSize, class Order, class Value, class Count, class Key = typename Order::Key>
 __global__ void __launch_bounds__(merge_threads)
-    merge_tiles(Items<Key, Value> from, Items<Key, Value> to, int count, Order order) {
+    merge_tiles(Items<Key, Value> from, Items<Key, Value> to, Count counted, Order order) {
+  const auto count = static_cast<int>(counted.read());
+  if (Count::is_on_device && static_cast<int>(blockIdx.x) * merge_keys >= count) return;
   constexpr int searches = 4;
   const int group = threadIdx.x / merge_keys;
   const int slot = threadIdx.x % merge_keys;
@@ -70,4 +75,5 @@ __global__ void __launch_bounds__(merge_threads)
   if constexpr (is_value<Value>) to.values[position] = from.values[index];
 }
 
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook::detail::radix_sort

@@ -8,9 +8,10 @@
 #include <cstdint>
 
 #include "warpbook/block/radix_rank.cuh"
-#include "warpbook/device/detail/launcher.cuh"
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/launcher.cuh"
 #include "warpbook/device/detail/radix_sort/items.cuh"
-#include "warpbook/device/detail/radix_sort/keys.cuh"
 #include "warpbook/device/detail/radix_sort/look_back.cuh"
 #include "warpbook/device/detail/radix_sort/plan.cuh"
 #include "warpbook/device/detail/radix_sort/store.cuh"
@@ -40,17 +41,20 @@ __device__ void load_items(const T* first, int left, Register padding, Register 
   }
 }
 
-// For a count of at least one whole tile.
-template <class Tile, class Order, class Value, class Key = typename Order::Key>
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+// A count on the host must fill at least one tile.
+template <class Tile, class Order, class Value, class Count, class Key = typename Order::Key>
 __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_multiprocessor)
-    sort_by_digit(Arrays<Key, Value> arrays, Order order, Plan* plan, bool is_shortcut,
-                  int step_number, LookBack look_back) {
+    sort_by_digit(Arrays<Key, Value> arrays, Count counted, Order order, Plan* plan,
+                  bool is_shortcut, int step_number, LookBack look_back) {
   Step& step = is_shortcut ? plan->shortcut[step_number] : plan->full_sort[step_number];
   const bool takes_tiles = threadIdx.x == Tile::threads - 1;
-  const auto take_tile = [&] { return takes_tiles ? atomicAdd(&step.tiles_taken, 1) : 0; };
+  const auto take_tile = [&] { return takes_tiles ? step.tiles.draw() : 0; };
   const unsigned first_tile = take_tile();  // First, so that its trip to L2 overlaps the plan's.
   if (!step.is_needed || (!is_shortcut && plan->needs_full_sort == 0)) return;
 
+  const std::uint64_t total = counted.read();
   using Storage = PassStorage<Tile, Order, Value>;
   auto& storage = dynamic_shared<Storage>();
   typename Storage::Rank rank(storage.rank);
@@ -67,9 +71,9 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_multiprocessor
   typename Order::Word keys[Tile::items_per_thread];
   Value values[Tile::items_per_thread]{};
   bool is_loaded = false;
-  for (unsigned tile = storage.first_tile; std::uint64_t{tile} * Tile::size < arrays.count;) {
+  for (unsigned tile = storage.first_tile; std::uint64_t{tile} * Tile::size < total;) {
     const std::uint64_t start = std::uint64_t{tile} * Tile::size;
-    const int size = arrays.count - start < Tile::size ? arrays.count - start : Tile::size;
+    const int size = total - start < Tile::size ? total - start : Tile::size;
     if (!is_loaded) {  // Only the block's first tile, and a partial one.
       const std::uint64_t first = start + rank.position(0);
       const int left = size - rank.position(0);
@@ -83,12 +87,14 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_multiprocessor
     if (digit < digits) look_back.post_count(tile, digit, rank.digit_count(digit));
 
     // 2. Sort into shared memory. As each item leaves its register the next tile's is loaded there,
-    // so memory works while the block ranks. If no whole tile is next, tile 0 stands in for it.
+    // so memory works while the block ranks. If no whole tile is next, tile 0 stands in for it,
+    // which saves a test. A count on the device may not fill tile 0.
     const unsigned next_tile = storage.next_tile;
-    is_loaded = (std::uint64_t{next_tile} + 1) * Tile::size <= arrays.count;
+    is_loaded = (std::uint64_t{next_tile} + 1) * Tile::size <= total;
     const auto next = std::uint64_t{is_loaded ? next_tile : 0} * Tile::size + rank.position(0);
     rank.for_each_rank(keys, storage.digit_of, [&](int item, int position) {
       storage.sorted.put(position, keys[item], values[item]);
+      if (Count::is_on_device && !is_loaded) return;
       const int ahead = item * warp_threads;
       keys[item] = (from.keys + next)[ahead];
       if constexpr (is_value<Value>) values[item] = (from.values + next)[ahead];
@@ -111,4 +117,5 @@ __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_multiprocessor
   }
 }
 
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook::detail::radix_sort

@@ -9,9 +9,10 @@
 
 #include <cstdint>
 
-#include "warpbook/block/detail/radix_rank_warp.cuh"
+#include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/tickets.cuh"
+#include "warpbook/detail/warp.cuh"
 #include "warpbook/device/detail/radix_sort/items.cuh"
-#include "warpbook/device/detail/radix_sort/keys.cuh"
 
 namespace warpbook::detail::radix_sort {
 
@@ -24,7 +25,7 @@ struct Step {
   unsigned char place;
   Array from;
   Array to;
-  unsigned tiles_taken;
+  Tickets tiles;
 };
 
 // In scratch, zeroed before the histogram.
@@ -35,7 +36,7 @@ struct Plan {
   Step full_sort[max_places];  // Starts from the input, so it can follow a failed shortcut.
   int tie_shift;               // The shortcut sorts by field >> tie_shift. 0 if it is not taken.
   unsigned needs_full_sort;
-  unsigned histogram_blocks_done;
+  Tickets histogram_tickets;
 };
 
 // How many steps the host launches for the shortcut.
@@ -79,7 +80,7 @@ __device__ inline void lay_out_steps(Step* steps, unsigned places, Array last) {
   const Array other = last == Array::output ? Array::spare : Array::output;
   for (Array from = Array::input; places != 0; places &= places - 1) {
     const Array to = __popc(places) % 2 == 1 ? last : other;
-    *steps++ = {true, static_cast<unsigned char>(__ffs(places) - 1), from, to, 0};
+    *steps++ = {true, static_cast<unsigned char>(__ffs(places) - 1), from, to, {}};
     from = to;
   }
 }

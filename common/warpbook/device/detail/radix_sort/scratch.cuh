@@ -5,8 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/scratch.h"
 #include "warpbook/device/detail/radix_sort/items.cuh"
-#include "warpbook/device/detail/radix_sort/keys.cuh"
 #include "warpbook/device/detail/radix_sort/plan.cuh"
 
 namespace warpbook::detail::radix_sort {
@@ -37,37 +39,29 @@ struct Tiles {
   }
 };
 
-inline constexpr std::size_t line_bytes = 128;
-
-// Offsets from the start. The plan comes first, and is zeroed together with the look-back's words.
-// The spare arrays have room to move up to the next cache line, wherever the scratch begins.
-struct ScratchLayout {
-  std::size_t look_back;
-  std::size_t spare_keys;
-  std::size_t spare_values;
-  std::size_t end;
-};
-
 constexpr std::size_t look_back_bytes(std::uint64_t count, int tile_size) {
-  return (count + tile_size - 1) / tile_size * digits * sizeof(std::uint64_t);
+  return divide_up(count, tile_size) * digits * sizeof(std::uint64_t);
 }
 
+// The plan comes first, and is zeroed together with the look-back's words. The spare arrays have
+// room to move up to the next cache line, wherever the scratch begins.
+struct SortScratch {
+  ScratchPart look_back;
+  ScratchPart spare_keys;
+  ScratchPart spare_values;
+};
+
 template <class Policy, class Key, class Value>
-constexpr ScratchLayout scratch_layout(std::uint64_t count) {
+constexpr SortScratch scratch_parts(std::uint64_t count) {
   using Sizes = Tiles<Policy, Key, Value>;
   constexpr int smallest_tile = std::min(Sizes::Medium::size, Sizes::Large::size);
-  const auto whole_lines = [](std::size_t bytes) {
-    return (bytes + line_bytes - 1) / line_bytes * line_bytes;
-  };
-  // One-byte keys need it only to merge: their single pass goes straight to the output.
-  const std::uint64_t spare = sizeof(Key) > 1 ? count : std::min(count, Sizes::most_to_merge(1));
+  // One-byte keys need spares only to merge: their single pass goes straight to the output.
+  const std::uint64_t spares = sizeof(Key) > 1 ? count : std::min(count, Sizes::most_to_merge(1));
 
-  ScratchLayout layout{};
-  layout.look_back = whole_lines(sizeof(Plan));
-  layout.spare_keys = layout.look_back + look_back_bytes(count, smallest_tile);
-  layout.spare_values = layout.spare_keys + whole_lines((spare + Sizes::Small::size) * sizeof(Key));
-  layout.end = layout.spare_values + spare * (item_bytes<Key, Value> - sizeof(Key)) + line_bytes;
-  return layout;
+  const ScratchPart plan{0, sizeof(Plan)};
+  const ScratchPart look_back = plan.then(look_back_bytes(count, smallest_tile));
+  const ScratchPart keys = look_back.then((spares + Sizes::Small::size) * sizeof(Key));
+  return {look_back, keys, keys.then(spares * (item_bytes<Key, Value> - sizeof(Key)) + line_bytes)};
 }
 
 }  // namespace warpbook::detail::radix_sort

@@ -9,9 +9,9 @@
 
 #include <cstdint>
 
-#include "warpbook/block/detail/radix_rank_warp.cuh"
+#include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/warp.cuh"
 #include "warpbook/device/detail/radix_sort/items.cuh"
-#include "warpbook/device/detail/radix_sort/keys.cuh"
 
 namespace warpbook::detail::radix_sort {
 

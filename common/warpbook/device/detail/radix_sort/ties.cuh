@@ -8,8 +8,9 @@
 #include <cstdint>
 #include <cuda/atomic>
 
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/key_order.cuh"
 #include "warpbook/device/detail/radix_sort/items.cuh"
-#include "warpbook/device/detail/radix_sort/keys.cuh"
 #include "warpbook/device/detail/radix_sort/plan.cuh"
 
 namespace warpbook::detail::radix_sort {
@@ -22,11 +23,14 @@ inline constexpr int tie_tile_size = 2048;
 inline constexpr int longest_tie = 256;
 static_assert(longest_tie % tie_threads == 0 && tie_tile_size % tie_threads == 0);
 
-template <class Order, class Value, class Key = typename Order::Key>
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Order, class Value, class Count, class Key = typename Order::Key>
 __global__ void __launch_bounds__(tie_threads)
-    break_ties(Arrays<Key, Value> arrays, Order order, Plan* plan) {
+    break_ties(Arrays<Key, Value> arrays, Count counted, Order order, Plan* plan) {
   const int shift = plan->tie_shift;
   if (shift == 0) return;
+  const std::uint64_t count = counted.read();
   const std::uint64_t low_bits = (std::uint64_t{1} << shift) - 1;
   const cuda::atomic_ref<unsigned, cuda::thread_scope_device> has_failed(plan->needs_full_sort);
 
@@ -34,9 +38,9 @@ __global__ void __launch_bounds__(tie_threads)
   __shared__ std::uint64_t window[longest_tie + tie_tile_size + longest_tie];
   std::uint64_t* const fields = window + longest_tie;
 
-  for (std::uint64_t start = std::uint64_t{blockIdx.x} * tie_tile_size; start < arrays.count;
+  for (std::uint64_t start = std::uint64_t{blockIdx.x} * tie_tile_size; start < count;
        start += std::uint64_t{gridDim.x} * tie_tile_size) {
-    const std::uint64_t left = arrays.count - start;
+    const std::uint64_t left = count - start;
     const int begin = start == 0 ? 0 : -longest_tie;
     const int end = left < tie_tile_size + longest_tie ? left : tie_tile_size + longest_tie;
     const Key* const keys = arrays.spare.keys + start;
@@ -82,4 +86,5 @@ __global__ void __launch_bounds__(tie_threads)
   }
 }
 
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook::detail::radix_sort

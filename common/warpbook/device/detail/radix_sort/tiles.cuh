@@ -6,9 +6,10 @@
 #include <cstdint>
 
 #include "warpbook/block/radix_rank.cuh"
-#include "warpbook/device/detail/launcher.cuh"
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/launcher.cuh"
 #include "warpbook/device/detail/radix_sort/items.cuh"
-#include "warpbook/device/detail/radix_sort/keys.cuh"
 
 namespace warpbook::detail::radix_sort {
 
@@ -23,16 +24,19 @@ struct TileSortStorage {
   std::uint16_t origins[is_value<Value> ? Tile::size : 1];
 };
 
+inline namespace WARPBOOK_DETAIL_BUILD {
+
 // Where there are tiles to merge, the last one's padding is stored too.
-template <class Tile, class Order, class Value, class Key = typename Order::Key>
+template <class Tile, class Order, class Value, class Count, class Key = typename Order::Key>
 __global__ void __launch_bounds__(Tile::threads)
-    sort_tiles(Items<const Key, const Value> from, Items<Key, Value> to, int count, Order order) {
+    sort_tiles(Items<const Key, const Value> from, Items<Key, Value> to, Count count, Order order) {
   using Storage = TileSortStorage<Tile, Key, Value>;
   auto& storage = dynamic_shared<Storage>();
   typename Storage::Rank rank(storage.rank);
 
   const int start = blockIdx.x * Tile::size;
-  const int size = count - start;
+  const int size = static_cast<int>(count.read()) - start;
+  if (Count::is_on_device && size <= 0) return;
 
   // Padding starts last and sorts last, so it stays past the real keys.
   typename Order::Word keys[Tile::items_per_thread];
@@ -76,4 +80,5 @@ __global__ void __launch_bounds__(Tile::threads)
   }
 }
 
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook::detail::radix_sort

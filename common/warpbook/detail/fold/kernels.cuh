@@ -1,0 +1,90 @@
+// The two kernels that fold an array into one total. A call launches one of them, once.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/fold/tile.cuh"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/mailbox.cuh"
+#include "warpbook/detail/tickets.cuh"
+
+namespace warpbook::detail {
+
+// Where the first tile starts. Block 0 takes the values before that into its totals.
+template <class Tile, class Iterator, class Fold>
+__device__ __forceinline__ std::uint64_t fold_head(Iterator values, std::uint64_t count, Fold& fold,
+                                                   typename Fold::Total& total) {
+  if constexpr (Tile::reading == Reading::after_head) {
+    const std::uint64_t head = packed_part(values, count).head;
+    if (blockIdx.x == 0 && threadIdx.x < head) {
+      total = fold.of_pack(load_pack<false, 1>(values + threadIdx.x), threadIdx.x);
+    }
+    return head;
+  } else {
+    return 0;
+  }
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+// For an input of at most one tile. Such a launch is all latency, so it does nothing else.
+template <class Tile, class Iterator, class Count, class Fold>
+__global__ void __launch_bounds__(Tile::threads)
+    fold_in_one_block(Iterator values, Count counted, Fold fold) {
+  const std::uint64_t count = counted.read();
+  auto head_total = fold.identity;
+  const std::uint64_t first = fold_head<Tile>(values, count, fold, head_total);
+  auto total = fold_share_of_tile<Tile>(values, first, static_cast<unsigned>(count - first), fold);
+  if constexpr (Tile::reading == Reading::after_head) total = fold.op(head_total, total);
+  total = fold_across_block<Tile::threads>(total, fold.op);
+  if (threadIdx.x == 0) fold.finish(total);
+}
+
+// Each block folds every gridDim.x-th tile and posts its total; the block that started last then
+// collects them. It cannot deadlock, however small or busy the GPU: when the last ticket is drawn,
+// every other block is already running, and none of those waits for anything.
+template <class Tile, bool FollowsZeroing, class Iterator, class Count, class Fold>
+__global__ void __launch_bounds__(Tile::threads)
+    fold_in_grid(Iterator values, Count counted, Fold fold, Tickets* tickets,
+                 Mailbox<typename Fold::Total>* mailboxes) {
+  // Drawn first if it can be, so that the loads hide its latency.
+  unsigned ticket = !FollowsZeroing && threadIdx.x == 0 ? tickets->draw_once() : ~0U;
+
+  constexpr std::uint64_t tile = Tile::size;
+  const std::uint64_t count = counted.read();
+  auto total = fold.identity;
+  std::uint64_t first = fold_head<Tile>(values, count, fold, total) + blockIdx.x * tile;
+  if constexpr (!Tile::is_aligned) {
+    // With no test between them, an iterator's loads are all issued before the first is used.
+#pragma unroll 1
+    for (; first + tile <= count; first += gridDim.x * tile) {
+      total = fold.op(total, fold_share_of_tile<Tile, true>(values, first, Tile::size, fold));
+    }
+  }
+#pragma unroll 1
+  for (; first < count; first += gridDim.x * tile) {
+    const auto in_tile = static_cast<unsigned>(count - first < tile ? count - first : tile);
+    total = fold.op(total, fold_share_of_tile<Tile>(values, first, in_tile, fold));
+  }
+  if constexpr (FollowsZeroing) {
+    wait_for_zeroing();
+    if (threadIdx.x == 0) ticket = tickets->draw_once();
+  }
+  total = fold_across_block<Tile::threads>(total, fold.op);
+  if (threadIdx.x == 0) mailboxes[blockIdx.x].post(total);
+  if (__syncthreads_or(ticket == gridDim.x - 1) == 0) return;
+
+  // In order of block index, not of arrival, so that floats round the same way on every run.
+  total = fold.identity;
+#pragma unroll 1
+  for (unsigned block = threadIdx.x; block < gridDim.x; block += Tile::threads) {
+    total = fold.op(total, mailboxes[block].take());
+  }
+  total = fold_across_block<Tile::threads>(total, fold.op);
+  if (threadIdx.x == 0) fold.finish(total);
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook::detail

@@ -1,0 +1,36 @@
+// Treating pointers and random-access iterators alike.
+#pragma once
+
+#include <cstdint>
+#include <cuda/std/iterator>
+#include <type_traits>
+
+namespace warpbook::detail {
+
+template <class Iterator>
+using ValueOf = std::remove_cv_t<typename cuda::std::iterator_traits<Iterator>::value_type>;
+
+// Whether it may travel as bytes. The tuples of a zip iterator may, though they define assignment.
+template <class T>
+inline constexpr bool is_plain_data =
+    std::is_trivially_copyable_v<T> ||
+    (std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>);
+
+template <class Iterator>
+__device__ __forceinline__ Iterator advanced(Iterator start, std::uint64_t distance) {
+  using Difference = typename cuda::std::iterator_traits<Iterator>::difference_type;
+  return start + static_cast<Difference>(distance);
+}
+
+// Never a proxy, which could not be converted further.
+template <class Iterator>
+__device__ __forceinline__ ValueOf<Iterator> value_at(Iterator start, std::uint64_t index) {
+  return *advanced(start, index);
+}
+
+// A pointer as one to const, so that the two share their kernels.
+template <class Iterator>
+using ReadOnly = std::conditional_t<std::is_pointer_v<Iterator>,
+                                    const std::remove_pointer_t<Iterator>*, Iterator>;
+
+}  // namespace warpbook::detail

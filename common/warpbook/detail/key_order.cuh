@@ -1,0 +1,90 @@
+// How keys compare. A primitive moves a key's bits untouched, and looks at them through KeyOrder,
+// which maps them to an unsigned number that is to ascend.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "warpbook/detail/float16.h"
+#include "warpbook/detail/pack.cuh"
+#include "warpbook/sort_order.h"
+
+namespace warpbook::detail {
+
+inline constexpr int digit_bits = 8;
+inline constexpr int digits = 1 << digit_bits;
+
+// Sign, direction and bit range are run-time values, so that they share their kernels.
+template <class KeyBits, bool IsFloat>
+struct KeyOrder {
+  using Key = KeyBits;
+  using Word = std::conditional_t<sizeof(Key) == 8, std::uint64_t, std::uint32_t>;
+  static constexpr int max_places = sizeof(Key);  // A place is where a digit stands.
+  static constexpr Word sign_bit = Word{1} << (8 * sizeof(Key) - 1);
+
+  // Takes one digit from a key's bits, in two instructions for an integer.
+  struct Digit {
+    int shift;
+    unsigned mask;
+    unsigned flip;
+    Word sign = sign_bit;  // As a constant, it would let the compiler keep each unfolded key.
+
+    __device__ unsigned operator()(Word key) const {
+      return (static_cast<unsigned>(unfold(key, sign) >> shift) & mask) ^ flip;
+    }
+  };
+
+  int begin_bit;
+  int places;
+  Word mask;  // The bit range.
+  Word flip;  // The sign bit of a signed integer; every other bit too for a descending sort.
+
+  // A range of no bits still has one place, in which all keys tie.
+  static KeyOrder of(bool is_signed_integer, SortOrder order, int begin_bit, int end_bit) {
+    const int bits = end_bit - begin_bit;
+    if (bits == 0) return {0, 1, 0, 0};
+    const Word mask = ~Word{0} >> (8 * sizeof(Word) - bits) << begin_bit;
+    Word flip = is_signed_integer ? sign_bit : 0;
+    if (order == SortOrder::descending) flip = ~flip;
+    return {begin_bit, (bits + digit_bits - 1) / digit_bits, mask, flip & mask};
+  }
+
+  // The number by which the key is sorted. Its lowest digit starts at begin_bit.
+  [[nodiscard]] __device__ Word field(Word key) const { return (unfold(key) & mask) ^ flip; }
+
+  [[nodiscard]] __device__ Digit digit(int place) const {
+    const int shift = begin_bit + place * digit_bits;
+    return {shift, static_cast<unsigned>(mask >> shift) % digits,
+            static_cast<unsigned>(flip >> shift) % digits};
+  }
+
+  // A key that nothing sorts after, to pad a tile with. For floats it is a NaN, not infinity.
+  [[nodiscard]] __device__ Word last_key() const {
+    if constexpr (IsFloat) return static_cast<Key>(flip == 0 ? ~sign_bit : ~Word{0});
+    return ~flip;
+  }
+
+  // A negative float falls as its bits rise, so those are inverted. -0 is taken for +0.
+  __device__ static Word unfold(Word key, Word sign = sign_bit) {
+    if constexpr (IsFloat) return (key | sign) ^ (key > sign ? ~Word{0} : 0);
+    return key;
+  }
+};
+
+template <class Key>
+inline constexpr bool is_key =
+    (std::is_integral_v<Key> || is_float<Key>) && sizeof(Key) <= 8 && !std::is_same_v<Key, bool>;
+
+template <class Key>
+using OrderOf = KeyOrder<Unsigned<sizeof(Key)>, is_float<Key>>;
+
+template <class Key>
+OrderOf<Key> order_of(SortOrder order, int begin_bit, int end_bit) {
+  return OrderOf<Key>::of(std::is_integral_v<Key> && std::is_signed_v<Key>, order, begin_bit,
+                          end_bit);
+}
+
+}  // namespace warpbook::detail

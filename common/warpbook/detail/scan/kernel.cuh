@@ -1,0 +1,70 @@
+// The kernel of the scan's engine.
+//
+// A block that waits for the tiles before its own leaves the memory bus idle. So it scans a tile by
+// itself, posts the total, and keeps the tile in shared memory while it loads the next. By the time
+// it comes back to add what came before, that has almost always arrived.
+//
+// It cannot deadlock, however small or busy the GPU: tiles are drawn in order by blocks that are
+// running, and a block waits only for tiles earlier than any that it has yet to post.
+#pragma once
+
+#include <cstdint>
+
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/mailbox.cuh"
+#include "warpbook/detail/scan/block.cuh"
+#include "warpbook/detail/scan/job.cuh"
+#include "warpbook/detail/tickets.cuh"
+
+namespace warpbook::detail {
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <int Threads, class Job, class Op>
+__global__ void __launch_bounds__(Threads)
+    scan_tiles(const __grid_constant__ Job job, Op op, Tickets* tickets,
+               Mailbox<typename Job::Total>* nodes) {
+  const ScanTiles& tiles = job.tiles;
+  const std::uint64_t count = job.count.read();
+  ScanBlock<Threads, Job, Op> block(job, count, nodes, op);
+  const auto draw = [&] { return threadIdx.x == 0 && tiles.most > 1 ? tickets->draw() : 0; };
+  const auto next = [&](unsigned stage) { return stage + 1 == tiles.stages ? 0 : stage + 1; };
+  // For a tile that some block is about to draw.
+  const auto prefetch = [&](std::uint64_t index) {
+    const ScanTile tile(index, tiles.size, count);
+    job.input.prefetch(tile.first, tile.count);
+  };
+
+  if (tiles.prefetches_own) prefetch(blockIdx.x);
+  if (tiles.most > 1) wait_for_zeroing();
+  unsigned ticket = draw();
+  unsigned newest = 0;
+  unsigned oldest = 0;
+  unsigned held = 0;
+  for (bool takes_more = true; takes_more || held > 0;) {
+    if (takes_more) {
+      const std::uint64_t drawn = block.share_ticket(newest, ticket);
+      takes_more = drawn * tiles.size < count;
+      if (takes_more) {
+        if (tiles.prefetch_lead > 0) prefetch(drawn + tiles.prefetch_lead);
+        block.start(newest);
+        newest = next(newest);
+        ++held;
+        takes_more = gridDim.x < tiles.most;
+      }
+    }
+    const bool finishes = held == tiles.stages || (held > 0 && !takes_more);
+    ScanTree<typename Job::Total> place{};
+    if (finishes) place = block.look_back(oldest);
+    // Only after the wait: a tile that is drawn and not yet posted holds up every later one.
+    if (takes_more) ticket = draw();
+    if (finishes) {
+      block.finish(oldest, place);
+      oldest = next(oldest);
+      --held;
+    }
+  }
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook::detail

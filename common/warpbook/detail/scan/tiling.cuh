@@ -1,0 +1,71 @@
+// The size of a scan's tiles, and of its scratch.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/pack.cuh"
+#include "warpbook/detail/scan/block.cuh"
+#include "warpbook/detail/scratch.h"
+#include "warpbook/detail/tickets.cuh"
+
+namespace warpbook::detail {
+
+template <class T>
+inline constexpr bool is_scannable =
+    is_plain_data<T> && std::is_default_constructible_v<T> && sizeof(T) <= 128;
+
+// The scratch: tickets, then the tree.
+inline constexpr ScratchPart scan_tickets{0, sizeof(Tickets)};
+
+template <class Result>
+constexpr ScratchPart scan_nodes(std::uint64_t tiles) {
+  return scan_tickets.then(scan_tree_nodes(tiles) * sizeof(Mailbox<Result>));
+}
+
+// It depends on no property of the GPU, so neither does the order in which floats are added.
+template <class Policy, class Result>
+struct ScanTiling {
+  static_assert(is_scannable<Result> && alignof(Result) <= 16,
+                "A scan's results are trivially copyable, default constructible, of at most 128 "
+                "bytes, and aligned to at most 16.");
+  static_assert(Policy::block_threads % warp_threads == 0 && Policy::block_threads > 0 &&
+                    Policy::block_threads <= 1024 && Policy::few_tiles >= 1 &&
+                    Policy::stages >= 1 && Policy::stages <= scan_max_stages,
+                "A scan policy needs 1 to 32 whole warps, a tile or more, and 1 or 2 stages.");
+
+  static constexpr std::uint64_t least_tile_size = Policy::block_threads * pack_size<Result>;
+  // The greatest odd number of packs that fits in a thread's bytes, or else 1.
+  static constexpr unsigned max_packs =
+      (std::max<unsigned>(Policy::bytes_per_thread / sizeof(Pack<Result>), 1) - 1) | 1U;
+
+  static constexpr std::uint64_t tiles(std::uint64_t count, unsigned packs) {
+    return divide_up(count, packs * least_tile_size);
+  }
+
+  // Short runs end sooner, and few tiles wait less: one not at all, and 32 for one tree level.
+  static constexpr unsigned packs_per_thread(std::uint64_t count) {
+    const auto fewest_for = [count](std::uint64_t most_tiles) {
+      const std::uint64_t packs = divide_up(tiles(count, 1), most_tiles);
+      return static_cast<unsigned>(std::min<std::uint64_t>(packs | 1U, max_packs));
+    };
+    if (tiles(count, std::min<unsigned>(Policy::single_tile_packs, max_packs)) == 1) {
+      return fewest_for(1);
+    }
+    if (tiles(count, 1) <= warp_threads) return 1;
+    return std::max(fewest_for(Policy::few_tiles), std::min(3U, max_packs));
+  }
+
+  // Enough for every smaller count too, which may have more and smaller tiles.
+  static constexpr std::size_t scratch_bytes(std::uint64_t count) {
+    const std::uint64_t most_small = std::max<int>(Policy::few_tiles, warp_threads);
+    const std::uint64_t most =
+        std::max(tiles(count, max_packs), std::min(tiles(count, 1), most_small));
+    return scan_nodes<Result>(most).end();
+  }
+};
+
+}  // namespace warpbook::detail

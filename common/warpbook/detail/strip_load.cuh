@@ -1,0 +1,149 @@
+// A warp loads its strip, a stretch of consecutive values, into shared memory.
+#pragma once
+
+#include <cuda_pipeline_primitives.h>
+
+#include <cstdint>
+#include <type_traits>
+
+#include "warpbook/detail/convert.cuh"
+#include "warpbook/detail/iterators.cuh"
+#include "warpbook/detail/pack.cuh"
+#include "warpbook/detail/warp.cuh"
+
+namespace warpbook::detail {
+
+// Starts to copy `count` values, in units of `Size`. From sm_80 on they pass through no register,
+// so all are in flight at once.
+template <unsigned Size, class T>
+__device__ __forceinline__ void start_copy(T* shared, const T* global, unsigned count) {
+#pragma unroll Size == 1 ? 4 : 1
+  for (unsigned i = own_lane() * Size; i < count; i += warp_threads * Size) {
+    __pipeline_memcpy_async(shared + i, global + i, Size * sizeof(T));
+  }
+}
+
+__device__ inline void finish_copies() {
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+}
+
+// For an iterator, and for types that fit no other way.
+template <class Iterator, class To>
+__device__ __forceinline__ void load_singly(To* shared, Iterator values, unsigned count) {
+  constexpr unsigned in_flight = sizeof(To) <= 4 ? 12 : sizeof(To) <= 8 ? 6 : 1;
+  const auto load_rows = [&](unsigned mine, auto exists) {
+    To loaded[in_flight]{};
+    const Iterator own_values = advanced(values, mine);
+#pragma unroll
+    for (unsigned i = 0; i < in_flight; ++i) {
+      if (exists(i)) loaded[i] = convert<To>(value_at(own_values, i * warp_threads));
+    }
+#pragma unroll
+    for (unsigned i = 0; i < in_flight; ++i) {
+      if (exists(i)) shared[mine + i * warp_threads] = loaded[i];
+    }
+  };
+  unsigned mine = own_lane();
+  // With no test between them, an iterator's loads are all issued before the first is used.
+#pragma unroll 1
+  for (; mine + (in_flight - 1) * warp_threads < count; mine += in_flight * warp_threads) {
+    load_rows(mine, [](unsigned) { return true; });
+  }
+  if (in_flight > 1 && mine < count) {
+    load_rows(mine, [&](unsigned row) { return mine + row * warp_threads < count; });
+  }
+}
+
+// Copies the whole packs to the end of the strip, then shifts and widens them into their places. A
+// value never lies before its own place, so none is overwritten unread.
+template <class T, class To>
+__device__ __forceinline__ void load_and_widen(To* shared, const T* global, unsigned count) {
+  constexpr unsigned size = pack_size<To>;
+  const auto round_up = [](unsigned index) { return (index + size - 1) / size * size; };
+  const auto [head, tail] = packed_part(global, count);
+  T* const copies = reinterpret_cast<T*>(shared + round_up(count)) - tail;
+  start_copy<pack_size<T>>(copies + head, global + head, tail - head);
+
+  // Fewer than 32 values are left at each end.
+  const unsigned begin = min(round_up(head), count);
+  const unsigned end = max(tail / size * size, begin);
+  const unsigned edges[] = {own_lane() < begin ? own_lane() : count, end + own_lane()};
+  T edge_values[2]{};
+#pragma unroll
+  for (int i = 0; i < 2; ++i) {
+    if (edges[i] < count) edge_values[i] = global[edges[i]];
+  }
+  finish_copies();
+  __syncwarp();
+
+  constexpr unsigned rows = 3;
+  constexpr unsigned row_size = warp_threads * size;
+#pragma unroll 1
+  for (unsigned first = begin; first < end; first += rows * row_size) {
+    const unsigned mine = first + own_lane() * size;
+    PackBits<size * sizeof(T)> loaded[rows];
+#pragma unroll
+    for (unsigned row = 0; row < rows; ++row) {
+      const unsigned place = mine + row * row_size;
+      if (place < end) loaded[row] = load_shifted<size>(copies + place);
+    }
+    __syncwarp();
+#pragma unroll
+    for (unsigned row = 0; row < rows; ++row) {
+      const unsigned place = mine + row * row_size;
+      if (place >= end) continue;
+      const auto narrow = same_bits<Pack<T, size>>(loaded[row]);
+      Pack<To> wide;
+#pragma unroll
+      for (unsigned i = 0; i < size; ++i) wide.values[i] = convert<To>(narrow.values[i]);
+      *reinterpret_cast<uint4*>(shared + place) = same_bits<uint4>(wide);
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < 2; ++i) {
+    if (edges[i] < count) shared[edges[i]] = convert<To>(edge_values[i]);
+  }
+}
+
+// Whether it could copy them as they are.
+template <class T>
+__device__ __forceinline__ bool load_unchanged(T* shared, const T* global, unsigned count) {
+  constexpr bool can_go_singly = sizeof(T) >= 4 && alignof(T) == sizeof(T);
+  const unsigned packed = bytes_past_boundary(global) == 0 ? count - count % pack_size<T> : 0;
+  if (!can_go_singly && packed < count) return false;
+  start_copy<pack_size<T>>(shared, global, packed);
+  if constexpr (can_go_singly) start_copy<1>(shared + packed, global + packed, count - packed);
+  finish_copies();
+  return true;
+}
+
+// `shared` is aligned to 16 bytes, and has room for whole packs. Any lane may read it afterwards.
+template <class Iterator, class To>
+__device__ __forceinline__ void load_strip(To* shared, Iterator values, unsigned count) {
+  using T = ValueOf<Iterator>;
+  bool is_loaded = false;
+  if constexpr (std::is_pointer_v<Iterator> && is_packable<T> && std::is_same_v<T, To>) {
+    is_loaded = load_unchanged(shared, values, count);
+  }
+  if constexpr (has_boundaries<Iterator> && is_packable<To> && sizeof(To) >= sizeof(T)) {
+    if (!is_loaded) load_and_widen(shared, values, count);
+  } else {
+    if (!is_loaded) load_singly(shared, values, count);
+  }
+  __syncwarp();
+}
+
+// The whole block starts `count` values on their way to L2. An iterator's cannot be found.
+template <class Iterator>
+__device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] Iterator values,
+                                               [[maybe_unused]] unsigned count) {
+  if constexpr (std::is_pointer_v<Iterator>) {
+    constexpr unsigned per_line = 128 / sizeof(*values);
+    for (unsigned i = threadIdx.x * per_line; i < count; i += blockDim.x * per_line) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(values + i));
+    }
+  }
+}
+
+}  // namespace warpbook::detail

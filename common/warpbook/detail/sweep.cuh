@@ -1,0 +1,56 @@
+// Shares an array out over a grid, for work that can take the values in any order.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "warpbook/detail/iterators.cuh"
+#include "warpbook/detail/pack.cuh"
+
+namespace warpbook::detail {
+
+// The values that a block takes in one turn.
+template <class T, int Threads, int Loads>
+inline constexpr std::uint64_t sweep_tile_size = std::uint64_t{pack_size<T>} * Threads * Loads;
+
+// Every load of a turn is issued before the first is used, so that their latencies overlap.
+template <int Threads, int Loads, bool Aligned, unsigned Size, class Iterator, class Use>
+__device__ __forceinline__ void sweep_packs(Iterator values, std::uint64_t packs, Use use) {
+  constexpr std::uint64_t tile = std::uint64_t{Loads} * Threads;
+  for (std::uint64_t first = blockIdx.x * tile + threadIdx.x; first < packs;
+       first += gridDim.x * tile) {
+    const auto left = static_cast<unsigned>(min(packs - first, tile));
+    decltype(load_pack<Aligned, Size>(values)) loaded[Loads];
+#pragma unroll
+    for (unsigned i = 0; i < Loads; ++i) {
+      if (i * Threads >= left) continue;
+      loaded[i] = load_pack<Aligned, Size>(advanced(values, (first + i * Threads) * Size));
+    }
+#pragma unroll
+    for (unsigned i = 0; i < Loads; ++i) {
+      if (i * Threads >= left) break;
+      const auto pack = same_bits<Pack<ValueOf<Iterator>, Size>>(loaded[i]);
+#pragma unroll
+      for (const auto& value : pack.values) use(value);
+    }
+  }
+}
+
+// Calls use(value) once for each. A pointer is read in 16-byte loads, and the few values at its two
+// ends go to block 0. Inlined by force: under -G -rdc it would outgrow the kernel's registers.
+template <int Threads, int Loads, class Iterator, class Use>
+__device__ __forceinline__ void for_each_value(Iterator values, std::uint64_t count, Use use) {
+  constexpr unsigned size = pack_size<ValueOf<Iterator>>;
+  if constexpr (has_boundaries<Iterator>) {
+    const auto [head, tail] = packed_part(values, count);
+    sweep_packs<Threads, Loads, true, size>(values + head, (tail - head) / size, use);
+    if (blockIdx.x > 0) return;
+    if (threadIdx.x < head) use(values[threadIdx.x]);
+    if (tail + threadIdx.x < count) use(values[tail + threadIdx.x]);
+  } else {
+    sweep_packs<Threads, Loads * size, false, 1>(values, count, use);
+  }
+}
+
+}  // namespace warpbook::detail

@@ -1,0 +1,37 @@
+// A counter in scratch, from which blocks learn their order. It starts at zero.
+//
+// CUDA does not promise to start blocks by their index. A block that waits only for lower tickets,
+// though, waits for blocks that are already running.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cuda/atomic>
+
+namespace warpbook::detail {
+
+class Tickets {
+ public:
+  __device__ unsigned draw() { return atomicAdd(&drawn_, 1); }
+
+  // One thread of each block calls it once. The last gets gridDim.x - 1, and leaves a zero.
+  __device__ unsigned draw_once() { return atomicInc(&drawn_, gridDim.x - 1); }
+
+  // Each whole block calls it once. The last sees all that the others wrote before their calls, and
+  // leaves the counter at zero.
+  __device__ __forceinline__ bool is_last_to_finish() {
+    __syncthreads();
+    bool is_last = false;
+    if (threadIdx.x == 0) {
+      const cuda::atomic_ref<unsigned, cuda::thread_scope_device> drawn(drawn_);
+      is_last = drawn.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x - 1;
+      if (is_last) drawn.store(0, cuda::memory_order_relaxed);
+    }
+    return __syncthreads_or(is_last) != 0;
+  }
+
+ private:
+  unsigned drawn_;
+};
+
+}  // namespace warpbook::detail

@@ -1,0 +1,81 @@
+// warpbook::reduce as a fold.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <cuda/std/functional>
+#include <type_traits>
+
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/convert.cuh"
+#include "warpbook/detail/count.cuh"
+#include "warpbook/detail/fold/launch.cuh"
+#include "warpbook/device/detail/reduce/narrow_integers.cuh"
+
+namespace warpbook::detail {
+
+template <class Result, class Op>
+struct ReduceFold {
+  using Total = Result;
+  static constexpr bool is_exact = std::is_integral_v<Result>;
+
+  Result* result;
+  Op op;
+  Result identity;
+
+  template <class T, unsigned Size>
+  __device__ __forceinline__ Result of_pack(const Pack<T, Size>& pack, std::uint64_t /*index*/) {
+    if constexpr (Size == pack_size<T> && goes_by_words<T, Result, Op>) {
+      return static_cast<Result>(total_by_words(pack, op));
+    } else {
+      auto total = convert<Result>(pack.values[0]);
+#pragma unroll
+      for (unsigned i = 1; i < Size; ++i) total = op(total, convert<Result>(pack.values[i]));
+      return total;
+    }
+  }
+
+  __device__ void finish(const Result& total) const { *result = total; }
+};
+
+template <class Op, class Result, class = void>
+inline constexpr bool knows_identity = false;
+template <class Op, class Result>
+inline constexpr bool
+    knows_identity<Op, Result, std::void_t<decltype(Op::template identity<Result>())>> = true;
+
+// Derived types too, as Thrust's operators are in some versions.
+template <template <class> class Standard, class Op, class Result>
+inline constexpr bool is_standard =
+    std::is_base_of_v<Standard<void>, Op> || std::is_base_of_v<Standard<Result>, Op>;
+
+template <class Result, class Op>
+Result identity_of() {
+  if constexpr (knows_identity<Op, Result>) {
+    return Op::template identity<Result>();
+  } else if constexpr (is_standard<cuda::std::multiplies, Op, Result>) {
+    return convert<Result>(1);
+  } else {
+    static_assert(is_standard<cuda::std::plus, Op, Result>,
+                  "warpbook::reduce does not know this operator's identity: pass an identity after "
+                  "the operator, or use warpbook::Sum, Min or Max.");
+    return Result{};
+  }
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Policy, class Iterator, class Count, class Result, class Op>
+cudaError_t launch_reduce(Iterator values, const Count& count, Result* result, Op op,
+                          const Result& identity, Scratch scratch) {
+  static_assert(is_plain_data<ValueOf<Iterator>> && is_plain_data<Result>,
+                "warpbook::reduce copies values as bytes.");
+  static_assert(sizeof(Result) <= 256, "warpbook::reduce takes results of at most 256 bytes.");
+  return launch_fold<Policy, false, ReadOnly<Iterator>>(
+      values, count_from(count), ReduceFold<Result, Op>{result, op, identity}, span_of(result, 1),
+      scratch);
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook::detail

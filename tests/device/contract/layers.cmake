@@ -1,0 +1,23 @@
+# Each layer under ROOT/warpbook includes only those below it, and no primitive another's internals.
+cmake_minimum_required(VERSION 3.25)
+
+string(REGEX REPLACE "([[*?])" "[\\1]" pattern "${ROOT}")
+file(GLOB_RECURSE headers RELATIVE "${ROOT}" "${pattern}/warpbook/*")
+if(NOT headers)
+  message(FATAL_ERROR "There are no headers in ${ROOT}/warpbook.")
+endif()
+
+foreach(header IN LISTS headers)
+  set(allowed "warpbook/detail/|warpbook/[^/]+$")
+  if(header MATCHES "^warpbook/block/")
+    string(APPEND allowed "|warpbook/block/")
+  elseif(header MATCHES "^warpbook/device/(detail/)?([a-z_0-9]+)")
+    string(APPEND allowed "|warpbook/(block|device)/[^/]+$|warpbook/device/detail/${CMAKE_MATCH_2}/")
+  endif()
+  file(STRINGS "${ROOT}/${header}" includes REGEX "^#include \"")
+  list(TRANSFORM includes REPLACE "^#include \"([^\"]+)\".*" "\\1")
+  list(FILTER includes EXCLUDE REGEX "^(${allowed})")
+  if(includes)
+    message(SEND_ERROR "${header} may not include ${includes}. See docs/architecture.md.")
+  endif()
+endforeach()

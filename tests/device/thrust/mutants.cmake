@@ -1,0 +1,11 @@
+plant(thrust_sort ties_reordered merge/struct/small "sorted keys: "
+      "in, in + keys.split, in + keys.split, in + trial.count, merged)"
+      "in + keys.split, in + trial.count, in, in + keys.split, merged)")
+plant(thrust_search dropped_tail lower_bound/f64/small "answers: "
+      "wanted + trial.count" "wanted + trial.count - 1")
+plant(thrust_fold wrong_start exclusive_scan_by_key/i8+f32/small "prefixes: " "out, 7.0F)" "out)")
+plant(thrust_move wrong_way gather_and_scatter/struct/small "gathered items: "
+      "gather(where, map, map + trial.count, in," "scatter(where, in, in + trial.count, map,")
+add_mutant(test_thrust_fold wrong_stream ARGS --filter reduce/i8_to_i64/behind_producer
+           CAUGHT_BY "the sum: " REPLACE "thrust::reduce(policy(trial),"
+           WITH "thrust::reduce((policy(trial), thrust::device),")
