@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cub/device/device_radix_sort.cuh>
+#include <functional>
 #include <initializer_list>
 #include <set>
 #include <string>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "benchmark_program.cuh"
+#include "cub_call.cuh"
 #include "device_arrays.cuh"
 #include "sort_keys.cuh"
 #include "test_util.h"
@@ -52,21 +54,17 @@ void race_sorts(benchmark::State& state, bench::Race& race, int count, Pattern p
   DeviceBuffer<Key> peer_keys(count);
   peer_keys.fill_bytes(0);  // Not our poison, or two sorts that wrote nothing would agree.
   const DeviceBuffer<Value> peer_values(value_count);
-  std::size_t peer_bytes = 0;
-  const auto call_peer = [&](void* peer_scratch) {
+  bench::CubCall peer([&](void* peer_scratch, std::size_t& peer_bytes) {
     constexpr int bits = 8 * sizeof(Key);
     if constexpr (WithValues) {
-      WARPBOOK_CHECK(cub::DeviceRadixSort::SortPairs(
-          peer_scratch, peer_bytes, keys.data(), peer_keys.data(), values.data(),
-          peer_values.data(), count, 0, bits, race.stream()));
+      return cub::DeviceRadixSort::SortPairs(peer_scratch, peer_bytes, keys.data(),
+                                             peer_keys.data(), values.data(), peer_values.data(),
+                                             count, 0, bits, race.stream());
     } else {
-      WARPBOOK_CHECK(cub::DeviceRadixSort::SortKeys(
-          peer_scratch, peer_bytes, keys.data(), peer_keys.data(), count, 0, bits, race.stream()));
+      return cub::DeviceRadixSort::SortKeys(peer_scratch, peer_bytes, keys.data(), peer_keys.data(),
+                                            count, 0, bits, race.stream());
     }
-  };
-  call_peer(nullptr);
-  const DeviceBuffer<std::byte> peer_scratch(peer_bytes);
-  const auto peer = [&] { call_peer(peer_scratch.data()); };
+  });
 
   ours();
   peer();
@@ -74,7 +72,7 @@ void race_sorts(benchmark::State& state, bench::Race& race, int count, Pattern p
   bench::expect_same("keys", our_keys, peer_keys);
   if (WithValues) bench::expect_same("values", our_values, peer_values);
 
-  race.run(state, 2 * bytes, ours, peer);
+  race.run(state, 2 * bytes, ours, std::ref(peer));
 }
 
 // The powers of two, and the counts where we do worst: on each side of a change of path, and where

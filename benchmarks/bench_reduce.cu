@@ -1,45 +1,62 @@
-// Measures warpbook::reduce and warpbook::exact_sum beside cub::DeviceReduce::Sum.
+// Measures warpbook's reductions beside cub::DeviceReduce. An int count gives CUB its 32-bit
+// offsets.
 
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
+
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cub/device/device_reduce.cuh>
+#include <cuda/std/functional>
+#include <cuda/std/tuple>
 #include <functional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include "benchmark_program.cuh"
+#include "cub_call.cuh"
 #include "device_arrays.cuh"
 #include "reference/exact_sum.h"
 #include "reference/reduce.h"
 #include "test_util.h"
+#include "warpbook/device/arg_extremes.cuh"
 #include "warpbook/device/exact_sum.cuh"
 #include "warpbook/device/reduce.cuh"
 
+using test_util::DeviceBuffer;
+
+// The GPU and the host each hold the input.
+bool has_room_for(benchmark::State& state, double bytes) {
+  if (!bench::fits_in_memory(state, bytes)) return false;
+  test_util::require_host_memory(bytes);
+  return true;
+}
+
+// With its scratch allocated, as CUB's is.
+warpbook::Workspace ready_workspace(const bench::Race& race) {
+  warpbook::Workspace workspace(race.stream());
+  WARPBOOK_CHECK(workspace.reserve());
+  return workspace;
+}
+
+// Runs one side of the race once.
+template <class Work, class Result>
+Result result_of(Work& work, const DeviceBuffer<Result>& result) {
+  work();
+  WARPBOOK_CHECK(cudaDeviceSynchronize());
+  return result.to_host().front();
+}
+
 template <class T, class Result>
-class PeerSum {
- public:
-  PeerSum(const test_util::DeviceBuffer<T>& values, cudaStream_t stream)
-      : values_(values), stream_(stream) {
-    (*this)();  // Given no scratch, CUB only says how much it needs.
-    scratch_ = test_util::DeviceBuffer<std::byte>(scratch_bytes_);
-  }
-
-  // An int count gives CUB its 32-bit offsets.
-  void operator()() {
-    WARPBOOK_CHECK(cub::DeviceReduce::Sum(scratch_.data(), scratch_bytes_, values_.data(),
-                                          sum_.data(), static_cast<int>(values_.size()), stream_));
-  }
-
-  [[nodiscard]] Result result() const { return sum_.to_host().front(); }
-
- private:
-  const test_util::DeviceBuffer<T>& values_;
-  cudaStream_t stream_;
-  test_util::DeviceBuffer<Result> sum_{1};
-  test_util::DeviceBuffer<std::byte> scratch_;
-  std::size_t scratch_bytes_ = 0;
-};
+bench::CubCall peer_sum_of(const DeviceBuffer<T>& values, const DeviceBuffer<Result>& sum,
+                           cudaStream_t stream) {
+  return bench::CubCall([&values, &sum, stream](void* scratch, std::size_t& bytes) {
+    return cub::DeviceReduce::Sum(scratch, bytes, values.data(), sum.data(),
+                                  static_cast<int>(values.size()), stream);
+  });
+}
 
 template <class T, class Result>
 void verify_sum(const std::string& who, Result sum, const std::vector<T>& values) {
@@ -55,35 +72,118 @@ void verify_sum(const std::string& who, Result sum, const std::vector<T>& values
 
 template <class T, class Result>
 void race_sums(benchmark::State& state, bench::Race& race, int count, std::uint64_t seed) {
-  if (!bench::fits_in_memory(state, test_util::bytes_of<T>(count))) return;
-  test_util::require_host_memory(test_util::bytes_of<T>(count));
-  // Positive, since the error bound of a sum that cancels would let almost anything through.
+  const double bytes = test_util::bytes_of<T>(count);
+  if (!has_room_for(state, bytes)) return;
+  // Positive, since the error bound of a sum that cancels would let almost anything through. Bytes
+  // wrap around, and so take either sign.
   const auto host_values = test_util::random_positive_integers<T>(count, 1 << 24, seed);
-  const test_util::DeviceBuffer<T> values(host_values);
+  const DeviceBuffer<T> values(host_values);
 
-  const test_util::DeviceBuffer<Result> our_sum(1);
-  test_util::DeviceBuffer<std::byte> our_scratch(warpbook::reduce_scratch_bytes());
-  our_scratch.fill_bytes(0);
+  const DeviceBuffer<Result> our_sum(1);
+  warpbook::Workspace workspace = ready_workspace(race);
   const auto ours = [&] {
-    WARPBOOK_CHECK(warpbook::reduce(values.data(), count, our_sum.data(), warpbook::Sum{},
-                                    our_scratch.data(), our_scratch.bytes(), race.stream()));
+    WARPBOOK_CHECK(
+        warpbook::reduce(values.data(), count, our_sum.data(), warpbook::Sum{}, workspace));
   };
+  const DeviceBuffer<Result> peer_sum(1);
+  bench::CubCall peer = peer_sum_of(values, peer_sum, race.stream());
 
-  PeerSum<T, Result> peer(values, race.stream());
-  ours();
-  peer();
-  WARPBOOK_CHECK(cudaStreamSynchronize(race.stream()));
-  verify_sum("our sum", our_sum.to_host().front(), host_values);
-  verify_sum("CUB's sum", peer.result(), host_values);
-
-  race.run(state, test_util::bytes_of<T>(count), ours, std::ref(peer));
+  verify_sum("our sum", result_of(ours, our_sum), host_values);
+  verify_sum("CUB's sum", result_of(peer, peer_sum), host_values);
+  race.run(state, bytes, ours, std::ref(peer));
 }
 
-template <class T, class Result>
-void add_sums(std::vector<bench::Case>& cases, const std::string& type) {
-  for (int log_count = 10; log_count <= 30; ++log_count) {
-    bench::add_case(cases, "reduce_sum/" + type, 1 << log_count, race_sums<T, Result>);
+struct Product {
+  template <class Pair>
+  __host__ __device__ float operator()(const Pair& pair) const {
+    return cuda::std::get<0>(pair) * cuda::std::get<1>(pair);
   }
+};
+
+void race_dot_products(benchmark::State& state, bench::Race& race, int count, std::uint64_t seed) {
+  const double bytes = 2 * test_util::bytes_of<float>(count);
+  if (!has_room_for(state, bytes)) return;
+  // Small enough for each product to be exact.
+  auto products = test_util::random_positive_integers<float>(count, 1000, seed);
+  const auto factors = test_util::random_positive_integers<float>(count, 1000, ~seed);
+  const DeviceBuffer<float> a(products);
+  const DeviceBuffer<float> b(factors);
+  std::transform(products.begin(), products.end(), factors.begin(), products.begin(),
+                 std::multiplies<>{});
+  const auto pairs = thrust::make_zip_iterator(a.data(), b.data());
+
+  const DeviceBuffer<float> our_sum(1);
+  warpbook::Workspace workspace = ready_workspace(race);
+  const auto ours = [&] {
+    WARPBOOK_CHECK(warpbook::reduce(thrust::make_transform_iterator(pairs, Product{}), count,
+                                    our_sum.data(), warpbook::Sum{}, workspace));
+  };
+  const DeviceBuffer<float> peer_sum(1);
+  bench::CubCall peer([&](void* scratch, std::size_t& scratch_bytes) {
+    return cub::DeviceReduce::TransformReduce(scratch, scratch_bytes, pairs, peer_sum.data(), count,
+                                              cuda::std::plus<>{}, Product{}, 0.0F, race.stream());
+  });
+
+  verify_sum("our dot product", result_of(ours, our_sum), products);
+  verify_sum("CUB's dot product", result_of(peer, peer_sum), products);
+  race.run(state, bytes, ours, std::ref(peer));
+}
+
+void race_byte_maxima(benchmark::State& state, bench::Race& race, int count, std::uint64_t seed) {
+  if (!has_room_for(state, count)) return;
+  // Only one byte is this large, so a reduction that skips it fails.
+  constexpr std::uint8_t greatest = 250;
+  auto host_values = test_util::random_positive_integers<std::uint8_t>(count, greatest - 1, seed);
+  host_values[test_util::Random(seed).below(count)] = greatest;
+  const DeviceBuffer<std::uint8_t> values(host_values);
+
+  const DeviceBuffer<std::uint8_t> our_max(1);
+  warpbook::Workspace workspace = ready_workspace(race);
+  const auto ours = [&] {
+    WARPBOOK_CHECK(
+        warpbook::reduce(values.data(), count, our_max.data(), warpbook::Max{}, workspace));
+  };
+  const DeviceBuffer<std::uint8_t> peer_max(1);
+  bench::CubCall peer([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceReduce::Max(scratch, bytes, values.data(), peer_max.data(), count,
+                                  race.stream());
+  });
+
+  test_util::expect_equal("our maximum", result_of(ours, our_max), greatest);
+  test_util::expect_equal("CUB's maximum", result_of(peer, peer_max), greatest);
+  race.run(state, count, ours, std::ref(peer));
+}
+
+void race_argmax(benchmark::State& state, bench::Race& race, int count, std::uint64_t seed) {
+  const double bytes = test_util::bytes_of<float>(count);
+  if (!has_room_for(state, bytes)) return;
+  const auto values = bench::make_array<float>(count, bench::Normal{seed});
+  const std::int64_t expected = reference::argmax(values.to_host());
+
+  const DeviceBuffer<std::int64_t> our_index(1);
+  warpbook::Workspace workspace = ready_workspace(race);
+  const auto ours = [&] {
+    WARPBOOK_CHECK(warpbook::argmax(values.data(), count, our_index.data(), workspace));
+  };
+  test_util::expect_equal("our index", result_of(ours, our_index), expected);
+
+#if CUB_VERSION >= 200800
+  const DeviceBuffer<float> peer_max(1);
+  const DeviceBuffer<std::int64_t> peer_index(1);
+  bench::CubCall peer([&](void* scratch, std::size_t& scratch_bytes) {
+    return cub::DeviceReduce::ArgMax(scratch, scratch_bytes, values.data(), peer_max.data(),
+                                     peer_index.data(), count, race.stream());
+  });
+  test_util::expect_equal("CUB's index", result_of(peer, peer_index), expected);
+#else
+  const DeviceBuffer<cub::KeyValuePair<int, float>> peer_pair(1);
+  bench::CubCall peer([&](void* scratch, std::size_t& scratch_bytes) {
+    return cub::DeviceReduce::ArgMax(scratch, scratch_bytes, values.data(), peer_pair.data(), count,
+                                     race.stream());
+  });
+  test_util::expect_equal<std::int64_t>("CUB's index", result_of(peer, peer_pair).key, expected);
+#endif
+  race.run(state, bytes, ours, std::ref(peer));
 }
 
 // Random bits, but for exponents so high that the sum would overflow.
@@ -97,42 +197,43 @@ struct AllExponents {
   }
 };
 
-template <class Values>
+template <class Float, class Values>
 void race_exact_sum(benchmark::State& state, bench::Race& race, int count, std::uint64_t seed) {
-  const double bytes = test_util::bytes_of<float>(count);
-  if (!bench::fits_in_memory(state, bytes)) return;
-  test_util::require_host_memory(bytes);
-  const auto values = bench::make_array<float>(count, Values{seed});
+  const double bytes = test_util::bytes_of<Float>(count);
+  if (!has_room_for(state, bytes)) return;
+  const auto values = bench::make_array<Float>(count, Values{seed});
 
-  const test_util::DeviceBuffer<float> sum(1);
-  test_util::DeviceBuffer<std::byte> scratch(warpbook::exact_sum_scratch_bytes());
-  scratch.fill_bytes(0);
+  const DeviceBuffer<Float> our_sum(1);
+  warpbook::Workspace workspace = ready_workspace(race);
   const auto ours = [&] {
-    WARPBOOK_CHECK(warpbook::exact_sum(values.data(), count, sum.data(), scratch.data(),
-                                       scratch.bytes(), race.stream()));
+    WARPBOOK_CHECK(warpbook::exact_sum(values.data(), count, our_sum.data(), workspace));
   };
-  PeerSum<float, float> peer(values, race.stream());
+  const DeviceBuffer<Float> peer_sum(1);
+  bench::CubCall peer = peer_sum_of(values, peer_sum, race.stream());
 
-  ours();
-  WARPBOOK_CHECK(cudaStreamSynchronize(race.stream()));
-  test_util::expect_equal("our sum", sum.to_host().front(), reference::exact_sum(values.to_host()));
-
+  test_util::expect_equal("our sum", result_of(ours, our_sum),
+                          reference::exact_sum(values.to_host()));
   race.run(state, bytes, ours, std::ref(peer));
-}
-
-template <class Values>
-void add_exact_sums(std::vector<bench::Case>& cases, const std::string& type) {
-  for (int log_count = 10; log_count <= 28; log_count += 2) {
-    bench::add_case(cases, "exact_sum/" + type, 1 << log_count, race_exact_sum<Values>);
-  }
 }
 
 int main(int argc, char** argv) {
   std::vector<bench::Case> cases;
-  add_sums<float, float>(cases, "f32");
-  add_sums<std::int32_t, std::int32_t>(cases, "i32");
-  add_sums<std::int32_t, std::int64_t>(cases, "i32_to_i64");
-  add_exact_sums<bench::Normal>(cases, "f32");
-  add_exact_sums<AllExponents>(cases, "f32_all_exponents");
-  return bench::run_cases(argc, argv, "Measures our two sums beside cub::DeviceReduce.", cases);
+  for (int log_count = 10; log_count <= 30; ++log_count) {
+    const int count = 1 << log_count;
+    bench::add_case(cases, "reduce_sum/f32", count, race_sums<float, float>);
+    bench::add_case(cases, "reduce_sum/i32", count, race_sums<std::int32_t, std::int32_t>);
+    bench::add_case(cases, "reduce_sum/i32_to_i64", count, race_sums<std::int32_t, std::int64_t>);
+  }
+  for (const int log_count : {10, 12, 14, 16, 18, 20, 22, 24, 26, 27, 28}) {
+    const int count = 1 << log_count;
+    bench::add_case(cases, "reduce_sum/i8", count, race_sums<std::int8_t, std::int64_t>);
+    bench::add_case(cases, "reduce_max/u8", count, race_byte_maxima);
+    bench::add_case(cases, "dot/f32", count, race_dot_products);
+    bench::add_case(cases, "argmax/f32", count, race_argmax);
+    bench::add_case(cases, "exact_sum/f32", count, race_exact_sum<float, bench::Normal>);
+    bench::add_case(cases, "exact_sum/f32_all_exponents", count,
+                    race_exact_sum<float, AllExponents>);
+    bench::add_case(cases, "exact_sum/f64", count, race_exact_sum<double, bench::Normal>);
+  }
+  return bench::run_cases(argc, argv, "Measures our reductions beside cub::DeviceReduce.", cases);
 }

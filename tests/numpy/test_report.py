@@ -10,6 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SORTS = ["keys/u32", "keys/u32_low_entropy", "keys/u64", "keys/u8", "pairs/u32"]
 SCANS = ["f32", "f32_unaligned", "i32_to_i64"]
+SCANS += ["u8", "u8_unaligned", "i64", "i64_unaligned", "u8_to_u32", "u8_to_u64"]
+REDUCTIONS = ["dot/f32", "argmax/f32", "reduce_max/u8", "reduce_sum/i8", "exact_sum/f64"]
 LOGS = ["kernel", "text", "ordered_text"]
 
 
@@ -30,9 +32,8 @@ class Report(unittest.TestCase):
         self.save("radix_sort", [*sorts, case("sort_keys/u32", 98305, 0.5), too_large])
         self.save("radix_rank", [case(f"rank/{n}_bits", 4096, match=1234.0) for n in range(1, 9)])
         exact = [case(f"exact_sum/f32{kind}", 4096, 0.5) for kind in ("", "_all_exponents")]
-        self.save(
-            "reduce", [case("reduce_sum/f32", 1024), case("reduce_sum/i32", 1024, 3.0), *exact]
-        )
+        sums = [case("reduce_sum/f32", 1024), case("reduce_sum/i32", 1024, 3.0)]
+        self.save("reduce", [*sums, *exact, *(case(name, 2**27, 1.5) for name in REDUCTIONS)])
         self.save("scan", [case(f"scan_sum/{kind}", 1024) for kind in SCANS])
         fused = case("pipeline/c64", "4096x16384", 3.0, one_fft_us=75.0)
         self.save("pipeline", [fused, case("pipeline/c64", "17x524288")])
@@ -71,6 +72,8 @@ class Report(unittest.TestCase):
             "| 2^10 | 50.0 | 100 | 2.00 | 3.00 |",
             "| 2^12 | 50.0 | 25.0 | 0.50 | 0.50 |",
             "| 2^10 | 50.0 | 100 | 2.00 | 2.00 | 2.00 |",
+            "| `argmax/f32` |  |  |  |  | 1.50 |  | 1.50 at 2^27 |",
+            "| `scan_sum/u8_to_u64` |  |  |  |  |  |  |  | 2.00 at 2^10 |",
             "| `17x524288` |  | 50.0 | 100 | 2.00 |  |",
             "| `4096x16384` | 50.0 | 75.0 | 150 | 3.00 | 1.50 |",
             "| `log_text` | 26,250 | 50.0 | 61,700 | 1,234 |",
