@@ -29,8 +29,15 @@ __device__ Storage& dynamic_shared() {
   return *reinterpret_cast<Storage*>(warpbook_shared_words);
 }
 
-// Every thread of a kernel from zero_and_launch() calls it before it touches the zeroed memory.
-__device__ inline void wait_for_zeroing() {
+// Programmatic dependent launch, from sm_90 on. A kernel from launch_early() may start once each
+// block of the one before has allowed it. Its threads wait before they touch what that one writes.
+__device__ inline void let_next_launch_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+__device__ inline void wait_for_last_launch() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
@@ -40,9 +47,7 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Word>
 __global__ void zero_words(Word* words, std::size_t count) {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
+  let_next_launch_start();
   const std::size_t index = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (index < count) words[index] = 0;
 }
@@ -59,23 +64,24 @@ class Launcher {
     launch_with(nullptr, kernel, grid, arguments...);
   }
 
-  // For whole 8-byte words. From sm_90 on, a programmatic dependent launch lets the kernel start,
-  // and read its input, while they are being zeroed.
+  // Only after a kernel of the same call, so that the caller's own work has ended. A kernel that
+  // was compiled for an older GPU cannot wait, so it does not start early.
   template <class Kernel, class... Arguments>
-  void zero_and_launch(void* memory, std::size_t bytes, Kernel kernel, const Grid& grid,
-                       const Arguments&... arguments) {
-    if (attributes_of(kernel).ptxVersion < 90) {
-      zero(memory, bytes);
-      return launch(kernel, grid, arguments...);
-    }
+  void launch_early(Kernel kernel, const Grid& grid, const Arguments&... arguments) {
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    launch_with(attributes_of(kernel).ptxVersion >= 90 ? &early : nullptr, kernel, grid,
+                arguments...);
+  }
+
+  // Whole 8-byte words, by a kernel, so that launch_early() can follow.
+  template <class Word = std::uint64_t>
+  void zero_early(void* memory, std::size_t bytes) {
     constexpr int threads = 256;
-    const std::size_t words = bytes / sizeof(std::uint64_t);
-    launch(zero_words<std::uint64_t>, {divide_up(words, threads), threads},
-           static_cast<std::uint64_t*>(memory), words);
-    cudaLaunchAttribute overlap{};
-    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    overlap.val.programmaticStreamSerializationAllowed = 1;
-    launch_with(&overlap, kernel, grid, arguments...);
+    const std::size_t words = bytes / sizeof(Word);
+    launch(zero_words<Word>, {divide_up(words, threads), threads}, static_cast<Word*>(memory),
+           words);
   }
 
   void zero(void* memory, std::size_t bytes) {
