@@ -29,15 +29,8 @@ __device__ Storage& dynamic_shared() {
   return *reinterpret_cast<Storage*>(warpbook_shared_words);
 }
 
-// Programmatic dependent launch, from sm_90 on. A kernel from launch_early() may start once each
-// block of the one before has allowed it. Its threads wait before they touch what that one writes.
-__device__ inline void let_next_launch_start() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
-
-__device__ inline void wait_for_last_launch() {
+// Every thread of a kernel from zero_and_launch() calls it before it touches the zeroed memory.
+__device__ inline void wait_for_zeroing() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
@@ -47,7 +40,9 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Word>
 __global__ void zero_words(Word* words, std::size_t count) {
-  let_next_launch_start();
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
   const std::size_t index = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (index < count) words[index] = 0;
 }
@@ -64,24 +59,23 @@ class Launcher {
     launch_with(nullptr, kernel, grid, arguments...);
   }
 
-  // Only after a kernel of the same call, so that the caller's own work has ended. A kernel that
-  // was compiled for an older GPU cannot wait, so it does not start early.
+  // For whole 8-byte words. From sm_90 on, a programmatic dependent launch lets the kernel start,
+  // and read its input, while they are being zeroed.
   template <class Kernel, class... Arguments>
-  void launch_early(Kernel kernel, const Grid& grid, const Arguments&... arguments) {
-    cudaLaunchAttribute early{};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    launch_with(attributes_of(kernel).ptxVersion >= 90 ? &early : nullptr, kernel, grid,
-                arguments...);
-  }
-
-  // Whole 8-byte words, by a kernel, so that launch_early() can follow.
-  template <class Word = std::uint64_t>
-  void zero_early(void* memory, std::size_t bytes) {
+  void zero_and_launch(void* memory, std::size_t bytes, Kernel kernel, const Grid& grid,
+                       const Arguments&... arguments) {
+    if (attributes_of(kernel).ptxVersion < 90) {
+      zero(memory, bytes);
+      return launch(kernel, grid, arguments...);
+    }
     constexpr int threads = 256;
-    const std::size_t words = bytes / sizeof(Word);
-    launch(zero_words<Word>, {divide_up(words, threads), threads}, static_cast<Word*>(memory),
-           words);
+    const std::size_t words = bytes / sizeof(std::uint64_t);
+    launch(zero_words<std::uint64_t>, {divide_up(words, threads), threads},
+           static_cast<std::uint64_t*>(memory), words);
+    cudaLaunchAttribute overlap{};
+    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    launch_with(&overlap, kernel, grid, arguments...);
   }
 
   void zero(void* memory, std::size_t bytes) {

@@ -17,18 +17,9 @@ namespace warpbook::detail {
 // so all are in flight at once.
 template <unsigned Size, class T>
 __device__ __forceinline__ void start_copy(T* shared, const T* global, unsigned count) {
-  constexpr unsigned rows = Size == pack_size<T> ? 3 : 6;
-  constexpr unsigned row_size = warp_threads * Size;
-  shared += own_lane() * Size;
-  global += own_lane() * Size;
-#pragma unroll 1
-  for (int left = count - own_lane() * Size; left > 0; left -= rows * row_size) {
-#pragma unroll
-    for (int i = 0; i < int{rows * row_size}; i += row_size) {
-      if (i < left) __pipeline_memcpy_async(shared + i, global + i, Size * sizeof(T));
-    }
-    shared += rows * row_size;
-    global += rows * row_size;
+#pragma unroll Size == 1 ? 4 : 1
+  for (unsigned i = own_lane() * Size; i < count; i += warp_threads * Size) {
+    __pipeline_memcpy_async(shared + i, global + i, Size * sizeof(T));
   }
 }
 
@@ -37,32 +28,30 @@ __device__ inline void finish_copies() {
   __pipeline_wait_prior(0);
 }
 
-// Through registers, a row of 32 values to a load.
+// For an iterator, and for types that fit no other way.
 template <class Iterator, class To>
 __device__ __forceinline__ void load_singly(To* shared, Iterator values, unsigned count) {
-  using T = ValueOf<Iterator>;
-  constexpr int rows = sizeof(T) <= 4 ? 18 : sizeof(T) <= 8 ? 9 : 1;
+  constexpr unsigned in_flight = sizeof(To) <= 4 ? 12 : sizeof(To) <= 8 ? 6 : 1;
   const auto load_rows = [&](unsigned mine, auto exists) {
-    T loaded[rows]{};
+    To loaded[in_flight]{};
     const Iterator own_values = advanced(values, mine);
 #pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      if (exists(row)) loaded[row] = value_at(own_values, row * warp_threads);
+    for (unsigned i = 0; i < in_flight; ++i) {
+      if (exists(i)) loaded[i] = convert<To>(value_at(own_values, i * warp_threads));
     }
 #pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      if (exists(row)) (shared + mine)[row * warp_threads] = convert<To>(loaded[row]);
+    for (unsigned i = 0; i < in_flight; ++i) {
+      if (exists(i)) shared[mine + i * warp_threads] = loaded[i];
     }
   };
   unsigned mine = own_lane();
   // With no test between them, an iterator's loads are all issued before the first is used.
 #pragma unroll 1
-  for (; mine + (rows - 1) * warp_threads < count; mine += rows * warp_threads) {
-    load_rows(mine, [](int) { return true; });
+  for (; mine + (in_flight - 1) * warp_threads < count; mine += in_flight * warp_threads) {
+    load_rows(mine, [](unsigned) { return true; });
   }
-  if (rows > 1 && mine < count) {
-    const int left = count - mine;
-    load_rows(mine, [=](int row) { return row * warp_threads < left; });
+  if (in_flight > 1 && mine < count) {
+    load_rows(mine, [&](unsigned row) { return mine + row * warp_threads < count; });
   }
 }
 
@@ -88,20 +77,16 @@ __device__ __forceinline__ void load_and_widen(To* shared, const T* global, unsi
   finish_copies();
   __syncwarp();
 
-  using Loaded = PackBits<size * sizeof(T)>;
-  const unsigned shift = bytes_past_boundary(global) % sizeof(Loaded);
   constexpr unsigned rows = 3;
   constexpr unsigned row_size = warp_threads * size;
 #pragma unroll 1
   for (unsigned first = begin; first < end; first += rows * row_size) {
     const unsigned mine = first + own_lane() * size;
-    Loaded loaded[rows];
+    PackBits<size * sizeof(T)> loaded[rows];
 #pragma unroll
     for (unsigned row = 0; row < rows; ++row) {
       const unsigned place = mine + row * row_size;
-      if (place >= end) continue;
-      loaded[row] = shift == 0 ? *reinterpret_cast<const Loaded*>(copies + place)
-                               : load_shifted<size>(copies + place, shift);
+      if (place < end) loaded[row] = load_shifted<size>(copies + place);
     }
     __syncwarp();
 #pragma unroll
@@ -128,9 +113,7 @@ __device__ __forceinline__ bool load_unchanged(T* shared, const T* global, unsig
   const unsigned packed = bytes_past_boundary(global) == 0 ? count - count % pack_size<T> : 0;
   if (!can_go_singly && packed < count) return false;
   start_copy<pack_size<T>>(shared, global, packed);
-  if constexpr (can_go_singly) {
-    if (packed < count) start_copy<1>(shared + packed, global + packed, count - packed);
-  }
+  if constexpr (can_go_singly) start_copy<1>(shared + packed, global + packed, count - packed);
   finish_copies();
   return true;
 }
@@ -143,8 +126,7 @@ __device__ __forceinline__ void load_strip(To* shared, Iterator values, unsigned
   if constexpr (std::is_pointer_v<Iterator> && is_packable<T> && std::is_same_v<T, To>) {
     is_loaded = load_unchanged(shared, values, count);
   }
-  if constexpr (has_boundaries<Iterator> && is_packable<To> && sizeof(To) >= sizeof(T) &&
-                sizeof(To) < 8) {
+  if constexpr (has_boundaries<Iterator> && is_packable<To> && sizeof(To) >= sizeof(T)) {
     if (!is_loaded) load_and_widen(shared, values, count);
   } else {
     if (!is_loaded) load_singly(shared, values, count);

@@ -97,7 +97,7 @@ struct ScatterIndices {
                         Finish finish) const {
     for (unsigned i = engine::own_lane(); i < count; i += engine::warp_threads) {
       engine::Pack<unsigned, 1> place{{strip[i]}};
-      finish(place, i == 0);
+      finish(i, place);
       if (flags[first + i] != 0) indices[place.values[0]] = first + i;
     }
   }

@@ -69,7 +69,7 @@ __global__ void __launch_bounds__(Tile::threads)
     total = fold.op(total, fold_share_of_tile<Tile>(values, first, in_tile, fold));
   }
   if constexpr (FollowsZeroing) {
-    wait_for_last_launch();
+    wait_for_zeroing();
     if (threadIdx.x == 0) ticket = tickets->draw_once();
   }
   total = fold_across_block<Tile::threads>(total, fold.op);

@@ -45,8 +45,8 @@ cudaError_t launch_fold_reading(Iterator values, const Count& count, const Fold&
   auto* const tickets = fold_tickets.in<Tickets>(scratch.memory());
   auto* const boxes = fold_mailboxes.in<Box>(scratch.memory());
   if constexpr (ZeroesScratch) {
-    launcher.zero_early(scratch.memory(), fold_mailboxes.offset + grid.blocks * sizeof(Box));
-    launcher.launch_early(kernel, grid, values, count, fold, tickets, boxes);
+    launcher.zero_and_launch(scratch.memory(), fold_mailboxes.offset + grid.blocks * sizeof(Box),
+                             kernel, grid, values, count, fold, tickets, boxes);
   } else {
     launcher.launch(kernel, grid, values, count, fold, tickets, boxes);
   }

@@ -9,7 +9,6 @@
 #include "warpbook/detail/scan/job.cuh"
 #include "warpbook/detail/scan/run.cuh"
 #include "warpbook/detail/scan/tree.cuh"
-#include "warpbook/detail/strip_store.cuh"
 #include "warpbook/detail/warp.cuh"
 
 namespace warpbook::detail {
@@ -25,25 +24,30 @@ struct alignas(128) ScanShared {
   struct Stage {
     unsigned first_tile;         // As in ScanTree.
     unsigned continuing[warps];  // How many of a strip's values come before the tile's first head.
-    SegmentTotal<Total> step_totals[scan_most_steps];
-    bool has_total[scan_most_steps];
+    SegmentTotal<Total> sibling_totals[scan_tree_levels];
   } stages[scan_max_stages];
 };
 
-// Combines what came before a tile into a strip's values, as they are stored.
+// Combines what came before a tile into the values of a strip that continue its segment.
 template <class Total, class Op>
 struct CarryIn {
   Total before;
   Op op;
-  bool applies;
+  unsigned continuing;
   bool replaces_first;  // The first result of an exclusive scan's tile is `before` alone.
 
   template <unsigned Size>
-  __device__ __forceinline__ void operator()(Pack<Total, Size>& pack, bool is_first) {
-    if (!applies) return;
+  __device__ __forceinline__ void operator()(unsigned first, Pack<Total, Size>& pack) {
+    const bool opens = replaces_first && first == 0;
+    if (Size > 4 && first + Size <= continuing && !opens) {
+#pragma unroll
+      for (Total& value : pack.values) value = op(before, value);
+      return;
+    }
 #pragma unroll
     for (unsigned i = 0; i < Size; ++i) {
-      if (i == 0 && is_first && replaces_first) {
+      if (first + i >= continuing) continue;
+      if (opens && i == 0) {
         pack.values[i] = before;
       } else {
         pack.values[i] = op(before, pack.values[i]);
@@ -90,11 +94,9 @@ class ScanBlock {
     const unsigned strip_heads = __ballot_sync(whole_warp, of_strip.has_head);
     const unsigned reach = own_lane() < warps ? reach_within(strip_heads) : 0;
     const Total strips = scan_lanes<warps>(of_strip.value, reach, op_);
-    if (own_warp() == warps - 1 && job_.tiles.pass != ScanPass::results) {
+    if (own_warp() == warps - 1 && job_.tiles.most > 1) {
       tree(index, first_tile).post({from_lane(strips, warps - 1), strip_heads != 0}, op_);
     }
-
-    if (job_.tiles.pass == ScanPass::totals) return;
 
     const bool follows_head = (run_heads & ((1U << own_lane()) - 1)) != 0;
     if (!follows_head && (run.has_head() || own_lane() == warp_threads - 1)) {
@@ -112,17 +114,15 @@ class ScanBlock {
     run.scan(before, has_before);
   }
 
-  // Waits for what came before the stage's tile, a warp for each step back. It returns the
+  // Waits for what came before the stage's tile, a warp for each level of the tree. It returns the
   // tile's place in the tree, since the stage may draw anew before a slow thread is in finish().
   __device__ __forceinline__ ScanTree<Total> look_back(unsigned stage) {
     const ScanTree<Total> nodes = tree(shared().drawn[stage], shared().stages[stage].first_tile);
 #pragma unroll 1
-    for (unsigned step = own_warp(); step < nodes.steps(); step += warps) {
-      const bool has_total = nodes.width(step) > 0;
-      if (own_lane() == 0) shared().stages[stage].has_total[step] = has_total;
-      if (!has_total) continue;
-      const SegmentTotal<Total> total = nodes.read(step, op_);
-      if (own_lane() == 0) shared().stages[stage].step_totals[step] = total;
+    for (unsigned level = own_warp(); nodes.reaches(level); level += warps) {
+      if (nodes.siblings(level) == 0) continue;
+      const SegmentTotal<Total> total = nodes.read_siblings(level, op_);
+      if (own_lane() == 0) shared().stages[stage].sibling_totals[level] = total;
     }
     __syncthreads();
     return nodes;
@@ -130,32 +130,25 @@ class ScanBlock {
 
   // Stores the tile, with what came before it combined into its first segment.
   __device__ __forceinline__ void finish(unsigned stage, const ScanTree<Total>& nodes) {
-    const typename Shared::Stage& known = shared().stages[stage];
-    CarryIn<Total, Op> carry{{}, op_, false, job_.is_exclusive && own_warp() == 0};
+    CarryIn<Total, Op> carry{{},
+                             op_,
+                             shared().stages[stage].continuing[own_warp()],
+                             job_.is_exclusive && own_warp() == 0};
+    bool has_before = false;
 #pragma unroll 1
-    for (unsigned step = 0; step < nodes.steps(); ++step) {
-      const SegmentTotal<Total> total = known.step_totals[step];
-      if (!known.has_total[step]) continue;
-      if (carry.applies) {
+    for (unsigned level = 0; nodes.reaches(level); ++level) {
+      if (nodes.siblings(level) == 0) continue;
+      const SegmentTotal<Total> total = shared().stages[stage].sibling_totals[level];
+      if (has_before) {
         carry.before = op_(total.value, carry.before);
       } else {
         carry.before = total.value;
       }
-      carry.applies = true;
+      has_before = true;
       if (total.has_head) break;
     }
-
     const ScanTile tile(nodes.tile, job_.tiles.size, count_);
-    Total* const own = values(stage) + strip();
-    const unsigned continuing = known.continuing[own_warp()];
-    if (continuing < strip_count(tile)) {
-#pragma unroll 1
-      for (unsigned i = own_lane(); i < continuing; i += warp_threads)
-        store_one(own + i, own + i, i == 0, carry);
-      __syncwarp();
-      carry.applies = false;
-    }
-    job_.output.store(tile.first + strip(), own, strip_count(tile), carry);
+    job_.output.store(tile.first + strip(), values(stage) + strip(), strip_count(tile), carry);
   }
 
  private:
@@ -172,7 +165,7 @@ class ScanBlock {
     return tile.count_from(strip(), job_.tiles.size / warps);
   }
   [[nodiscard]] __device__ ScanTree<Total> tree(unsigned index, unsigned first_tile) const {
-    return {nodes_, job_.tiles.most, job_.tiles.pass != ScanPass::whole, index, first_tile};
+    return {nodes_, job_.tiles.most, index, first_tile};
   }
 
   const Job& job_;

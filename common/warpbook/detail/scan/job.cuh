@@ -7,7 +7,7 @@
 //            from(place, end), after(head, end)    the next head, or anything from `end` up
 //            segment_start                         no later than the head of the value at `first`
 // Output   store(first, strip, count, finish): a warp takes its results from shared memory.
-//          They are complete only after finish(pack, is_first), as strip_store.cuh calls it.
+//          They are complete only after finish(index, pack), as strip_store.cuh calls it.
 //
 // parts.cuh has those of a plain scan.
 #pragma once
@@ -18,12 +18,7 @@
 
 namespace warpbook::detail {
 
-// A large input takes one launch. A small one takes two, the second of which adds up all the totals
-// that the first has posted. A single tile needs only the second.
-enum class ScanPass : std::uint8_t { whole, totals, results };
-
 struct ScanTiles {
-  ScanPass pass = ScanPass::whole;
   unsigned packs_per_thread = 0;  // Odd, so that the threads' runs start in different banks.
   unsigned size = 0;
   unsigned most = 0;            // How many the count's bound fills.

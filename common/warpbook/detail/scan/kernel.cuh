@@ -27,8 +27,7 @@ __global__ void __launch_bounds__(Threads)
   const ScanTiles& tiles = job.tiles;
   const std::uint64_t count = job.count.read();
   ScanBlock<Threads, Job, Op> block(job, count, nodes, op);
-  const bool draws = tiles.pass == ScanPass::whole;
-  const auto draw = [&] { return draws && threadIdx.x == 0 ? tickets->draw() : blockIdx.x; };
+  const auto draw = [&] { return threadIdx.x == 0 && tiles.most > 1 ? tickets->draw() : 0; };
   const auto next = [&](unsigned stage) { return stage + 1 == tiles.stages ? 0 : stage + 1; };
   // For a tile that some block is about to draw.
   const auto prefetch = [&](std::uint64_t index) {
@@ -37,8 +36,7 @@ __global__ void __launch_bounds__(Threads)
   };
 
   if (tiles.prefetches_own) prefetch(blockIdx.x);
-  if (tiles.pass == ScanPass::totals) let_next_launch_start();
-  if (draws) wait_for_last_launch();
+  if (tiles.most > 1) wait_for_zeroing();
   unsigned ticket = draw();
   unsigned newest = 0;
   unsigned oldest = 0;
@@ -55,8 +53,6 @@ __global__ void __launch_bounds__(Threads)
         takes_more = gridDim.x < tiles.most;
       }
     }
-    if (tiles.pass == ScanPass::totals) return;
-    if (tiles.pass == ScanPass::results) wait_for_last_launch();
     const bool finishes = held == tiles.stages || (held > 0 && !takes_more);
     ScanTree<typename Job::Total> place{};
     if (finishes) place = block.look_back(oldest);

@@ -31,8 +31,7 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
 
   job.tiles.most = static_cast<unsigned>(tiles);
   job.tiles.size = job.tiles.packs_per_thread * Tiling::least_tile_size;
-  const bool is_small = tiles <= Policy::two_pass_tiles;
-  job.tiles.prefetches_own = !is_small && tiles <= Policy::own_prefetch_tiles;
+  job.tiles.prefetches_own = tiles > 1 && tiles <= Policy::own_prefetch_tiles;
   job.tiles.prefetch_lead = tiles >= Policy::many_tiles ? Policy::prefetch_lead : 0;
 
   constexpr int threads = Policy::block_threads;
@@ -47,7 +46,7 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
 
   // A block for each tile, if all can run at once, or if this GPU has no room for a second stage.
   std::uint64_t blocks = tiles;
-  if (Policy::stages > 1 && !is_small && tiles > resident_blocks(1)) {
+  if (Policy::stages > 1 && tiles > Policy::few_tiles && tiles > resident_blocks(1)) {
     if (const std::uint64_t resident = resident_blocks(Policy::stages); resident > 0) {
       job.tiles.stages = Policy::stages;
       blocks = resident;
@@ -58,18 +57,10 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
   const Grid grid{blocks, threads, shared_bytes(job.tiles.stages)};
   auto* const tickets = scan_tickets.in<Tickets>(scratch.memory());
   auto* const nodes = tree.in<Mailbox<Total>>(scratch.memory());
-  const auto pass = [&](ScanPass which) {
-    job.tiles.pass = which;
-    return job;
-  };
   if (tiles == 1) {
-    launcher.launch(kernel, grid, pass(ScanPass::results), op, tickets, nodes);
-  } else if (is_small) {
-    launcher.launch(kernel, grid, pass(ScanPass::totals), op, tickets, nodes);
-    launcher.launch_early(kernel, grid, pass(ScanPass::results), op, tickets, nodes);
+    launcher.launch(kernel, grid, job, op, tickets, nodes);
   } else {
-    launcher.zero_early(scratch.memory(), tree.end());
-    launcher.launch_early(kernel, grid, job, op, tickets, nodes);
+    launcher.zero_and_launch(scratch.memory(), tree.end(), kernel, grid, job, op, tickets, nodes);
   }
   return launcher.status();
 }

@@ -36,7 +36,6 @@ struct EqualSegments {
 
     [[nodiscard]] __device__ unsigned from(unsigned place, unsigned /*end*/) const {
       if (place <= first_head) return first_head;
-      if (place <= first_head + period) return first_head + period;
       return place + period - 1 - (place - first_head - 1) % period;
     }
 

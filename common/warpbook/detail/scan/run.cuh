@@ -41,7 +41,9 @@ class ScanRun {
 
   // Of its last segment.
   [[nodiscard]] __device__ __forceinline__ Total total() const {
-    return walk<false>(Total{}, false, [](const Total& total, bool, bool) { return total; });
+    const auto keep = [](const Total& total, bool, bool) { return total; };
+    return is_plain_ ? walk<true, false>(Total{}, false, keep)
+                     : walk<false, false>(Total{}, false, keep);
   }
 
   // `before` is the total so far of the segment that runs into this run. Without one, the first
@@ -51,13 +53,15 @@ class ScanRun {
     const bool carries = std::is_integral_v<Total> && has_before;
     const bool adds_last = !std::is_integral_v<Total> && has_before;
     Total previous = before;
-    walk<true>(before, carries, [&](const Total& total, bool is_head, bool is_first_segment) {
+    const auto result = [&](const Total& total, bool is_head, bool is_first_segment) {
       Total inclusive = total;
       if (adds_last && is_first_segment) inclusive = op_(before, total);
       const Total exclusive = is_head ? job_.initial : previous;
       previous = inclusive;
       return job_.is_exclusive ? exclusive : inclusive;
-    });
+    };
+    is_plain_ ? walk<true, true>(before, carries, result)
+              : walk<false, true>(before, carries, result);
   }
 
  private:
@@ -66,62 +70,26 @@ class ScanRun {
   }
 
   // Keeps the total since the last head or the run's start, and shows it to `result` at each value.
-  template <bool Writes, class MakeResult>
-  __device__ __forceinline__ Total walk(const Total& total, bool has_total,
-                                        MakeResult result) const {
-    if (is_plain_) {
-      return count_ == 0 ? total : walk_plain<Writes>(total, has_total, result);
-    }
-    return walk_segments<Writes>(total, has_total, result);
-  }
-
-  // A plain run is whole, and only its first value may be a head. So the rest need no test.
-  template <bool Writes, class MakeResult>
-  __device__ __forceinline__ Total walk_plain(Total total, bool has_total,
-                                              MakeResult& result) const {
-    const auto walk_pack = [&](Packed& place, bool is_first) {
-      Packed pack = place;
-#pragma unroll
-      for (unsigned i = 0; i < Packed::size; ++i) {
-        const bool opens = is_first && i == 0;
-        const bool is_head = opens && starts_with_head();
-        if (!opens || has_total || (is_head && job_.is_exclusive)) {
-          pack.values[i] = op_(is_head ? job_.initial : total, pack.values[i]);
-        }
-        total = pack.values[i];
-        pack.values[i] = result(total, is_head, true);
-      }
-      if (Writes) place = pack;
-    };
-    walk_pack(packs_[0], true);
-#pragma unroll 1
-    for (unsigned pack = 1; pack < job_.tiles.packs_per_thread; pack += 2) {
-      walk_pack(packs_[pack], false);
-      walk_pack(packs_[pack + 1], false);
-    }
-    return total;
-  }
-
-  template <bool Writes, class MakeResult>
-  __device__ __forceinline__ Total walk_segments(Total total, bool has_total,
-                                                 MakeResult& result) const {
+  // A plain run is whole or empty, and only its first value may be a head.
+  template <bool IsPlain, bool Writes, class MakeResult>
+  __device__ __forceinline__ Total walk(Total total, bool has_total, MakeResult result) const {
     unsigned next_head = first_head_;
     Packed* source = packs_;
-#pragma unroll 1
+#pragma unroll IsPlain ? 2 : 1
     for (unsigned first = 0; first < count_; first += Packed::size, ++source) {
       Packed pack = *source;
 #pragma unroll
       for (unsigned i = 0; i < Packed::size; ++i) {
-        const bool is_head = first + i == next_head;
-        const bool exists = first + i < count_;
+        const bool is_head = (!IsPlain || i == 0) && first + i == next_head;
+        const bool exists = IsPlain || first + i < count_;
         const bool continues = exists && !is_head && (i > 0 || first > 0 || has_total);
-        if (is_head) next_head = head_after(next_head);
+        if (!IsPlain && is_head) next_head = head_after(next_head);
         Total value = pack.values[i];
         if (continues || (exists && is_head && job_.is_exclusive)) {
           value = op_(is_head ? job_.initial : total, value);
         }
         total = value;
-        pack.values[i] = result(total, is_head, first + i < first_head_);
+        pack.values[i] = result(total, is_head, IsPlain || first + i < first_head_);
       }
       if (Writes) *source = pack;
     }

@@ -5,9 +5,6 @@
 // node. What comes before a tile is its earlier siblings, its parent's, and so on; the last tile
 // under a node posts that node's total. No chain of waits is longer than the tree is high.
 //
-// Where an earlier launch has posted every leaf, the tree is flat: a tile reads all the leaves
-// before it, 32 to a step.
-//
 // A total covers only the last segment under its node, and says whether that starts there.
 #pragma once
 
@@ -19,7 +16,7 @@
 namespace warpbook::detail {
 
 inline constexpr unsigned scan_tree_bits = 5;
-inline constexpr unsigned scan_most_steps = 32;  // More than the levels that any grid needs.
+inline constexpr unsigned scan_tree_levels = 7;  // Enough for any grid.
 
 // The nodes are stored level after level, from the tiles up. Only a complete one is ever posted.
 constexpr std::uint64_t scan_tree_nodes(std::uint64_t tiles) {
@@ -32,38 +29,33 @@ struct SegmentTotal {
   bool has_head;
 };
 
-// The tree as one tile sees it. Each step back covers earlier tiles than the one before. A whole
-// warp calls post() or read().
+// The tree as one tile sees it. A whole warp calls post() or read_siblings().
 template <class T>
 struct ScanTree {
   Mailbox<T>* nodes;
   unsigned tiles;
-  bool is_flat;
   unsigned tile;
   unsigned first_tile;  // No later than where the segment of this tile's first value starts.
 
-  // How many steps reach back to there.
-  [[nodiscard]] __device__ unsigned steps() const {
-    if (is_flat) return (tile - first_tile + warp_threads - 1) / warp_threads;
-    return (32 - __clz(tile ^ first_tile) + scan_tree_bits - 1) / scan_tree_bits;
+  // Whether that segment may start under an earlier node of this level.
+  [[nodiscard]] __device__ bool reaches(unsigned level) const {
+    return level < scan_tree_levels && ancestor(first_tile, level) < ancestor(tile, level);
   }
 
-  // How many nodes a step reads. In a tree they are siblings, and there may be none.
-  [[nodiscard]] __device__ unsigned width(unsigned step) const {
-    if (is_flat) return min(tile - first_tile - step * warp_threads, warp_threads);
-    const unsigned node = ancestor(tile, step);
-    return min(node % warp_threads, node - ancestor(first_tile, step));
+  // How many earlier children of the same parent may hold part of that segment.
+  [[nodiscard]] __device__ unsigned siblings(unsigned level) const {
+    const unsigned node = ancestor(tile, level);
+    return min(node % warp_threads, node - ancestor(first_tile, level));
   }
 
   // Waits for those, of which there must be some, and gives every lane their total.
   template <class Op>
-  __device__ __forceinline__ SegmentTotal<T> read(unsigned step, Op op) const {
-    const unsigned count = width(step);
-    const unsigned end = is_flat ? tile - step * warp_threads : own_node(step);
+  __device__ __forceinline__ SegmentTotal<T> read_siblings(unsigned level, Op op) const {
+    const unsigned count = siblings(level);
     const bool reads = own_lane() < count;
     T total{};
     bool has_head = false;
-    if (reads) total = nodes[end - count + own_lane()].read(has_head);
+    if (reads) total = (own_node(level) - count)[own_lane()].read(has_head);
     const unsigned heads = __ballot_sync(whole_warp, has_head);
     total = scan_lanes(total, reads ? reach_within(heads) : 0, op);
     return {from_lane(total, count - 1), heads != 0};
@@ -74,10 +66,10 @@ struct ScanTree {
   __device__ __forceinline__ void post(SegmentTotal<T> total, Op op) const {
 #pragma unroll 1
     for (unsigned level = 0;; ++level) {
-      if (own_lane() == 0) nodes[own_node(level)].post(total.value, total.has_head);
-      if (is_flat || ancestor(tile, level) % warp_threads != warp_threads - 1) return;
-      if (total.has_head || width(level) == 0) continue;
-      const SegmentTotal<T> earlier = read(level, op);
+      if (own_lane() == 0) own_node(level)->post(total.value, total.has_head);
+      if (ancestor(tile, level) % warp_threads != warp_threads - 1) return;
+      if (total.has_head || siblings(level) == 0) continue;
+      const SegmentTotal<T> earlier = read_siblings(level, op);
       total.value = op(earlier.value, total.value);
       total.has_head = earlier.has_head;
     }
@@ -88,11 +80,11 @@ struct ScanTree {
     return leaf >> (scan_tree_bits * level);
   }
 
-  [[nodiscard]] __device__ unsigned own_node(unsigned level) const {
+  [[nodiscard]] __device__ Mailbox<T>* own_node(unsigned level) const {
     unsigned index = ancestor(tile, level);
 #pragma unroll 1
     for (unsigned below = 0; below < level; ++below) index += ancestor(tiles, below);
-    return index;
+    return nodes + index;
   }
 };
 
