@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "reference/float16.h"
+#include "reference/detail/float16.h"
 #include "test_util/errors.h"
 #include "test_util/host_memory.h"
 #include "test_util/npy_header.h"
@@ -28,7 +28,7 @@ std::string npy_descr() {
   static_assert(!std::is_same_v<T, __nv_bfloat16>,
                 "NumPy has no bfloat16. Convert the values to float, which loses nothing.");
   constexpr char integer_kind = std::is_signed_v<T> ? 'i' : 'u';
-  constexpr char other_kind = reference::is_float<T> ? 'f' : 'c';
+  constexpr char other_kind = warpbook::host_detail::is_float<T> ? 'f' : 'c';
   return concat(sizeof(T) == 1 ? '|' : '<', std::is_integral_v<T> ? integer_kind : other_kind,
                 sizeof(T));
 }

@@ -22,7 +22,7 @@ __host__ __device__ constexpr T end_of_range() {
   static_assert(Limits::is_specialized || is_float16<T>,
                 "This type has no known limits: pass an identity after the operator.");
   if constexpr (is_float16<T>) {
-    return convert<T>(end_of_range<float, IsGreatest>());
+    return detail::convert<T>(end_of_range<float, IsGreatest>());
   } else if constexpr (!Limits::has_infinity) {
     return IsGreatest ? Limits::max() : Limits::lowest();
   } else if constexpr (IsGreatest) {

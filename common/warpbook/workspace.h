@@ -6,6 +6,8 @@
 //           must outlive the workspace.
 // Sharing   One workspace serves any sequence of calls on one GPU, from one host thread at a time.
 //           Work that may run at the same time needs another, and that includes a graph's replays.
+//           Each host thread has its own cudaStreamPerThread, so a workspace on that stream is
+//           used and destroyed by one thread.
 // Graphs    Memory that a graph captured lives as long as the workspace. A call that would have to
 //           grow it during a capture returns cudaErrorStreamCaptureUnsupported, and the capture
 //           goes on. Call reserve() first, or make the same calls once outside the capture. Launch
@@ -52,9 +54,15 @@ class Workspace {
   }
 
   WARPBOOK_DETAIL_HIDDEN ~Workspace() {
+    if (memory_.zeroed == nullptr) return;
+    // A default stream is the current GPU's, and the work that uses this memory may be on another.
+    int current = memory_.device;
+    cudaGetDevice(&current);
+    if (current != memory_.device) cudaSetDevice(memory_.device);
     release(memory_.zeroed);
     release(memory_.general);
     for (void* const block : memory_.outgrown) release(block);
+    if (current != memory_.device) cudaSetDevice(current);
   }
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }

@@ -35,3 +35,6 @@ expect_bad_log(no_string "%d%s" ",narrow,pointer" "%s needs a pointer to char")
 expect_compile_error(log_checked_when_off LOG_OFF "\\\"%d\\\",real" "at most 32 bits")
 warpbook_add_check(test.log.compiled_away LABELS cpu test log
                    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/no_log.sh" ${compile} "-DLOG=\\\"text\\\"")
+
+warpbook_add_check(test.usage.released_code LABELS cpu test usage
+                   COMMAND ${_warpbook_nvcc} -ptx -o /dev/null "${CMAKE_CURRENT_SOURCE_DIR}/released.cu")

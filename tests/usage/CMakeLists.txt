@@ -55,3 +55,23 @@ expect_refusal(no_gpu_for_driver_program cpu 77 "SKIPPED: "
 
 warpbook_add_check(test.usage.list COMMAND test_printf_limit --list STDOUT list.stdout
                    LABELS cpu test usage)
+
+# A case that is added or removed outdates the count in a .stdout file. This shows it with no GPU.
+get_property(runs GLOBAL PROPERTY _warpbook_runs)
+foreach(run IN LISTS runs)
+  foreach(fact IN ITEMS command program stdout labels)
+    get_property(${fact} GLOBAL PROPERTY _warpbook_${run}_${fact})
+  endforeach()
+  get_property(family GLOBAL PROPERTY _warpbook_${program}_family)
+  get_target_property(libraries ${program} LINK_LIBRARIES)
+  file(STRINGS "${stdout}" first_line LIMIT_COUNT 1)
+  if(first_line MATCHES "^[0-9]+ cases?$" AND gpu IN_LIST labels AND NOT CUDA::cuda_driver IN_LIST libraries)
+    list(APPEND counted_in_${family} "${stdout}" ${command} --)
+  endif()
+endforeach()
+foreach(family IN LISTS _warpbook_families)
+  if(DEFINED counted_in_${family})
+    warpbook_add_check(test.${family}.case_counts LABELS cpu test ${family}
+                       COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/case_counts.sh" ${counted_in_${family}})
+  endif()
+endforeach()

@@ -15,7 +15,7 @@ __host__ __device__ constexpr To convert(const From& value) {
   if constexpr (std::is_same_v<To, From>) {
     return value;
   } else if constexpr (is_float16<From> && (is_float16<To> || std::is_arithmetic_v<To>)) {
-    return convert<To>(promoted(value));
+    return detail::convert<To>(detail::promoted(value));
   } else if constexpr (std::is_same_v<To, __half> && std::is_same_v<From, float>) {
     return __float2half(value);
   } else if constexpr (std::is_same_v<To, __nv_bfloat16> && std::is_same_v<From, float>) {

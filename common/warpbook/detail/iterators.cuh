@@ -25,7 +25,7 @@ __device__ __forceinline__ Iterator advanced(Iterator start, std::uint64_t dista
 // Never a proxy, which could not be converted further.
 template <class Iterator>
 __device__ __forceinline__ ValueOf<Iterator> value_at(Iterator start, std::uint64_t index) {
-  return *advanced(start, index);
+  return *detail::advanced(start, index);
 }
 
 // A pointer as one to const, so that the two share their kernels.

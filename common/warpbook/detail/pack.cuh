@@ -76,7 +76,7 @@ __device__ __forceinline__ auto load_pack(Iterator first) {
   } else {
     Pack<ValueOf<Iterator>, Size> pack;
 #pragma unroll
-    for (unsigned i = 0; i < Size; ++i) pack.values[i] = value_at(first, i);
+    for (unsigned i = 0; i < Size; ++i) pack.values[i] = detail::value_at(first, i);
     return pack;
   }
 }
@@ -105,7 +105,7 @@ __device__ __forceinline__ Loaded load_shifted(const T* first) {
     for (unsigned i = 0; i < count; ++i)
       words[i] = __funnelshift_r(words[i], words[i + 1], 8 * shift);
   }
-  return same_bits<Loaded>(words);
+  return detail::same_bits<Loaded>(words);
 }
 
 }  // namespace warpbook::detail

@@ -34,10 +34,11 @@ __device__ __forceinline__ void load_singly(To* shared, Iterator values, unsigne
   constexpr unsigned in_flight = sizeof(To) <= 4 ? 12 : sizeof(To) <= 8 ? 6 : 1;
   const auto load_rows = [&](unsigned mine, auto exists) {
     To loaded[in_flight]{};
-    const Iterator own_values = advanced(values, mine);
+    const Iterator own_values = detail::advanced(values, mine);
 #pragma unroll
     for (unsigned i = 0; i < in_flight; ++i) {
-      if (exists(i)) loaded[i] = convert<To>(value_at(own_values, i * warp_threads));
+      if (exists(i))
+        loaded[i] = detail::convert<To>(detail::value_at(own_values, i * warp_threads));
     }
 #pragma unroll
     for (unsigned i = 0; i < in_flight; ++i) {
@@ -61,9 +62,9 @@ template <class T, class To>
 __device__ __forceinline__ void load_and_widen(To* shared, const T* global, unsigned count) {
   constexpr unsigned size = pack_size<To>;
   const auto round_up = [](unsigned index) { return (index + size - 1) / size * size; };
-  const auto [head, tail] = packed_part(global, count);
+  const auto [head, tail] = detail::packed_part(global, count);
   T* const copies = reinterpret_cast<T*>(shared + round_up(count)) - tail;
-  start_copy<pack_size<T>>(copies + head, global + head, tail - head);
+  detail::start_copy<pack_size<T>>(copies + head, global + head, tail - head);
 
   // Fewer than 32 values are left at each end.
   const unsigned begin = min(round_up(head), count);
@@ -86,23 +87,23 @@ __device__ __forceinline__ void load_and_widen(To* shared, const T* global, unsi
 #pragma unroll
     for (unsigned row = 0; row < rows; ++row) {
       const unsigned place = mine + row * row_size;
-      if (place < end) loaded[row] = load_shifted<size>(copies + place);
+      if (place < end) loaded[row] = detail::load_shifted<size>(copies + place);
     }
     __syncwarp();
 #pragma unroll
     for (unsigned row = 0; row < rows; ++row) {
       const unsigned place = mine + row * row_size;
       if (place >= end) continue;
-      const auto narrow = same_bits<Pack<T, size>>(loaded[row]);
+      const auto narrow = detail::same_bits<Pack<T, size>>(loaded[row]);
       Pack<To> wide;
 #pragma unroll
-      for (unsigned i = 0; i < size; ++i) wide.values[i] = convert<To>(narrow.values[i]);
-      *reinterpret_cast<uint4*>(shared + place) = same_bits<uint4>(wide);
+      for (unsigned i = 0; i < size; ++i) wide.values[i] = detail::convert<To>(narrow.values[i]);
+      *reinterpret_cast<uint4*>(shared + place) = detail::same_bits<uint4>(wide);
     }
   }
 #pragma unroll
   for (int i = 0; i < 2; ++i) {
-    if (edges[i] < count) shared[edges[i]] = convert<To>(edge_values[i]);
+    if (edges[i] < count) shared[edges[i]] = detail::convert<To>(edge_values[i]);
   }
 }
 
@@ -112,8 +113,9 @@ __device__ __forceinline__ bool load_unchanged(T* shared, const T* global, unsig
   constexpr bool can_go_singly = sizeof(T) >= 4 && alignof(T) == sizeof(T);
   const unsigned packed = bytes_past_boundary(global) == 0 ? count - count % pack_size<T> : 0;
   if (!can_go_singly && packed < count) return false;
-  start_copy<pack_size<T>>(shared, global, packed);
-  if constexpr (can_go_singly) start_copy<1>(shared + packed, global + packed, count - packed);
+  detail::start_copy<pack_size<T>>(shared, global, packed);
+  if constexpr (can_go_singly)
+    detail::start_copy<1>(shared + packed, global + packed, count - packed);
   finish_copies();
   return true;
 }
@@ -124,12 +126,12 @@ __device__ __forceinline__ void load_strip(To* shared, Iterator values, unsigned
   using T = ValueOf<Iterator>;
   bool is_loaded = false;
   if constexpr (std::is_pointer_v<Iterator> && is_packable<T> && std::is_same_v<T, To>) {
-    is_loaded = load_unchanged(shared, values, count);
+    is_loaded = detail::load_unchanged(shared, values, count);
   }
   if constexpr (has_boundaries<Iterator> && is_packable<To> && sizeof(To) >= sizeof(T)) {
-    if (!is_loaded) load_and_widen(shared, values, count);
+    if (!is_loaded) detail::load_and_widen(shared, values, count);
   } else {
-    if (!is_loaded) load_singly(shared, values, count);
+    if (!is_loaded) detail::load_singly(shared, values, count);
   }
   __syncwarp();
 }

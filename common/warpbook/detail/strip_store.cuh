@@ -17,18 +17,18 @@ __device__ __forceinline__ void store_one(Iterator results, const T* shared, uns
                                           Finish& finish) {
   Pack<T, 1> one{{shared[index]}};
   finish(index, one);
-  *advanced(results, index) = one.values[0];
+  *detail::advanced(results, index) = one.values[0];
 }
 
 template <class T, class Finish>
 __device__ __forceinline__ void store_in_packs(T* global, const T* shared, unsigned count,
                                                Finish& finish) {
   constexpr int size = pack_size<T>;
-  const auto [head, tail] = packed_part(global, count);
+  const auto [head, tail] = detail::packed_part(global, count);
   const auto store = [&](unsigned first, uint4 bits) {
-    auto pack = same_bits<Pack<T>>(bits);
+    auto pack = detail::same_bits<Pack<T>>(bits);
     finish(first, pack);
-    *reinterpret_cast<uint4*>(global + first) = same_bits<uint4>(pack);
+    *reinterpret_cast<uint4*>(global + first) = detail::same_bits<uint4>(pack);
   };
   const unsigned skew = reinterpret_cast<std::uintptr_t>(global + head) % 128 / sizeof(T);
   if (head == 0 && skew == 0) {
@@ -38,15 +38,15 @@ __device__ __forceinline__ void store_in_packs(T* global, const T* shared, unsig
     }
   } else {
     // The lanes line up with cache lines, since L2 first fetches a sector that is written in part.
-    if (own_lane() < head) store_one(global, shared, own_lane(), finish);
+    if (own_lane() < head) detail::store_one(global, shared, own_lane(), finish);
 #pragma unroll 3
     for (unsigned lined_up = head + own_lane() * size; lined_up < tail + skew;
          lined_up += warp_threads * size) {
       const unsigned first = lined_up - skew;
-      if (lined_up >= head + skew) store(first, load_shifted<size>(shared + first));
+      if (lined_up >= head + skew) store(first, detail::load_shifted<size>(shared + first));
     }
   }
-  if (tail + own_lane() < count) store_one(global, shared, tail + own_lane(), finish);
+  if (tail + own_lane() < count) detail::store_one(global, shared, tail + own_lane(), finish);
 }
 
 // `shared` is aligned to 16 bytes, and has room for whole packs.
@@ -54,15 +54,15 @@ template <class Iterator, class T, class Finish>
 __device__ __forceinline__ void store_strip(Iterator results, const T* shared, unsigned count,
                                             Finish finish) {
   if constexpr (has_boundaries<Iterator>) {
-    store_in_packs(results, shared, count, finish);
+    detail::store_in_packs(results, shared, count, finish);
   } else {
     if constexpr (std::is_pointer_v<Iterator> && is_packable<T>) {
       const bool reaches_boundary = bytes_past_boundary(results) % sizeof(T) == 0;
-      if (reaches_boundary) return store_in_packs(results, shared, count, finish);
+      if (reaches_boundary) return detail::store_in_packs(results, shared, count, finish);
     }
 #pragma unroll 4
     for (unsigned i = own_lane(); i < count; i += warp_threads)
-      store_one(results, shared, i, finish);
+      detail::store_one(results, shared, i, finish);
   }
 }
 

@@ -21,16 +21,17 @@ __device__ __forceinline__ void sweep_packs(Iterator values, std::uint64_t packs
   for (std::uint64_t first = blockIdx.x * tile + threadIdx.x; first < packs;
        first += gridDim.x * tile) {
     const auto left = static_cast<unsigned>(min(packs - first, tile));
-    decltype(load_pack<Aligned, Size>(values)) loaded[Loads];
+    decltype(detail::load_pack<Aligned, Size>(values)) loaded[Loads];
 #pragma unroll
     for (unsigned i = 0; i < Loads; ++i) {
       if (i * Threads >= left) continue;
-      loaded[i] = load_pack<Aligned, Size>(advanced(values, (first + i * Threads) * Size));
+      loaded[i] =
+          detail::load_pack<Aligned, Size>(detail::advanced(values, (first + i * Threads) * Size));
     }
 #pragma unroll
     for (unsigned i = 0; i < Loads; ++i) {
       if (i * Threads >= left) break;
-      const auto pack = same_bits<Pack<ValueOf<Iterator>, Size>>(loaded[i]);
+      const auto pack = detail::same_bits<Pack<ValueOf<Iterator>, Size>>(loaded[i]);
 #pragma unroll
       for (const auto& value : pack.values) use(value);
     }
@@ -43,13 +44,13 @@ template <int Threads, int Loads, class Iterator, class Use>
 __device__ __forceinline__ void for_each_value(Iterator values, std::uint64_t count, Use use) {
   constexpr unsigned size = pack_size<ValueOf<Iterator>>;
   if constexpr (has_boundaries<Iterator>) {
-    const auto [head, tail] = packed_part(values, count);
-    sweep_packs<Threads, Loads, true, size>(values + head, (tail - head) / size, use);
+    const auto [head, tail] = detail::packed_part(values, count);
+    detail::sweep_packs<Threads, Loads, true, size>(values + head, (tail - head) / size, use);
     if (blockIdx.x > 0) return;
     if (threadIdx.x < head) use(values[threadIdx.x]);
     if (tail + threadIdx.x < count) use(values[tail + threadIdx.x]);
   } else {
-    sweep_packs<Threads, Loads * size, false, 1>(values, count, use);
+    detail::sweep_packs<Threads, Loads * size, false, 1>(values, count, use);
   }
 }
 

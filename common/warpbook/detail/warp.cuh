@@ -32,7 +32,7 @@ __device__ __forceinline__ T shuffle_words(T value, Shuffle shuffle) {
 // The value that lane `source` holds, modulo 32.
 template <class T>
 __device__ __forceinline__ T from_lane(T value, unsigned source, unsigned members = whole_warp) {
-  return shuffle_words(
+  return detail::shuffle_words(
       value, [=](unsigned word) { return __shfl_sync(members, word, static_cast<int>(source)); });
 }
 
@@ -44,8 +44,8 @@ __device__ __forceinline__ T scan_lanes(T value, unsigned reach, Op op,
                                         unsigned members = whole_warp) {
 #pragma unroll
   for (unsigned step = 1; step < Lanes; step *= 2) {
-    const T earlier =
-        shuffle_words(value, [=](unsigned word) { return __shfl_up_sync(members, word, step); });
+    const T earlier = detail::shuffle_words(
+        value, [=](unsigned word) { return __shfl_up_sync(members, word, step); });
     if (step <= reach) value = op(earlier, value);
   }
   return value;
@@ -59,7 +59,7 @@ __device__ inline unsigned reach_within(unsigned heads) {
 // The sum of `value` over lanes 0 to `lane`. The first Lanes lanes of the warp call it.
 template <int Lanes, class T>
 __device__ __forceinline__ T sum_up_to_lane(T value, unsigned lane) {
-  return scan_lanes<Lanes>(value, lane, [](T a, T b) { return a + b; }, first_lanes(Lanes));
+  return detail::scan_lanes<Lanes>(value, lane, [](T a, T b) { return a + b; }, first_lanes(Lanes));
 }
 
 }  // namespace warpbook::detail

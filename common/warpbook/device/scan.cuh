@@ -55,8 +55,6 @@ struct ScanPolicy {
   static constexpr int single_tile_packs = 5;
   // A larger input is cut into at most this many tiles, until they reach their full size.
   static constexpr int few_tiles = 128;
-  // Up to this many tiles, they are fetched into L2 while the scratch is being zeroed.
-  static constexpr int own_prefetch_tiles = 128;
   // From this many tiles on, each is fetched into L2 that many tiles before its turn.
   static constexpr int many_tiles = 4096;
   static constexpr int prefetch_lead = 64;

@@ -11,7 +11,8 @@ add_mutant(test_scan_sizes padding_seen IN common/warpbook/detail/scan/run.cuh
 add_mutant(test_scan_contract order_by_timing IN common/warpbook/detail/scan/block.cuh
            ARGS --filter same_bits/1000_runs/1x20000003 CAUGHT_BY "sums that differ, by run: "
            REPLACE "run.scan(before, has_before);"
-           WITH "run.scan(blockIdx.x % 2 == 0 ? before : before + 1 - 1, has_before);")
+           WITH "if constexpr (std::is_same_v<Total, float>) if (blockIdx.x % 2 != 0) before = before + 1 - 1;
+                 run.scan(before, has_before);")
 add_mutant(test_scan_engine carried_past_a_head IN common/warpbook/detail/scan/block.cuh
            ARGS --filter by_key/20011/runs_to_200 CAUGHT_BY "inclusive results: "
            REPLACE "if (total.has_head) break;" WITH "")

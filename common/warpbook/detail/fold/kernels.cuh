@@ -17,9 +17,9 @@ template <class Tile, class Iterator, class Fold>
 __device__ __forceinline__ std::uint64_t fold_head(Iterator values, std::uint64_t count, Fold& fold,
                                                    typename Fold::Total& total) {
   if constexpr (Tile::reading == Reading::after_head) {
-    const std::uint64_t head = packed_part(values, count).head;
+    const std::uint64_t head = detail::packed_part(values, count).head;
     if (blockIdx.x == 0 && threadIdx.x < head) {
-      total = fold.of_pack(load_pack<false, 1>(values + threadIdx.x), threadIdx.x);
+      total = fold.of_pack(detail::load_pack<false, 1>(values + threadIdx.x), threadIdx.x);
     }
     return head;
   } else {
@@ -35,10 +35,11 @@ __global__ void __launch_bounds__(Tile::threads)
     fold_in_one_block(Iterator values, Count counted, Fold fold) {
   const std::uint64_t count = counted.read();
   auto head_total = fold.identity;
-  const std::uint64_t first = fold_head<Tile>(values, count, fold, head_total);
-  auto total = fold_share_of_tile<Tile>(values, first, static_cast<unsigned>(count - first), fold);
+  const std::uint64_t first = detail::fold_head<Tile>(values, count, fold, head_total);
+  auto total =
+      detail::fold_share_of_tile<Tile>(values, first, static_cast<unsigned>(count - first), fold);
   if constexpr (Tile::reading == Reading::after_head) total = fold.op(head_total, total);
-  total = fold_across_block<Tile::threads>(total, fold.op);
+  total = detail::fold_across_block<Tile::threads>(total, fold.op);
   if (threadIdx.x == 0) fold.finish(total);
 }
 
@@ -55,24 +56,25 @@ __global__ void __launch_bounds__(Tile::threads)
   constexpr std::uint64_t tile = Tile::size;
   const std::uint64_t count = counted.read();
   auto total = fold.identity;
-  std::uint64_t first = fold_head<Tile>(values, count, fold, total) + blockIdx.x * tile;
+  std::uint64_t first = detail::fold_head<Tile>(values, count, fold, total) + blockIdx.x * tile;
   if constexpr (!Tile::is_aligned) {
     // With no test between them, an iterator's loads are all issued before the first is used.
 #pragma unroll 1
     for (; first + tile <= count; first += gridDim.x * tile) {
-      total = fold.op(total, fold_share_of_tile<Tile, true>(values, first, Tile::size, fold));
+      total =
+          fold.op(total, detail::fold_share_of_tile<Tile, true>(values, first, Tile::size, fold));
     }
   }
 #pragma unroll 1
   for (; first < count; first += gridDim.x * tile) {
     const auto in_tile = static_cast<unsigned>(count - first < tile ? count - first : tile);
-    total = fold.op(total, fold_share_of_tile<Tile>(values, first, in_tile, fold));
+    total = fold.op(total, detail::fold_share_of_tile<Tile>(values, first, in_tile, fold));
   }
   if constexpr (FollowsZeroing) {
     wait_for_zeroing();
     if (threadIdx.x == 0) ticket = tickets->draw_once();
   }
-  total = fold_across_block<Tile::threads>(total, fold.op);
+  total = detail::fold_across_block<Tile::threads>(total, fold.op);
   if (threadIdx.x == 0) mailboxes[blockIdx.x].post(total);
   if (__syncthreads_or(ticket == gridDim.x - 1) == 0) return;
 
@@ -82,7 +84,7 @@ __global__ void __launch_bounds__(Tile::threads)
   for (unsigned block = threadIdx.x; block < gridDim.x; block += Tile::threads) {
     total = fold.op(total, mailboxes[block].take());
   }
-  total = fold_across_block<Tile::threads>(total, fold.op);
+  total = detail::fold_across_block<Tile::threads>(total, fold.op);
   if (threadIdx.x == 0) fold.finish(total);
 }
 

@@ -64,19 +64,19 @@ cudaError_t launch_fold(Iterator values, const Count& count, const Fold& fold, c
   if (count.bound >= Span::too_long) return cudaErrorInvalidValue;
   const cudaError_t status =
       scratch.prepare({fold_scratch_bytes, ScratchState::zeroed},
-                      {span_of(values, count.bound), count.span()}, {written});
+                      {detail::span_of(values, count.bound), count.span()}, {written});
   if (status != cudaSuccess) return status;
 
   if constexpr (std::is_pointer_v<Iterator> && is_packable<ValueOf<Iterator>>) {
     if (is_aligned(values, pack_bytes)) {
-      return launch_fold_reading<Policy, Reading::aligned, ZeroesScratch>(values, count, fold,
-                                                                          scratch);
+      return detail::launch_fold_reading<Policy, Reading::aligned, ZeroesScratch>(values, count,
+                                                                                  fold, scratch);
     }
   }
   constexpr Reading how = !Fold::is_exact            ? Reading::same_packs
                           : has_boundaries<Iterator> ? Reading::after_head
                                                      : Reading::striped;
-  return launch_fold_reading<Policy, how, ZeroesScratch>(values, count, fold, scratch);
+  return detail::launch_fold_reading<Policy, how, ZeroesScratch>(values, count, fold, scratch);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -49,27 +49,28 @@ __device__ __forceinline__ Total fold_share_of_tile(Iterator values, std::uint64
   const auto exists = [&](unsigned load) {
     return IsWhole || threadIdx.x + load * Tile::threads < packs;
   };
-  const Iterator tile = advanced(values, first);
-  const Iterator own = advanced(tile, place(0));
+  const Iterator tile = detail::advanced(values, first);
+  const Iterator own = detail::advanced(tile, place(0));
 
   // Every load is issued before the first is used, so that their latencies overlap.
-  decltype(load_pack<Tile::is_aligned, Tile::pack>(own)) loaded[Tile::loads]{};
+  decltype(detail::load_pack<Tile::is_aligned, Tile::pack>(own)) loaded[Tile::loads]{};
 #pragma unroll
   for (unsigned i = 0; i < Tile::loads; ++i) {
     if (!exists(i)) continue;
-    loaded[i] =
-        load_pack<Tile::is_aligned, Tile::pack>(advanced(own, i * Tile::threads * Tile::pack));
+    loaded[i] = detail::load_pack<Tile::is_aligned, Tile::pack>(
+        detail::advanced(own, i * Tile::threads * Tile::pack));
   }
   Total total = fold.identity;
   const unsigned leftover = packs * Tile::pack + threadIdx.x;  // Too few to fill a last pack.
   if (!IsWhole && leftover < count) {
-    total = fold.of_pack(load_pack<false, 1>(advanced(tile, leftover)), first + leftover);
+    total = fold.of_pack(detail::load_pack<false, 1>(detail::advanced(tile, leftover)),
+                         first + leftover);
   }
 
 #pragma unroll
   for (unsigned i = 0; i < Tile::loads; ++i) {
     if (!exists(i)) continue;
-    const auto pack = same_bits<Pack<ValueOf<Iterator>, Tile::pack>>(loaded[i]);
+    const auto pack = detail::same_bits<Pack<ValueOf<Iterator>, Tile::pack>>(loaded[i]);
     total = fold.op(total, fold.of_pack(pack, first + place(i)));
   }
   return total;
@@ -82,7 +83,7 @@ __device__ __forceinline__ Total fold_across_block(const Total& value, Op op) {
   constexpr bool is_extreme = std::is_same_v<Op, Min> || std::is_same_v<Op, Max>;
   if constexpr (is_extreme && std::is_integral_v<Total> && sizeof(Total) < sizeof(int)) {
     // As bytes they take so many registers that a multiprocessor holds only one block.
-    return static_cast<Total>(fold_across_block<Threads>(int{value}, op));
+    return static_cast<Total>(detail::fold_across_block<Threads>(int{value}, op));
   } else if constexpr (std::is_same_v<Op, Sum> && std::is_arithmetic_v<Total>) {
     // Told that it is a sum, CUB adds a warp's 32-bit integers in one instruction from sm_80 on.
     using BlockReduce = cub::BlockReduce<SumType<Total>, Threads>;

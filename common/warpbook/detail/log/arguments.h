@@ -121,7 +121,7 @@ __host__ __device__ auto to_stored(T value, [[maybe_unused]] int precision) {
   } else if constexpr (Type == LogType::pointer) {
     return std::uint64_t{reinterpret_cast<std::uintptr_t>(value)};
   } else if constexpr (Type == LogType::real) {
-    const double real = promoted(value);
+    const double real = detail::promoted(value);
     std::uint64_t bits = 0;
     memcpy(&bits, &real, sizeof(bits));
     return bits;

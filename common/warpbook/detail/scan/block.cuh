@@ -84,7 +84,7 @@ class ScanBlock {
 
     const ScanRun<Job, decltype(heads), Op> run(job_, tile, heads, values(stage), op_);
     const unsigned run_heads = __ballot_sync(whole_warp, run.has_head());
-    const Total through = scan_lanes(run.total(), reach_within(run_heads), op_);
+    const Total through = detail::scan_lanes(run.total(), reach_within(run_heads), op_);
     if (own_lane() == warp_threads - 1)
       shared().strip_totals[own_warp()] = {through, run_heads != 0};
     __syncthreads();
@@ -93,9 +93,9 @@ class ScanBlock {
     const SegmentTotal<Total> of_strip = shared().strip_totals[min(own_lane(), warps - 1)];
     const unsigned strip_heads = __ballot_sync(whole_warp, of_strip.has_head);
     const unsigned reach = own_lane() < warps ? reach_within(strip_heads) : 0;
-    const Total strips = scan_lanes<warps>(of_strip.value, reach, op_);
+    const Total strips = detail::scan_lanes<warps>(of_strip.value, reach, op_);
     if (own_warp() == warps - 1 && job_.tiles.most > 1) {
-      tree(index, first_tile).post({from_lane(strips, warps - 1), strip_heads != 0}, op_);
+      tree(index, first_tile).post({detail::from_lane(strips, warps - 1), strip_heads != 0}, op_);
     }
 
     const bool follows_head = (run_heads & ((1U << own_lane()) - 1)) != 0;
@@ -104,8 +104,8 @@ class ScanBlock {
       shared().stages[stage].continuing[own_warp()] = is_cut_off ? 0 : run.first_head() - strip();
     }
 
-    const Total before_strip = from_lane(strips, own_warp() - 1);
-    const Total before_lane = from_lane(through, own_lane() - 1);
+    const Total before_strip = detail::from_lane(strips, own_warp() - 1);
+    const Total before_lane = detail::from_lane(through, own_lane() - 1);
     const bool has_before = threadIdx.x > 0 && !run.starts_with_head();
     Total before = own_lane() == 0 ? before_strip : before_lane;
     if (has_before && own_warp() > 0 && own_lane() > 0 && !follows_head) {

@@ -31,7 +31,8 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
 
   job.tiles.most = static_cast<unsigned>(tiles);
   job.tiles.size = job.tiles.packs_per_thread * Tiling::least_tile_size;
-  job.tiles.prefetches_own = tiles > 1 && tiles <= Policy::own_prefetch_tiles;
+  // A few tiles can be fetched into L2 while the scratch is being zeroed.
+  job.tiles.prefetches_own = tiles > 1 && tiles <= Policy::few_tiles;
   job.tiles.prefetch_lead = tiles >= Policy::many_tiles ? Policy::prefetch_lead : 0;
 
   constexpr int threads = Policy::block_threads;

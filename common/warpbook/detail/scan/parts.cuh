@@ -17,11 +17,11 @@ struct ReadFrom {
 
   template <class Total>
   __device__ __forceinline__ void load(Total* strip, std::uint64_t first, unsigned count) const {
-    load_strip(strip, advanced(values, first), count);
+    detail::load_strip(strip, detail::advanced(values, first), count);
   }
 
   __device__ __forceinline__ void prefetch(std::uint64_t first, unsigned count) const {
-    prefetch_to_l2(advanced(values, first), count);
+    detail::prefetch_to_l2(detail::advanced(values, first), count);
   }
 };
 
@@ -60,7 +60,7 @@ struct WriteTo {
   template <class Total, class Finish>
   __device__ __forceinline__ void store(std::uint64_t first, const Total* strip, unsigned count,
                                         Finish finish) const {
-    store_strip(advanced(results, first), strip, count, finish);
+    detail::store_strip(detail::advanced(results, first), strip, count, finish);
   }
 };
 

@@ -57,8 +57,8 @@ struct ScanTree {
     bool has_head = false;
     if (reads) total = (own_node(level) - count)[own_lane()].read(has_head);
     const unsigned heads = __ballot_sync(whole_warp, has_head);
-    total = scan_lanes(total, reads ? reach_within(heads) : 0, op);
-    return {from_lane(total, count - 1), heads != 0};
+    total = detail::scan_lanes(total, reads ? reach_within(heads) : 0, op);
+    return {detail::from_lane(total, count - 1), heads != 0};
   }
 
   // Posts this tile's total, and that of each node which it ends.

@@ -49,11 +49,11 @@ struct ExtremeFold {
 
   template <class T, unsigned Size>
   __device__ __forceinline__ Total of_pack(const Pack<T, Size>& pack, std::uint64_t index) const {
-    Compared best = promoted(pack.values[0]);
+    Compared best = detail::promoted(pack.values[0]);
     unsigned place = 0;
 #pragma unroll
     for (unsigned i = 1; i < Size; ++i) {
-      const Compared value = promoted(pack.values[i]);
+      const Compared value = detail::promoted(pack.values[i]);
       if (!op.beats(value, best)) continue;
       best = value;
       place = i;
@@ -75,10 +75,10 @@ cudaError_t launch_arg_extreme(Iterator values, const Count& count, Index* index
   static_assert(std::is_integral_v<Index> && sizeof(Index) == 8,
                 "argmin and argmax write a 64-bit index: pass a pointer to std::int64_t.");
   using Fold = ExtremeFold<std::conditional_t<is_float16<T>, float, T>, Extreme, Index>;
-  const auto counted = count_from(count);
+  const auto counted = detail::count_from(count);
   if (counted.bound == 0) return cudaErrorInvalidValue;
-  return launch_fold<Policy, ZeroesScratch, ReadOnly<Iterator>>(values, counted, Fold{index},
-                                                                span_of(index, 1), scratch);
+  return detail::launch_fold<Policy, ZeroesScratch, ReadOnly<Iterator>>(
+      values, counted, Fold{index}, detail::span_of(index, 1), scratch);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -44,8 +44,8 @@ __global__ void __launch_bounds__(exact_sum_threads)
     sum_exactly(Iterator values, Count count, Float* result, ExactSumScratch<Float>* scratch) {
   __shared__ ExactBins<Float> bins;
   bins.clear();
-  for_each_value<exact_sum_threads, Loads>(values, count.read(),
-                                           [](Float value) { bins.add(value); });
+  detail::for_each_value<exact_sum_threads, Loads>(values, count.read(),
+                                                   [](Float value) { bins.add(value); });
   __syncthreads();
   bins.add_to(scratch->sum);
   if (!scratch->tickets.is_last_to_finish()) return;
@@ -72,11 +72,11 @@ cudaError_t launch_exact_sum(Iterator values, const Count& given, Float* result,
       std::is_same_v<ValueOf<Iterator>, Float>,
       "warpbook::exact_sum needs values of its result's type: pass a transform iterator.");
   static_assert(sizeof(ExactSumScratch<Float>) <= zeroed_scratch_bytes);
-  auto count = count_from(given);
+  auto count = detail::count_from(given);
   if (count.bound > std::uint64_t{1} << 48U) return cudaErrorInvalidValue;
-  const cudaError_t status =
-      scratch.prepare({sizeof(ExactSumScratch<Float>), ScratchState::zeroed},
-                      {span_of(values, count.bound), count.span()}, {span_of(result, 1)});
+  const cudaError_t status = scratch.prepare({sizeof(ExactSumScratch<Float>), ScratchState::zeroed},
+                                             {detail::span_of(values, count.bound), count.span()},
+                                             {detail::span_of(result, 1)});
   if (status != cudaSuccess) return status;
 
   constexpr int threads = exact_sum_threads;

@@ -33,8 +33,8 @@ __device__ __forceinline__ float sum_before_in_signal(float total) {
   const unsigned members = is_whole ? whole_warp : first_lanes(BlockThreads - warp * warp_threads);
 
   const unsigned reach = min(thread, lane);
-  const float through = scan_lanes(total, reach, Sum{}, members);
-  const float left = from_lane(through, reach > 0 ? lane - 1 : lane, members);
+  const float through = detail::scan_lanes(total, reach, Sum{}, members);
+  const float left = detail::from_lane(through, reach > 0 ? lane - 1 : lane, members);
   if (lane == warp_threads - 1) warp_totals[warp] = through;
   __syncthreads();
 

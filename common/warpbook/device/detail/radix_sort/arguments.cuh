@@ -42,7 +42,7 @@ cudaError_t check_and_sort(Items<const Key, const Value> from, const Count& give
                            Items<Key, Value> to, const SortBy& by, Scratch scratch) {
   constexpr int key_bits = 8 * sizeof(Key);
   constexpr std::uint64_t most_items = std::uint64_t{1} << 40U;  // So that no size overflows.
-  const auto count = count_from(given);
+  const auto count = detail::count_from(given);
   const int end_bit = by.end_bit.value_or(key_bits);
   if (by.begin_bit < 0 || by.begin_bit > end_bit || end_bit > key_bits ||
       count.bound > most_items) {
@@ -60,8 +60,9 @@ cudaError_t check_and_sort(Items<const Key, const Value> from, const Count& give
   const std::uint64_t value_count = is_value<Value> ? count.bound : 0;
   const cudaError_t status = scratch.prepare(
       {scratch_bytes_for<Policy, Key, Value>(count.bound), ScratchState::dirty},
-      {span_of(input.keys, count.bound), span_of(input.values, value_count), count.span()},
-      {span_of(output.keys, count.bound), span_of(output.values, value_count)});
+      {detail::span_of(input.keys, count.bound), detail::span_of(input.values, value_count),
+       count.span()},
+      {detail::span_of(output.keys, count.bound), detail::span_of(output.values, value_count)});
   if (status != cudaSuccess) return status;
 
   Launcher launcher(scratch.stream());

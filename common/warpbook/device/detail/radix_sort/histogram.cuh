@@ -33,15 +33,17 @@ __global__ void __launch_bounds__(histogram_threads)
   __syncthreads();
 
   const unsigned lane = own_lane();
-  for_each_value<histogram_threads, histogram_loads>(keys, count, [&](typename Order::Word key) {
-    const auto field = order.field(key) >> order.begin_bit;
+  detail::for_each_value<histogram_threads, histogram_loads>(
+      keys, count, [&](typename Order::Word key) {
+        const auto field = order.field(key) >> order.begin_bit;
 #pragma unroll
-    for (unsigned turn = 0; turn < places; ++turn) {
-      const unsigned column = lane ^ turn;
-      const unsigned digit = static_cast<unsigned>(field >> column % places * digit_bits) % digits;
-      atomicAdd(&counters[digit * warp_threads + column], 1);
-    }
-  });
+        for (unsigned turn = 0; turn < places; ++turn) {
+          const unsigned column = lane ^ turn;
+          const unsigned digit =
+              static_cast<unsigned>(field >> column % places * digit_bits) % digits;
+          atomicAdd(&counters[digit * warp_threads + column], 1);
+        }
+      });
   __syncthreads();
 
   for (int i = threadIdx.x; i < digits * places; i += histogram_threads) {

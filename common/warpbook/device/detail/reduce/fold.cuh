@@ -27,11 +27,12 @@ struct ReduceFold {
   template <class T, unsigned Size>
   __device__ __forceinline__ Result of_pack(const Pack<T, Size>& pack, std::uint64_t /*index*/) {
     if constexpr (Size == pack_size<T> && goes_by_words<T, Result, Op>) {
-      return static_cast<Result>(total_by_words(pack, op));
+      return static_cast<Result>(detail::total_by_words(pack, op));
     } else {
-      auto total = convert<Result>(pack.values[0]);
+      auto total = detail::convert<Result>(pack.values[0]);
 #pragma unroll
-      for (unsigned i = 1; i < Size; ++i) total = op(total, convert<Result>(pack.values[i]));
+      for (unsigned i = 1; i < Size; ++i)
+        total = op(total, detail::convert<Result>(pack.values[i]));
       return total;
     }
   }
@@ -55,7 +56,7 @@ Result identity_of() {
   if constexpr (knows_identity<Op, Result>) {
     return Op::template identity<Result>();
   } else if constexpr (is_standard<cuda::std::multiplies, Op, Result>) {
-    return convert<Result>(1);
+    return detail::convert<Result>(1);
   } else {
     static_assert(is_standard<cuda::std::plus, Op, Result>,
                   "warpbook::reduce does not know this operator's identity: pass an identity after "
@@ -72,9 +73,9 @@ cudaError_t launch_reduce(Iterator values, const Count& count, Result* result, O
   static_assert(is_plain_data<ValueOf<Iterator>> && is_plain_data<Result>,
                 "warpbook::reduce copies values as bytes.");
   static_assert(sizeof(Result) <= 256, "warpbook::reduce takes results of at most 256 bytes.");
-  return launch_fold<Policy, false, ReadOnly<Iterator>>(
-      values, count_from(count), ReduceFold<Result, Op>{result, op, identity}, span_of(result, 1),
-      scratch);
+  return detail::launch_fold<Policy, false, ReadOnly<Iterator>>(
+      values, detail::count_from(count), ReduceFold<Result, Op>{result, op, identity},
+      detail::span_of(result, 1), scratch);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -25,7 +25,7 @@ template <class T>
 __device__ __forceinline__ auto total_by_words(const Pack<T>& pack, Sum /*unused*/) {
   using Word = std::conditional_t<std::is_signed_v<T>, int, unsigned>;
   constexpr Word ones = 0x01010101;
-  const auto words = same_bits<Pack<Word>>(pack);
+  const auto words = detail::same_bits<Pack<Word>>(pack);
   Word total = 0;
 #pragma unroll
   for (const Word word : words.values) {
@@ -45,7 +45,7 @@ __device__ __forceinline__ T total_by_words(const Pack<T>& pack, Op op) {
       return std::is_signed_v<T> ? __vmaxs2(a, b) : __vmaxu2(a, b);
     }
   };
-  const auto words = same_bits<Pack<unsigned>>(pack);
+  const auto words = detail::same_bits<Pack<unsigned>>(pack);
   unsigned best = words.values[0];
 #pragma unroll
   for (unsigned i = 0; i < words.size; ++i) {

@@ -43,15 +43,15 @@ cudaError_t launch_plain_scan(Input values, const Shape& shape, Output results, 
         ScanJob<Total, ReadFrom<ReadOnly<Input>>, EqualSegments, WriteTo<Output>, decltype(count)>;
     const Job job{{values}, {segment_length},   {results},
                   count,    initial != nullptr, initial != nullptr ? *initial : Total{}};
-    const Span written = span_of(results, count.bound);
-    return launch_scan<Policy>(job, op,
-                               {span_of(values, count.bound).unless_same_as(written), count.span()},
-                               {written}, scratch);
+    const Span written = detail::span_of(results, count.bound);
+    return detail::launch_scan<Policy>(
+        job, op, {detail::span_of(values, count.bound).unless_same_as(written), count.span()},
+        {written}, scratch);
   };
   if constexpr (std::is_same_v<Shape, DeviceCount>) {
-    return launch(count_from(shape), shape.bound());
+    return launch(detail::count_from(shape), shape.bound());
   } else {
-    return launch(count_from(shape.count()), shape.segment_length());
+    return launch(detail::count_from(shape.count()), shape.segment_length());
   }
 }
 
