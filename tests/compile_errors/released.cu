@@ -46,8 +46,6 @@ template <class Index>
 void advanced(const Money*, Index) = delete;
 template <class Index>
 void span_of(Money*, Index) = delete;
-template <class Lane>
-void from_lane(Money, Lane) = delete;
 
 }  // namespace user
 
