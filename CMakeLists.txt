@@ -44,6 +44,7 @@ warpbook_enable_summary()
 _warpbook_share_gpus($<TARGET_FILE:warpbook_count_gpus>)
 
 add_subdirectory(common)
+add_subdirectory(tools)
 # The families' targets choose what is built of these.
 add_subdirectory(samples EXCLUDE_FROM_ALL)
 add_subdirectory(tests EXCLUDE_FROM_ALL)

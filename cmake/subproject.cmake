@@ -9,4 +9,4 @@ endif()
 
 include(cmake/checks.cmake)
 add_subdirectory(common)
-add_subdirectory(tests/runner EXCLUDE_FROM_ALL)
+add_subdirectory(tools/runner EXCLUDE_FROM_ALL)

@@ -59,7 +59,7 @@ function(_warpbook_write_suite)
   _warpbook_ship(cmake/resource_file.cmake resource_file.cmake)
   _warpbook_ship(cmake/summary.cmake summary.cmake)
   _warpbook_ship(cmake/suite_custom.cmake CTestCustom.cmake)
-  _warpbook_ship(tests/accept/accept.sbatch accept.sbatch)
+  _warpbook_ship(tools/accept/accept.sbatch accept.sbatch)
 
   set(test_file "${PROJECT_BINARY_DIR}/${_warpbook_suite}/CTestTestfile.cmake")
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/suite_tests.cmake.in" suite_tests.cmake @ONLY)

@@ -1,5 +1,3 @@
-add_subdirectory(runner)
-
 # Lets a test include "support/..." and its neighbours by their path from here.
 add_library(warpbook_test_support INTERFACE)
 target_include_directories(warpbook_test_support INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -7,7 +5,6 @@ target_include_directories(warpbook_test_support INTERFACE "${CMAKE_CURRENT_SOUR
 # Most tests' host code takes far longer to optimise than to run. The kernels stay the same.
 string(REPLACE "-O3" "-Xcompiler=-Og" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 
-add_subdirectory(accept)
 add_subdirectory(support)
 
 if(WARPBOOK_DEVICE_TESTS)

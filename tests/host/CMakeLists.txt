@@ -3,7 +3,7 @@ _warpbook_use_dependency(GTest "Host tests")
 function(add_host_test name)
   add_executable(test_${name} test_${name}.cpp)
   target_link_libraries(test_${name} PRIVATE warpbook_host_util warpbook_test_support warpbook_warnings
-                                             GTest::gtest_main GTest::gmock ${ARGN})
+                                             warpbook_tool_headers GTest::gtest_main GTest::gmock ${ARGN})
   target_compile_options(test_${name} PRIVATE -Og)  # Optimising GoogleTest's macros is slow.
   warpbook_add_check(test.harness.${name} COMMAND test_${name} LABELS cpu test harness)
 endfunction()

@@ -8,7 +8,7 @@ cp -r "$SOURCE/tests/packaging/consumer/." .
 
 copy_source() {
   mkdir "$1"
-  cp -r "$SOURCE"/{CMakeLists.txt,LICENSE,benchmarks,cmake,common,samples,tests} "$1"
+  cp -r "$SOURCE"/{CMakeLists.txt,LICENSE,benchmarks,cmake,common,samples,tests,tools} "$1"
 }
 
 case $way in

@@ -5,7 +5,7 @@ endif()
 
 find_package(Threads REQUIRED)
 add_executable(warpbook_accept warpbook_accept.cpp)
-target_link_libraries(warpbook_accept PRIVATE warpbook_test_util warpbook_test_support warpbook_warnings
+target_link_libraries(warpbook_accept PRIVATE warpbook_test_util warpbook_tool_headers warpbook_warnings
                                               Threads::Threads)
 target_compile_definitions(warpbook_accept PRIVATE "BUILT_WARPBOOK=\"${PROJECT_VERSION}\""
   BUILT_DEVICE_TESTS=${has_all_tests}
