@@ -106,6 +106,17 @@ void expect_near(const std::string& what, const std::vector<Actual>& actual,
       [&](std::size_t i) { return concat(" +- ", tolerances[i]); }, place);
 }
 
+// The same, with one tolerance for all.
+template <class Actual, class Expected>
+void expect_near(const std::string& what, const std::vector<Actual>& actual,
+                 const std::vector<Expected>& expected, double tolerance,
+                 Place place = Place::here()) {
+  detail::expect_all(
+      what, actual, expected,
+      [&](std::size_t i) { return detail::is_near(actual[i], expected[i], tolerance); },
+      [&](std::size_t) { return concat(" +- ", tolerance); }, place);
+}
+
 template <class Actual, class Expected>
 void expect_near(const std::string& what, Actual actual, Expected expected, double tolerance,
                  Place place = Place::here()) {

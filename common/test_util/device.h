@@ -8,6 +8,7 @@
 #include <string>
 
 #include "test_util/cuda_check.h"
+#include "test_util/environment.h"
 #include "test_util/errors.h"
 #include "test_util/host_memory.h"
 #include "test_util/program.h"
@@ -15,15 +16,6 @@
 
 namespace test_util {
 namespace detail {
-
-// A value such as "true" is refused: reading it as "no" could turn a dead GPU into a green run.
-inline bool environment_switch(const char* name, bool if_unset) {
-  const char* const variable = std::getenv(name);
-  const std::string value = variable != nullptr ? variable : "";
-  if (value.empty()) return if_unset;
-  if (value == "0" || value == "1") return value == "1";
-  throw UsageError(concat(name, ": ", visible(value), " is not one of 0, 1"));
-}
 
 // Why there is no GPU to test, or nothing if `status` is success or the sign of a broken one.
 inline std::string reason_for_no_gpu(cudaError_t status, int driver_version) {

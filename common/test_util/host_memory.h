@@ -2,12 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <fstream>
 #include <iomanip>
-#include <limits>
-#include <string>
 
 #include "test_util/errors.h"
+#include "test_util/free_host_memory.h"
 #include "test_util/text.h"
 
 namespace test_util {
@@ -30,13 +28,7 @@ inline void require_memory(const char* kind, double needed, double free) {
 
 // Linux grants more memory than it has and later kills the process, so bad_alloc is no guard.
 inline void require_host_memory(double bytes) {
-  std::ifstream meminfo("/proc/meminfo");
-  std::string field;
-  double kibibytes = 0;
-  while (meminfo >> field >> kibibytes) {
-    if (field == "MemAvailable:") detail::require_memory("host", bytes, kibibytes * 1024);
-    meminfo.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-  }
+  detail::require_memory("host", bytes, detail::free_host_memory());
 }
 
 }  // namespace test_util

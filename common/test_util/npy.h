@@ -1,6 +1,7 @@
 // NumPy's .npy files, in and out. A file is read exactly, or refused with the cause and the mend.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -15,6 +16,7 @@
 #include "reference/detail/float16.h"
 #include "test_util/errors.h"
 #include "test_util/host_memory.h"
+#include "test_util/npy_dtype.h"
 #include "test_util/npy_header.h"
 #include "test_util/output_file.h"
 #include "test_util/text.h"
@@ -33,17 +35,34 @@ std::string npy_descr() {
                 sizeof(T));
 }
 
-// "float32" for "<f4" or ">f4". What is not a number keeps NumPy's code.
-inline std::string dtype_name(const std::string& descr) {
-  const std::pair<char, const char*> kinds[] = {
-      {'i', "int"}, {'u', "uint"}, {'f', "float"}, {'c', "complex"}};
-  const std::string code = descr.empty() ? descr : descr.substr(1);
-  for (const auto& [kind, name] : kinds) {
-    for (int bytes = 1; bytes <= 32; bytes *= 2) {
-      if (code == concat(kind, bytes)) return concat(name, 8 * bytes);
-    }
+template <class T>
+Dtype dtype_of() {
+  return parse_dtype(npy_descr<T>());
+}
+
+template <class T>
+void swap_byte_order(std::vector<T>& values) {
+  const std::size_t part_bytes = dtype_of<T>().part_bytes();
+  auto* const bytes = reinterpret_cast<unsigned char*>(values.data());
+  for (std::size_t start = 0; start < values.size() * sizeof(T); start += part_bytes) {
+    std::reverse(bytes + start, bytes + start + part_bytes);
   }
-  return code == "b1" ? "bool" : "dtype " + visible(descr);
+}
+
+// In Fortran order the first index runs fastest, and in C order the last.
+template <class T>
+std::vector<T> to_c_order(const std::vector<T>& values, const std::vector<std::size_t>& shape) {
+  std::vector<T> reordered(values.size());
+  for (std::size_t from = 0; from < values.size(); ++from) {
+    std::size_t rest = from;
+    std::size_t to = 0;
+    for (const std::size_t extent : shape) {
+      to = to * extent + rest % extent;
+      rest /= extent;
+    }
+    reordered[to] = values[from];
+  }
+  return reordered;
 }
 
 }  // namespace detail
@@ -51,7 +70,7 @@ inline std::string dtype_name(const std::string& descr) {
 // NumPy's name for an integer, float, __half or std::complex type.
 template <class T>
 std::string dtype_name() {
-  return detail::dtype_name(detail::npy_descr<T>());
+  return detail::dtype_name(detail::dtype_of<T>());
 }
 
 template <class T>
@@ -75,34 +94,26 @@ class NpyReader {
     } catch (const UsageError& problem) {
       refuse(problem.what());
     }
+    dtype_ = parse_dtype(header_.descr);
   }
 
   template <class T>
   [[nodiscard]] bool holds() const {
-    return header_.descr == npy_descr<T>();
+    return dtype_.is(dtype_of<T>());
   }
 
   template <class... Types>
   void require_one_of() const {
-    const std::string descrs[] = {npy_descr<Types>()...};
-    const std::string held = dtype_name(header_.descr);
-    std::vector<std::string> names;
-    for (const std::string& descr : descrs) {
-      if (descr == header_.descr) return;
-      if (dtype_name(descr) == held) {
-        refuse("is not little-endian; save a.astype('", descr, "') instead");
-      }
-      names.push_back(dtype_name(descr));
+    if ((holds<Types>() || ...)) return;
+    const std::string reads = ", but this program reads " + join({dtype_name(dtype_of<Types>())...}, ", ");
+    if (dtype_.kind == '\0') {
+      refuse("holds dtype ", visible(header_.descr), reads, "; save an array of numbers");
     }
-    refuse("holds ", held, ", but this program reads ", join(names, ", "), "; save a.astype(numpy.",
-           names.back(), ") instead");
+    refuse("holds ", dtype_name(dtype_), reads, "; ", conversion_advice(dtype_, {dtype_of<Types>()...}));
   }
 
   template <class T>
   Array<T> read() {
-    if (header_.fortran_order) {
-      refuse("is in Fortran order; save numpy.ascontiguousarray(a) instead");
-    }
     const std::string shape = shape_text(header_.shape);
     double claimed = sizeof(T);  // Exact for any real file, and cannot wrap around for a false one.
     for (const std::size_t extent : header_.shape) {
@@ -117,10 +128,12 @@ class NpyReader {
     if (claimed < static_cast<double>(held)) {
       refuse("holds more than its array of shape ", shape, "; save one array to a file");
     }
-    require_host_memory(claimed);
+    require_host_memory(header_.fortran_order ? 2 * claimed : claimed);
     Array<T> array{header_.shape, std::vector<T>(held / sizeof(T))};
     file_.read(reinterpret_cast<char*>(array.values.data()), static_cast<std::streamsize>(held));
     if (!file_) refuse("could not be read to its end");
+    if (dtype_.is_big_endian) swap_byte_order(array.values);
+    if (header_.fortran_order) array.values = to_c_order(array.values, array.shape);
     return array;
   }
 
@@ -134,12 +147,13 @@ class NpyReader {
   std::uintmax_t file_bytes_ = 0;
   std::ifstream file_;
   NpyHeader header_;
+  Dtype dtype_;
 };
 
 }  // namespace detail
 
-// Calls `use` with an Array of whichever of the types the file holds. List the widest last: a
-// refusal suggests it.
+// Calls `use` with an Array of whichever of the types the file holds. A refusal suggests the first
+// of them that loses nothing.
 template <class... Types, class Use>
 void visit_npy(const std::string& path, Use use) {
   detail::NpyReader reader(path);

@@ -65,7 +65,7 @@ class NpyDictionaryParser {
   }
 
   void skip_spaces() {
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \n"), rest_.size()));
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
   }
 
   bool is_next(std::string_view token) {
@@ -80,10 +80,12 @@ class NpyDictionaryParser {
   }
 
   std::string parse_string() {
-    require(take("'"));
-    const std::string text(rest_.substr(0, rest_.find('\'')));
+    take("u");  // Python 2's mark.
+    const std::string_view quote = is_next("'") ? "'" : "\"";
+    require(take(quote));
+    const std::string text(rest_.substr(0, rest_.find(quote)));
     rest_.remove_prefix(text.size());
-    require(take("'"));
+    require(take(quote));
     return text;
   }
 
@@ -95,6 +97,7 @@ class NpyDictionaryParser {
           std::from_chars(rest_.data(), rest_.data() + rest_.size(), shape.emplace_back());
       require(error == std::errc{});
       rest_.remove_prefix(static_cast<std::size_t>(stop - rest_.data()));
+      take("L");  // Python 2's mark.
       require(take(",") || is_next(")"));
     }
     return shape;

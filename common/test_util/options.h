@@ -117,6 +117,25 @@ class Options {
     return text;
   }
 
+ protected:
+  [[nodiscard]] bool declares_flag(const std::string& flag) const {
+    return std::any_of(options_.begin(), options_.end(), [&](const Option& option) {
+      return option.flag == flag || option.alias == flag;
+    });
+  }
+
+  static std::uint64_t parse_number(const std::string& flag, const std::string& text,
+                                    std::uint64_t least, std::uint64_t most) {
+    std::uint64_t number = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc{} || stop != end || number < least || number > most) {
+      throw UsageError(concat(flag, ": ", detail::visible(text), " is not a whole number from ",
+                              least, " to ", most, ", written in decimal digits alone"));
+    }
+    return number;
+  }
+
  private:
   using Store = std::function<void(const std::string&)>;
 
@@ -147,18 +166,6 @@ class Options {
   static std::string usage(const Option& option) {
     return option.flag + (option.alias.empty() ? "" : ", " + option.alias) +
            (option.placeholder.empty() ? "" : " " + option.placeholder);
-  }
-
-  static std::uint64_t parse_number(const std::string& flag, const std::string& text,
-                                    std::uint64_t least, std::uint64_t most) {
-    std::uint64_t number = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error != std::errc{} || stop != end || number < least || number > most) {
-      throw UsageError(concat(flag, ": ", detail::visible(text), " is not a whole number from ",
-                              least, " to ", most, ", written in decimal digits alone"));
-    }
-    return number;
   }
 
   std::vector<Option> options_;

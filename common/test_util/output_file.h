@@ -1,6 +1,7 @@
 // Writing a result to a file: whole or not at all, and never over an input.
 #pragma once
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,11 +12,31 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <tuple>
 
 #include "test_util/errors.h"
 #include "test_util/text.h"
 
 namespace test_util {
+namespace detail {
+
+// /dev/stdout and /dev/fd/N lead, through /proc, to a file that the shell opened, such as a log.
+inline void refuse_open_stream(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  bool is_stream = fs::equivalent(path, "/proc/self/fd/1", error) ||
+                   fs::equivalent(path, "/proc/self/fd/2", error);
+  // A loop of links does not exist, so this ends.
+  for (fs::path link = fs::absolute(path); fs::exists(link, error) && fs::is_symlink(link, error);
+       link = link.parent_path() / fs::read_symlink(link)) {
+    is_stream = is_stream || starts_with(fs::canonical(link.parent_path()).string(), "/proc/");
+  }
+  if (is_stream) {
+    throw UsageError(path + " is one of this program's open streams, and what it holds would be lost; give the name of another file");
+  }
+}
+
+}  // namespace detail
 
 // Refuses a path that could not be written, before the work is done. An empty path is no output.
 inline void check_output_path(const std::string& path, std::initializer_list<std::string> inputs) {
@@ -27,6 +48,7 @@ inline void check_output_path(const std::string& path, std::initializer_list<std
       throw UsageError(path + " is also an input and would be lost; choose another output");
     }
   }
+  detail::refuse_open_stream(path);
   const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
   if (error) throw UsageError(concat(path, " cannot be written: ", error.message()));
   const bool exists = fs::exists(target, error);
@@ -57,9 +79,15 @@ namespace detail {
 inline void write_whole_file(const std::string& path,
                              std::initializer_list<std::string_view> parts) {
   namespace fs = std::filesystem;
+  refuse_open_stream(path);
   const fs::path target = fs::weakly_canonical(fs::absolute(path));  // Through any link.
   const fs::path partial = target.parent_path() / concat(".warpbook-", getpid(), ".partial");
   std::ofstream file(partial, std::ios::binary);
+  // Before the first byte, so that a private file's contents are never open to others.
+  if (struct stat old {}; stat(target.c_str(), &old) == 0) {
+    std::ignore = chown(partial.c_str(), geteuid() == 0 ? old.st_uid : geteuid(), old.st_gid);
+    chmod(partial.c_str(), old.st_mode & ACCESSPERMS);
+  }
   for (const std::string_view part : parts) file << part;
   file.close();
 

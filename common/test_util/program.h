@@ -6,15 +6,18 @@
 #include <exception>
 #include <functional>
 #include <iostream>
+#include <limits>
 #include <list>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "test_util/environment.h"
 #include "test_util/errors.h"
 #include "test_util/options.h"
 #include "test_util/text.h"
 #include "test_util/verbose.h"
+#include "test_util/version.h"
 
 namespace test_util {
 
@@ -32,7 +35,11 @@ class Program : public Options {
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
-  void add_seed(std::uint64_t& seed) { add_number("--seed", seed, "seed of the random input"); }
+  // Without the flag, WARPBOOK_SEED gives the seed, if it is set.
+  void add_seed(std::uint64_t& seed) {
+    add_number("--seed", seed, "seed of the random input");
+    seed_ = &seed;
+  }
 
   // A flag like --help: the program prints what `answer` returns, and does nothing else.
   void add_query(const std::string& flag, const std::string& help,
@@ -46,6 +53,10 @@ class Program : public Options {
   // Parses the flags, runs `body`, and returns main's exit code. A body that returns has passed.
   int run(int argc, const char* const* argv, const std::function<void()>& body) {
     const std::vector<std::string> command(argv, argv + argc);
+    if (!declares_flag("--version")) {
+      add_query("--version", "show Warpbook's version",
+                [] { return concat("Warpbook ", detail::warpbook_version, '\n'); });
+    }
     try {
       parse({command.begin() + 1, command.end()});
       if (help_wanted_) {
@@ -58,6 +69,7 @@ class Program : public Options {
         std::cout << query.answer();
         return exit_passed;
       }
+      take_seed_from_environment();
       body();
       std::cout << "PASSED\n" << std::flush;
       if (!std::cout || std::ferror(stdout) != 0) throw Failure("cannot write to stdout");
@@ -70,7 +82,7 @@ class Program : public Options {
       return exit_skipped;
     } catch (const std::exception& error) {
       std::cerr << "FAILED: " << error.what()
-                << "\nreproduce with: " << detail::shell_command(command) << '\n';
+                << "\nreproduce with: " << detail::reproducing_command(command) << '\n';
       return exit_failed;
     }
   }
@@ -81,10 +93,17 @@ class Program : public Options {
     bool wanted;
   };
 
+  void take_seed_from_environment() {
+    const std::string text = detail::environment_text(detail::seed_variable);
+    if (seed_ == nullptr || given("--seed") || text.empty()) return;
+    *seed_ = parse_number(detail::seed_variable, text, 0, std::numeric_limits<std::uint64_t>::max());
+  }
+
   std::string description_;
   std::list<Query> queries_;  // A list, since the flags point into it.
   bool help_wanted_ = false;
   int device_ = 0;
+  std::uint64_t* seed_ = nullptr;
 };
 
 }  // namespace test_util

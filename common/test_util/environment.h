@@ -1,0 +1,41 @@
+// The environment variables that change what a program does.
+#pragma once
+
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "test_util/errors.h"
+#include "test_util/text.h"
+
+namespace test_util::detail {
+
+inline constexpr const char* seed_variable = "WARPBOOK_SEED";
+
+// Empty if it is not set.
+inline std::string environment_text(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+// A value such as "true" is refused: reading it as "no" could turn a dead GPU into a green run.
+inline bool environment_switch(const char* name, bool if_unset) {
+  const std::string value = environment_text(name);
+  if (value.empty()) return if_unset;
+  if (value == "0" || value == "1") return value == "1";
+  throw UsageError(concat(name, ": ", visible(value), " is not one of 0, 1"));
+}
+
+// The command, behind the variables that chose its GPU and its input. CTest and warpbook_accept set
+// those for each test, so the user's shell does not have them.
+inline std::string reproducing_command(const std::vector<std::string>& words) {
+  std::string settings;
+  for (const char* name : {"CUDA_DEVICE_ORDER", "CUDA_VISIBLE_DEVICES", seed_variable}) {
+    if (const char* value = std::getenv(name)) {
+      settings += concat(name, '=', shell_command({value}), ' ');
+    }
+  }
+  return settings + shell_command(words);
+}
+
+}  // namespace test_util::detail
