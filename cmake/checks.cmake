@@ -1,5 +1,6 @@
 # Declaring CTest entries that go through the runner, and the summary that closes a CTest run.
 cmake_policy(VERSION 3.25...4.0)  # Other projects read this file too.
+include("${CMAKE_CURRENT_LIST_DIR}/gpu_sharing.cmake")
 
 # A CMake list would split a word at a semicolon, and drop an empty one.
 function(_warpbook_keep_whole out word)
@@ -46,7 +47,12 @@ function(warpbook_add_check name)
   if("gpu" IN_LIST arg_LABELS)
     set(kind gpu)
   endif()
-  set(flags "--record=${CMAKE_BINARY_DIR}/Testing/verdicts/${kind}/${name}")
+  string(MD5 record "${name}")  # A name may hold a slash, or be too long for a file's.
+  _warpbook_keep_whole(whole_name "${name}")
+  set(flags "--record=${CMAKE_BINARY_DIR}/Testing/verdicts/${kind}/${record}" "--name=${whole_name}")
+  if(kind STREQUAL "gpu")
+    list(APPEND flags --gpu)
+  endif()
   if(DEFINED arg_STDOUT)
     cmake_path(ABSOLUTE_PATH arg_STDOUT)
     list(APPEND flags "--stdout=${arg_STDOUT}")
@@ -69,9 +75,13 @@ function(warpbook_add_check name)
   add_test(NAME "${name}" COMMAND $<TARGET_FILE:warpbook::run> ${flags} -- ${command})
   set_tests_properties("${name}" PROPERTIES
                        LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT ${arg_TIMEOUT})
-  set_property(TEST "${name}" PROPERTY _warpbook_arguments ${flags} -- ${command})
-  if(kind STREQUAL "gpu" AND COMMAND _warpbook_take_gpu)
+  set_property(TEST "${name}" PROPERTY _warpbook_flags ${flags})
+  set_property(TEST "${name}" PROPERTY _warpbook_command ${command})
+  if(kind STREQUAL "gpu")
     _warpbook_take_gpu("${name}" "${arg_LABELS}")
+  endif()
+  if(COMMAND _warpbook_offer_to_suite)
+    _warpbook_offer_to_suite("${name}" "${arg_LABELS}")
   endif()
 endfunction()
 

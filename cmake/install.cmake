@@ -15,11 +15,13 @@ install(EXPORT warpbook NAMESPACE warpbook:: FILE warpbook-targets.cmake
 write_basic_package_version_file(warpbook-config-version.cmake COMPATIBILITY AnyNewerVersion
                                  ARCH_INDEPENDENT)
 install(FILES cmake/warpbook-config.cmake cmake/checks.cmake cmake/summary.cmake
+              cmake/gpu_sharing.cmake cmake/resource_file.cmake
               "${PROJECT_BINARY_DIR}/warpbook-config-version.cmake"
         DESTINATION lib/cmake/warpbook COMPONENT library)
 install(FILES LICENSE DESTINATION share/doc/warpbook COMPONENT library)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME warpbook-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_INSTALLED_DIRECTORIES "${PROJECT_SOURCE_DIR}/cmake/archive" .)  # Its README.
 set(CPACK_SOURCE_GENERATOR "")
 include(CPack)

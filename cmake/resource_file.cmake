@@ -1,7 +1,7 @@
 # CTest reads this before each run, so the resource file follows the node and CUDA_VISIBLE_DEVICES.
 
 function(_warpbook_use_resource_file counter slots)
-  execute_process(COMMAND "${counter}" OUTPUT_VARIABLE count OUTPUT_STRIP_TRAILING_WHITESPACE
+  execute_process(COMMAND "${counter}" ${ARGN} OUTPUT_VARIABLE count OUTPUT_STRIP_TRAILING_WHITESPACE
                   ERROR_QUIET TIMEOUT 120)
   # With no file, CTest starts the GPU tests anyway, and each skips or fails with the reason.
   if(NOT count GREATER 0)

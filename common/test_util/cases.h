@@ -134,7 +134,7 @@ class Cases {
     }
     if (chosen.empty()) {
       throw UsageError("--filter: " + detail::visible(selection.filter) +
-                                  " is part of no case's name; --list shows the names");
+                       " is part of no case's name; --list shows the names");
     }
     return chosen;
   }

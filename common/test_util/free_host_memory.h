@@ -38,7 +38,8 @@ inline double free_in_cgroup(const std::string& folder, const CgroupFiles& files
   if (!limit) return no_memory_limit;
   double used = number_in_file(folder + files.usage).value_or(0);
   for (const char* cache : {"active_file", "inactive_file"}) {  // The kernel gives these back.
-    used -= number_in_file(folder + "/memory.stat", files.stat_prefix + std::string(cache)).value_or(0);
+    used -=
+        number_in_file(folder + "/memory.stat", files.stat_prefix + std::string(cache)).value_or(0);
   }
   return std::max(*limit - used, 0.0);
 }
@@ -46,14 +47,17 @@ inline double free_in_cgroup(const std::string& folder, const CgroupFiles& files
 // The least that the machine, the process's control group, or any group above it has left. A
 // container or a Slurm job is such a group. Tests give a `root` of their own.
 inline double free_host_memory(const std::string& root = "") {
-  double free = 1024 * number_in_file(root + "/proc/meminfo", "MemAvailable:").value_or(no_memory_limit);
+  double free =
+      1024 * number_in_file(root + "/proc/meminfo", "MemAvailable:").value_or(no_memory_limit);
   std::ifstream groups(root + "/proc/self/cgroup");
   for (std::string id, controllers, group; std::getline(groups, id, ':') &&
-       std::getline(groups, controllers, ':') && std::getline(groups, group);) {
+                                           std::getline(groups, controllers, ':') &&
+                                           std::getline(groups, group);) {
     if (!controllers.empty() && controllers != "memory") continue;
     const CgroupFiles& files = controllers.empty() ? cgroup_v2 : cgroup_v1;
     group += '/';
-    for (std::size_t end = group.find('/'); end != std::string::npos; end = group.find('/', end + 1)) {
+    for (std::size_t end = group.find('/'); end != std::string::npos;
+         end = group.find('/', end + 1)) {
       free = std::min(free, free_in_cgroup(root + files.mount + group.substr(0, end), files));
     }
   }

@@ -105,11 +105,13 @@ class NpyReader {
   template <class... Types>
   void require_one_of() const {
     if ((holds<Types>() || ...)) return;
-    const std::string reads = ", but this program reads " + join({dtype_name(dtype_of<Types>())...}, ", ");
+    const std::string reads =
+        ", but this program reads " + join({dtype_name(dtype_of<Types>())...}, ", ");
     if (dtype_.kind == '\0') {
       refuse("holds dtype ", visible(header_.descr), reads, "; save an array of numbers");
     }
-    refuse("holds ", dtype_name(dtype_), reads, "; ", conversion_advice(dtype_, {dtype_of<Types>()...}));
+    refuse("holds ", dtype_name(dtype_), reads, "; ",
+           conversion_advice(dtype_, {dtype_of<Types>()...}));
   }
 
   template <class T>

@@ -25,8 +25,8 @@ struct Dtype {
 
 // Empty for a type that is no number and no time.
 inline std::string dtype_name(const Dtype& type) {
-  const std::pair<char, const char*> kinds[] = {{'i', "int"},     {'u', "uint"},
-                                                {'f', "float"},   {'c', "complex"},
+  const std::pair<char, const char*> kinds[] = {{'i', "int"},      {'u', "uint"},
+                                                {'f', "float"},    {'c', "complex"},
                                                 {'M', "datetime"}, {'m', "timedelta"}};
   for (const auto& [kind, name] : kinds) {
     if (kind == type.kind) return concat(name, 8 * type.bytes);
@@ -37,15 +37,16 @@ inline std::string dtype_name(const Dtype& type) {
 // NumPy writes "<f4", and other writers "f4", "=f4", "f" or "float32", all of which NumPy reads.
 inline Dtype parse_dtype(std::string_view descr) {
   constexpr std::pair<char, Dtype> by_letter[] = {
-      {'?', {'b', 1}}, {'b', {'i', 1}}, {'B', {'u', 1}},  {'h', {'i', 2}},  {'H', {'u', 2}},
-      {'i', {'i', 4}}, {'I', {'u', 4}}, {'l', {'i', 8}},  {'L', {'u', 8}},  {'q', {'i', 8}},
-      {'Q', {'u', 8}}, {'e', {'f', 2}}, {'f', {'f', 4}},  {'d', {'f', 8}},  {'g', {'f', 16}},
+      {'?', {'b', 1}}, {'b', {'i', 1}},  {'B', {'u', 1}},  {'h', {'i', 2}}, {'H', {'u', 2}},
+      {'i', {'i', 4}}, {'I', {'u', 4}},  {'l', {'i', 8}},  {'L', {'u', 8}}, {'q', {'i', 8}},
+      {'Q', {'u', 8}}, {'e', {'f', 2}},  {'f', {'f', 4}},  {'d', {'f', 8}}, {'g', {'f', 16}},
       {'F', {'c', 8}}, {'D', {'c', 16}}, {'G', {'c', 32}}, {'M', {'M', 8}}, {'m', {'m', 8}}};
   const bool is_big_endian = starts_with(descr, ">");
   if (descr.find_first_of("<>|=") == 0) descr.remove_prefix(1);
   if (descr.find_first_of("Mm") == 0) descr = descr.substr(0, descr.find('['));  // The unit.
   for (const auto& [letter, type] : by_letter) {
-    if (descr == concat(type.kind, type.bytes) || descr == concat(letter) || descr == dtype_name(type)) {
+    if (descr == concat(type.kind, type.bytes) || descr == concat(letter) ||
+        descr == dtype_name(type)) {
       return {type.kind, type.bytes, is_big_endian};
     }
   }
@@ -72,7 +73,8 @@ inline bool converts_exactly(const Dtype& from, const Dtype& to) {
 // How to get from `held` to one of `wanted` and lose nothing.
 inline std::string conversion_advice(const Dtype& held, const std::vector<Dtype>& wanted) {
   for (const Dtype& type : wanted) {
-    if (converts_exactly(held, type)) return concat("save a.astype(numpy.", dtype_name(type), ") instead");
+    if (converts_exactly(held, type))
+      return concat("save a.astype(numpy.", dtype_name(type), ") instead");
   }
   for (const Dtype& type : wanted) {
     if (held.kind == 'c' && converts_exactly({'f', held.part_bytes()}, type)) {

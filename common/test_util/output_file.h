@@ -32,7 +32,9 @@ inline void refuse_open_stream(const std::string& path) {
     is_stream = is_stream || starts_with(fs::canonical(link.parent_path()).string(), "/proc/");
   }
   if (is_stream) {
-    throw UsageError(path + " is one of this program's open streams, and what it holds would be lost; give the name of another file");
+    throw UsageError(path +
+                     " is one of this program's open streams, and what it holds would be lost; "
+                     "give the name of another file");
   }
 }
 
@@ -84,7 +86,7 @@ inline void write_whole_file(const std::string& path,
   const fs::path partial = target.parent_path() / concat(".warpbook-", getpid(), ".partial");
   std::ofstream file(partial, std::ios::binary);
   // Before the first byte, so that a private file's contents are never open to others.
-  if (struct stat old {}; stat(target.c_str(), &old) == 0) {
+  if (struct stat old{}; stat(target.c_str(), &old) == 0) {
     std::ignore = chown(partial.c_str(), geteuid() == 0 ? old.st_uid : geteuid(), old.st_gid);
     chmod(partial.c_str(), old.st_mode & ACCESSPERMS);
   }

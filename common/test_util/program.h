@@ -96,7 +96,8 @@ class Program : public Options {
   void take_seed_from_environment() {
     const std::string text = detail::environment_text(detail::seed_variable);
     if (seed_ == nullptr || given("--seed") || text.empty()) return;
-    *seed_ = parse_number(detail::seed_variable, text, 0, std::numeric_limits<std::uint64_t>::max());
+    *seed_ =
+        parse_number(detail::seed_variable, text, 0, std::numeric_limits<std::uint64_t>::max());
   }
 
   std::string description_;

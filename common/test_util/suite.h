@@ -8,8 +8,8 @@
 #include <tuple>
 #include <utility>
 
-#include "test_util/cases.h"
 #include "test_util.h"
+#include "test_util/cases.h"
 
 namespace test_util {
 
@@ -36,9 +36,9 @@ class Suite : public Cases {
   int run(int argc, char** argv, const Body& prepare = [] {}) {
     const auto report = [&](const std::string& name, const std::string& message) {
       std::cerr << "case " << name << " failed: " << message << "\n  run it alone with: "
-                << detail::reproducing_command(
-                       {argv[0], "--filter=" + name, concat("--seed=", seed_),
-                        concat("--device=", program_.device())})
+                << detail::reproducing_command({argv[0], "--filter=" + name,
+                                                concat("--seed=", seed_),
+                                                concat("--device=", program_.device())})
                 << '\n';
       return recover();
     };

@@ -23,7 +23,11 @@ add_host_test(pipeline_check)
 add_host_test(cases)
 add_host_test(expected_stdout)
 add_host_test(runner)
+add_library(stand_in_driver SHARED stand_in_driver.cpp)
+set_target_properties(stand_in_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY driver)
+add_dependencies(test_runner stand_in_driver)
 target_compile_definitions(test_runner PRIVATE
+                           "STAND_IN_DRIVER=\"$<TARGET_FILE_DIR:stand_in_driver>\""
                            "RUNNER=\"$<TARGET_FILE:warpbook_run>\""
                            "CMAKE=\"${CMAKE_COMMAND}\""
                            "CTEST=\"${CMAKE_CTEST_COMMAND}\""
@@ -32,10 +36,17 @@ target_compile_definitions(test_runner PRIVATE
 add_host_test(acceptance)
 target_compile_definitions(test_acceptance PRIVATE
                            "RUNNER=\"$<TARGET_FILE:warpbook_run>\""
-                           "STORED_REPORT=\"${CMAKE_CURRENT_SOURCE_DIR}/report_format_1.json\"")
+                           "EXAMPLE_REPORT=\"${CMAKE_CURRENT_SOURCE_DIR}/report_example.json\"")
 cmake_path(GET CMAKE_CTEST_COMMAND PARENT_PATH ctest_folder)
 _warpbook_set_if_declared(test.harness.acceptance ENVIRONMENT_MODIFICATION
                           "PATH=path_list_prepend:${ctest_folder}")
+
+find_program(WARPBOOK_PYTHON python3 DOC "The Python that runs the tests")
+if(WARPBOOK_PYTHON)
+  warpbook_add_check(test.harness.warpbook_report LABELS cpu test harness
+                     COMMAND "${WARPBOOK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_warpbook_report.py"
+                             "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/warpbook_report")
+endif()
 
 warpbook_add_check(test.harness.architectures LABELS cpu test harness
                    COMMAND "${CMAKE_COMMAND}" -P

@@ -1,7 +1,9 @@
 // The acceptance run under a real CTest, on a suite of shell commands and a node of two named GPUs.
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
+#include <regex>
 #include <set>
 #include <string>
 
@@ -27,14 +29,19 @@ class Acceptance : public testing::Test {
     node.driver_cuda = node.runtime = "13.0";
     node.cccl = "3.0.1";
     node.visible_devices = "4,6";
-    node.gpus = {{0, "First", "GPU-a", "9.0", false, {}}, {1, "Second", "GPU-b", "8.0", true, {}}};
+    node.nvcc = "13.0.88";
+    node.architectures = {"80", "90"};
+    node.libraries = {{"cufft", "12.0.0", "/usr/local/cuda/lib64/libcufft.so.12"}};
+    node.gpus = {{0, "First", "GPU-a", "9.0", false, {}, "00000000:1B:00.0", 80ULL << 30U, 132},
+                 {1, "Second", "GPU-b", "8.0", true, {}, "00000000:43:00.0", 40ULL << 30U, 108}};
     add("sample.on_cpu", "cpu", "true");
   }
 
   void add(const std::string& name, const std::string& kind, const std::string& script,
            const std::string& label = "quick", const std::string& flag = "") {
     tests_ += concat("add_test(", name, " [[" RUNNER "]] --record=Testing/verdicts/", kind, '/',
-                     name, ' ', flag, " -- sh -c [[", script, "]])\nset_tests_properties(", name,
+                     tests_.size(), " --name=", name, ' ', flag, " -- sh -c [[", script,
+                     "]])\nset_tests_properties(", name,
                      " PROPERTIES SKIP_RETURN_CODE 77 LABELS \"", kind, ';', label, "\")\n");
   }
 
@@ -67,15 +74,17 @@ class Acceptance : public testing::Test {
   std::string tests_;
 };
 
-TEST_F(Acceptance, OneBadGpuFailsTheNodeInTheStoredFormat) {
-  add("sample.fails_on_6", "gpu", "test $CUDA_VISIBLE_DEVICES = 4");
+TEST_F(Acceptance, OneBadGpuFailsTheNodeAsInTheExample) {
+  add("sample.fails_on_6", "gpu",
+      "echo '  3 not run here: too large' >&2; test $CUDA_VISIBLE_DEVICES = 4");
   add("sample.skips", "gpu", R"(echo 'SKIPPED: no "feature"' >&2; exit 77)");
   add_defect("one", "echo known defect 1: present >&2");
   add_defect("two", "echo known defect 2: mended >&2; test $CUDA_VISIBLE_DEVICES = 4");
   run();
-  std::string stored = support::read_file(STORED_REPORT);
-  stored.erase(std::remove(stored.begin(), stored.end(), '\r'), stored.end());
-  EXPECT_EQ(output("report.json"), stored);
+  std::string example = support::read_file(EXAMPLE_REPORT);
+  example.erase(std::remove(example.begin(), example.end(), '\r'), example.end());
+  const std::regex seconds(R"("seconds": [0-9]+\.[0-9]{3})");
+  EXPECT_EQ(std::regex_replace(output("report.json"), seconds, R"("seconds": 0.250)"), example);
   EXPECT_THAT(output("junit-gpu0.xml"), HasSubstr("failures=\"0\""));
   EXPECT_THAT(output("junit-gpu1.xml"), HasSubstr("failures=\"2\""));
   EXPECT_THAT(output("junit-node.xml"), HasSubstr("gpu1: sample.fails_on_6 failed"));
@@ -134,12 +143,53 @@ TEST_F(Acceptance, AnExclusiveGpuRunsOneTestAtATime) {
   EXPECT_THAT(node.problems, ElementsAre());
 }
 
+TEST_F(Acceptance, ReportsATestOfAnyNameAndOneWithNoKind) {
+  add("sort/u32", "gpu", "true");
+  add("unlabelled", "other", "false");
+  run();
+  EXPECT_THAT(output("report.json"), HasSubstr(R"({"name": "sort/u32", "outcome": "passed")"));
+  EXPECT_THAT(node.problems, ElementsAre("cpu: unlabelled failed"));
+}
+
+TEST_F(Acceptance, RepeatsWithNewSeedsAndChecksOnlyTheirExitCodes) {
+  const std::string seeds = folder.path("seeds");
+  node.gpus.pop_back();
+  node.repeat_for = std::chrono::seconds(3);
+  add("sample.seeded", "gpu", "echo seed ${WARPBOOK_SEED:-1} | tee -a '" + seeds + "'", "quick",
+      "[[--stdout=" + folder.write("seeded.stdout", "seed 1\n") + "]]");
+  run();
+  const auto lines = test_util::split_lines(support::read_file(seeds));
+  EXPECT_THAT(node.problems, ElementsAre());
+  EXPECT_GT(node.gpus[0].run.rounds, 1U);
+  EXPECT_EQ(std::set(lines.begin(), lines.end()).size(), node.gpus[0].run.rounds);
+}
+
+TEST_F(Acceptance, AFailureInARepeatEndsThemAndIsReportedWithItsSeed) {
+  node.gpus.pop_back();
+  node.repeat_for = std::chrono::hours(1);
+  for (const char* kind : {"cpu", "gpu"}) {
+    add(concat("third_time.", kind), kind,
+        concat("log=../", kind,
+               ".log; echo FAILED: $WARPBOOK_SEED | tee -a $log >&2; test $(wc -l <$log) != 3"));
+  }
+  run();
+  const accept::Run& gpu = node.gpus[0].run;
+  EXPECT_THAT(node.problems,
+              ElementsAre("cpu: third_time.cpu failed", "gpu0: third_time.gpu failed"));
+  EXPECT_EQ(gpu.rounds, 3U);
+  EXPECT_THAT(gpu.tests.at("third_time.gpu").detail,
+              testing::EndsWith(concat("FAILED: ", gpu.failing_seed.value_or(0))));
+  EXPECT_THAT(output("junit-gpu0.xml"), HasSubstr("failures=\"1\""));
+}
+
 TEST(Json, AnyBytesStayText) {
   using accept::json::text;
   EXPECT_EQ(text(R"(a", "b": \)"), R"("a\", \"b\": \\")");
   EXPECT_EQ(text(std::string("\n\0\x1F", 3)), R"("\u000a\u0000\u001f")");
   EXPECT_EQ(text("é€😀"), "\"é€😀\"");
   EXPECT_EQ(text("caf\xE9 \xC0\x80 \xE2\x82"), R"("caf\ufffd \ufffd\ufffd \ufffd\ufffd")");
+  EXPECT_EQ(text("\xED\xA0\x80 \xED\x9F\xBF"), "\"\\ufffd\\ufffd\\ufffd \xED\x9F\xBF\"");
+  EXPECT_EQ(text("\xF4\x90\x80\x80\xED"), R"("\ufffd\ufffd\ufffd\ufffd\ufffd")");
 }
 
 }  // namespace

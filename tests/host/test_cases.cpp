@@ -1,5 +1,6 @@
 // The conformance programs' list of cases, and the verdict on a known defect.
 
+#include <cstdint>
 #include <iostream>
 #include <sstream>
 #include <string>
@@ -81,6 +82,17 @@ TEST_F(CasesTest, ListsWithoutRunning) {
             "b/small\nb/large\nb/this_card\nb/never  (not run: it would hang)\n");
   EXPECT_EQ(cases.list({"large", 10}), "b/large  (not run: larger than --size)\n");
   EXPECT_TRUE(ran.empty());
+}
+
+TEST(DeviceMemory, ASmallCardLeavesACaseOutAndAFilledOneFails) {
+  using test_util::detail::require_room;
+  constexpr std::uint64_t gib = 1ULL << 30U;
+  EXPECT_NO_THROW(require_room(16 * gib, 16 * gib, 17 * gib));
+  for (const std::uint64_t total : {1 * gib, 8 * gib, 17 * gib}) {
+    EXPECT_THROW(require_room(16 * gib, total - gib, total), support::CannotRun);
+  }
+  EXPECT_THAT(thrown<Failure>([] { require_room(16 * gib, 3 * gib, 80 * gib); }),
+              HasSubstr("only 3072 of this GPU's 81920 MiB are free"));
 }
 
 std::string verdict_on(int actual, bool is_described_fault) {

@@ -9,6 +9,7 @@
 #include "test_util/compare.h"
 #include "test_util/format.h"
 #include "test_util/lines.h"
+#include "test_util/median.h"
 
 namespace {
 
@@ -94,6 +95,26 @@ TEST(ExactDigits, AreTheShortestThatReadBack) {
   EXPECT_EQ(test_util::exact_digits(0.1F), "0.1");
   EXPECT_EQ(test_util::exact_digits(-2.2250738585072014e-308), "-2.2250738585072014e-308");
   EXPECT_EQ(test_util::exact_digits(~std::uint64_t{0}), "18446744073709551615");
+}
+
+TEST(ExpectNear, TakesOneToleranceForAVector) {
+  const std::vector<double> expected{1, 2, 3};
+  test_util::expect_near("sums", std::vector<float>{1.25F, 2, 2.75F}, expected, 0.25);
+  EXPECT_THAT(support::thrown<test_util::Failure>([&] {
+                test_util::expect_near("sums", std::vector<float>{1, 2.5F, NAN}, expected, 0.25);
+              }),
+              testing::HasSubstr("2 of 3 values wrong\n  [1] expected 2 +- 0.25, got 2.5"));
+}
+
+TEST(Median, LeavesOutTheWarmUpAndIgnoresAnOutlier) {
+  const auto median = [](int runs) {
+    const double times[] = {900, 800, 7, 500, 5, 6};
+    int next = 0;
+    return test_util::detail::median_after_warm_up([&] { return times[next++]; }, runs, 2);
+  };
+  EXPECT_EQ(median(3), 7);
+  EXPECT_EQ(median(4), 6.5);
+  EXPECT_THROW(median(0), std::invalid_argument);
 }
 
 }  // namespace

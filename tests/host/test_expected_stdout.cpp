@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "runner/expected_stdout.h"
+#include "runner/rewrite_stdout.h"
 #include "support/host_support.h"
 
 namespace {
@@ -105,6 +106,39 @@ TEST(ExpectedStdoutProperty, ShuffledBlocksPassAndAnyEditFails) {
     ASSERT_NE(check(edited), "") << script.expected;
     edited.erase(edited.begin() + static_cast<std::ptrdiff_t>(victim));
     ASSERT_NE(check(edited), "") << script.expected;
+  }
+}
+
+std::string rewritten(const std::string& old, const std::string& output) {
+  return runner::rewrite_expected(output, runner::parse_expected(old, "x.stdout"));
+}
+
+TEST(Rewrite, ABlockFollowsItsLines) {
+  const std::string old = "2 threads\n@@ unordered\nthread 1\nthread 0\n@@ end\nPASSED\n";
+  EXPECT_EQ(rewritten(old, "3 threads\nthread 2\nthread 0\nthread 1\nnew line\nPASSED\n"),
+            "3 threads\n@@ unordered\nthread 1\nthread 0\nthread 2\n@@ end\nnew line\nPASSED\n");
+  EXPECT_EQ(rewritten(old, "Lanes:\nlane b\nlane a\nPASSED\n"),
+            "Lanes:\n@@ unordered\nlane a\nlane b\n@@ end\nPASSED\n");
+  EXPECT_EQ(rewritten(old, "0 threads\nPASSED\n"), "0 threads\nPASSED\n");
+}
+
+TEST(Rewrite, NeighbouringBlocksStayApart) {
+  EXPECT_EQ(rewritten("@@ unordered\n0 0\n0 1\n@@ end\n@@ unordered\n1 0\n1 1\n@@ end\n",
+                      "@@\n0 1\n0 0\n1 1\n1 2\n1 0\n"),
+            "@@ line @@\n@@ unordered\n0 0\n0 1\n@@ end\n@@ unordered\n1 0\n1 1\n1 2\n@@ end\n");
+}
+
+TEST(Rewrite, PropertyTheOutputMatchesWhatIsWritten) {
+  test_util::Random random(5);
+  for (int trial = 0; trial < 2000; ++trial) {
+    std::string old;
+    for (auto parts = random.below(4); parts > 0; --parts) {
+      const std::string lines = support::random_text(random, "ab1\n", 9) + '\n';
+      old += random.below(2) == 0 ? lines : "@@ unordered\n" + lines + "@@ end\n";
+    }
+    const std::string output = support::random_text(random, "ab12@ \n\n", 40);
+    const auto expected = runner::parse_expected(rewritten(old, output), "x.stdout");
+    ASSERT_EQ(runner::describe_difference(output, expected), "") << old << output;
   }
 }
 

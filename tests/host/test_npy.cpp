@@ -1,6 +1,8 @@
 // tests/numpy does the same with files from NumPy itself.
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <complex>
 #include <csignal>
@@ -110,6 +112,88 @@ TEST_F(Npy, ReadsKeysInAnyOrderAndVisitsTheTypeHeld) {
   test_util::visit_npy<std::int64_t, std::uint64_t, float>(
       path, [&](const auto& array) { visited.push_back(sizeof(array.values[0])); });
   EXPECT_THAT(visited, testing::ElementsAre(8));
+}
+
+TEST_F(Npy, ReadsEverySpellingThatNumPyReads) {
+  for (const char* descr :
+       {"'|u1'", "'<u1'", "'>u1'", "'=u1'", "'u1'", "'B'", "'uint8'", "u'|u1'", "\"|u1\""}) {
+    const std::string header = test_util::concat(
+        "{\"descr\":\t", descr, ", \"fortran_order\": False, \"shape\": (2L,)}\r\n");
+    const std::string path = folder.write("a.npy", file_with(header, 0) + "\1\2");
+    EXPECT_THAT(test_util::load_npy<std::uint8_t>(path).values, testing::ElementsAre(1, 2))
+        << descr;
+  }
+}
+
+TEST_F(Npy, SwapsEachPartOfABigEndianValue) {
+  const std::string header = file_with("{'descr': '>c8', 'fortran_order': False, 'shape': ()}", 0);
+  const std::string path = folder.write("a.npy", header + std::string("\x3F\x80\0\0\xC0\0\0\0", 8));
+  EXPECT_THAT(test_util::load_npy<std::complex<float>>(path).values,
+              testing::ElementsAre(std::complex<float>(1, -2)));
+}
+
+TEST_F(Npy, PropertyFortranOrderGivesTheSameArray) {
+  test_util::Random random(3);
+  for (int trial = 0; trial < 100; ++trial) {
+    const Shape shape{1 + random.below(5), 1 + random.below(5), 1 + random.below(5)};
+    const auto values =
+        test_util::random_values<std::uint8_t>(shape[0] * shape[1] * shape[2], trial);
+    std::string bytes = file_with("{'descr': '|u1', 'fortran_order': True, 'shape': " +
+                                      test_util::detail::shape_text(shape) + "}",
+                                  0);
+    for (std::size_t k = 0; k < shape[2]; ++k) {
+      for (std::size_t j = 0; j < shape[1]; ++j) {
+        for (std::size_t i = 0; i < shape[0]; ++i) {
+          bytes += static_cast<char>(values[(i * shape[1] + j) * shape[2] + k]);
+        }
+      }
+    }
+    ASSERT_EQ(test_util::load_npy<std::uint8_t>(folder.write("a.npy", bytes)).values, values);
+  }
+}
+
+TEST(NpyAdvice, LosesNothing) {
+  const auto advice = [](const char* held, const std::vector<const char*>& wanted) {
+    std::vector<test_util::detail::Dtype> types;
+    types.reserve(wanted.size());
+    for (const char* descr : wanted) types.push_back(test_util::detail::parse_dtype(descr));
+    return test_util::detail::conversion_advice(test_util::detail::parse_dtype(held), types);
+  };
+  EXPECT_THAT(advice("<M8[ns]", {"f8", "u8", "i8"}), HasSubstr("astype(numpy.int64)"));
+  EXPECT_THAT(advice("<i2", {"u8", "f2", "f4"}), HasSubstr("astype(numpy.float32)"));
+  EXPECT_THAT(advice("<u4", {"i4", "f4", "i8"}), HasSubstr("astype(numpy.int64)"));
+  EXPECT_THAT(advice("<f2", {"i8", "c8"}), HasSubstr("astype(numpy.complex64)"));
+  EXPECT_THAT(advice("<c16", {"f4", "f8"}), HasSubstr("a.imag in a file each, as float64"));
+  for (const char* held : {"<i8", "<u8", "<m8[s]", "<f16", "<c32"}) {
+    EXPECT_THAT(advice(held, {"i4", "f8", "c16"}), HasSubstr("no conversion keeps")) << held;
+  }
+}
+
+TEST_F(Npy, AnOutputKeepsItsMode) {
+  for (const auto mode : {fs::perms{0600}, fs::perms{0664}}) {
+    const std::string path = folder.write("a.npy", "old");
+    fs::permissions(path, mode);
+    test_util::save_npy(path, {1}, std::vector<float>(1));
+    EXPECT_EQ(fs::status(path).permissions(), mode);
+  }
+}
+
+TEST_F(Npy, RefusesAnOutputThatIsAnOpenStream) {
+  const std::string log = folder.write("log", "earlier lines");
+  const int descriptor = open(log.c_str(), O_WRONLY | O_APPEND);
+  const int own_stdout = dup(STDOUT_FILENO);
+  const std::string by_number = output_refusal(test_util::concat("/dev/fd/", descriptor));
+  dup2(descriptor, STDOUT_FILENO);
+  const std::string by_own_name = output_refusal(log);
+  const std::string unchecked = support::thrown<UsageError>(
+      [] { test_util::save_npy("/dev/stdout", {1}, std::vector<float>(1)); });
+  dup2(own_stdout, STDOUT_FILENO);
+  close(own_stdout);
+  close(descriptor);
+
+  EXPECT_THAT((std::vector{by_number, by_own_name, unchecked}),
+              testing::Each(HasSubstr("open streams")));
+  EXPECT_EQ(support::read_file(log), "earlier lines");
 }
 
 TEST_F(Npy, PropertyWhatIsSavedLoadsBack) {

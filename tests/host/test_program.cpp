@@ -1,6 +1,12 @@
+#include <cstdint>
+#include <cstdlib>
+#include <filesystem>
 #include <functional>
+#include <iostream>
+#include <map>
 #include <new>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "runner/child_process.h"
@@ -12,11 +18,20 @@ namespace {
 
 using testing::HasSubstr;
 
-runner::Outcome run(std::vector<const char*> words, const std::function<void()>& body) {
+using Variables = std::map<std::string, std::string>;
+using Declare = std::function<void(test_util::Program&)>;
+
+runner::Outcome run(
+    std::vector<const char*> words, const std::function<void()>& body,
+    const Variables& variables = {}, const Declare& declare = [](auto&) {}) {
+  for (const char* name : {"CUDA_DEVICE_ORDER", "CUDA_VISIBLE_DEVICES", "WARPBOOK_SEED"})
+    unsetenv(name);
+  for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
   words.insert(words.begin(), "sample");
   std::string input;
   test_util::Program program("Does a thing.");
   program.add_text("--input", input, "what to read", "FILE");
+  declare(program);
 
   runner::Outcome outcome;
   testing::internal::CaptureStderr();
@@ -34,6 +49,58 @@ TEST(Program, AFailureIsExit1WithTheCommandThatReproducesIt) {
   EXPECT_EQ(outcome.exit_code, 1);
   EXPECT_EQ(outcome.out, "");
   EXPECT_EQ(outcome.err, "FAILED: wrong\nreproduce with: sample --input 'my data.npy'\n");
+}
+
+TEST(Program, ThatCommandRunsOnTheSameGpuWithTheSameSeed) {
+  const auto outcome = run({}, [] { throw test_util::Failure("wrong"); },
+                           {{"CUDA_VISIBLE_DEVICES", "1, 2"}, {"WARPBOOK_SEED", "7"}});
+  EXPECT_THAT(outcome.err, HasSubstr("with: CUDA_VISIBLE_DEVICES='1, 2' WARPBOOK_SEED=7 sample\n"));
+}
+
+TEST(Program, TheEnvironmentGivesTheSeedUnlessTheFlagDoes) {
+  std::uint64_t seed = 1;
+  const auto run_with = [&](const std::vector<const char*>& words, const char* variable) {
+    return run(
+        words, [&] { std::cout << seed; }, {{"WARPBOOK_SEED", variable}},
+        [&](test_util::Program& program) { program.add_seed(seed); });
+  };
+  EXPECT_EQ(run_with({}, "").out, "1PASSED\n");
+  EXPECT_EQ(run_with({}, "7").out, "7PASSED\n");
+  EXPECT_EQ(run_with({"--seed=3"}, "7").out, "3PASSED\n");
+  EXPECT_THAT(run_with({}, "0x7").err, HasSubstr("error: WARPBOOK_SEED: \"0x7\" is not"));
+}
+
+TEST(Program, HasAVersionUnlessItDeclaresThatFlagItself) {
+  EXPECT_THAT(run({"--version"}, must_not_run).out, testing::MatchesRegex("Warpbook [0-9.]+\n"));
+  int version = 0;
+  const auto own = run(
+      {"--version=2"}, [&] { std::cout << version; }, {},
+      [&](test_util::Program& program) { program.add_number("--version", version, "its own"); });
+  EXPECT_EQ(own.out, "2PASSED\n");
+}
+
+TEST(FreeHostMemory, IsTheLeastOfTheMachineAndEachControlGroupAbove) {
+  const support::TemporaryFolder root;
+  const auto free_after = [&](const std::string& file, const std::string& text) {
+    std::filesystem::create_directories(std::filesystem::path(root.path(file)).parent_path());
+    std::ignore = root.write(file, text);
+    return test_util::detail::free_host_memory(root.path());
+  };
+  EXPECT_EQ(free_after("proc/meminfo", "MemTotal: 99 kB\nMemAvailable:   10 kB\n"), 10240);
+  EXPECT_EQ(free_after("proc/self/cgroup", "5:cpu:/other\n4:memory:/docker/1\n0::/job/step\n"),
+            10240);
+  EXPECT_EQ(free_after("sys/fs/cgroup/job/step/memory.max", "max\n"), 10240);
+  EXPECT_EQ(free_after("sys/fs/cgroup/job/memory.max", "9000\n"), 9000);
+  EXPECT_EQ(free_after("sys/fs/cgroup/job/memory.current", "4000\n"), 5000);
+  EXPECT_EQ(
+      free_after("sys/fs/cgroup/job/memory.stat", "anon 9\ninactive_file 200\nactive_file 30\n"),
+      5230);
+  // A container sees its own group at the root of the mount.
+  EXPECT_EQ(free_after("sys/fs/cgroup/memory/memory.limit_in_bytes", "3000\n"), 3000);
+  EXPECT_EQ(free_after("sys/fs/cgroup/memory/memory.usage_in_bytes", "3100\n"), 0);
+  EXPECT_EQ(
+      free_after("sys/fs/cgroup/memory/memory.stat", "active_file 1\ntotal_active_file 500\n"),
+      400);
 }
 
 TEST(Program, AnyOtherExceptionIsExit1) {

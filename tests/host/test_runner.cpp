@@ -1,5 +1,6 @@
 // The runner as a process, by itself and under a real CTest.
 
+#include <chrono>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -29,8 +30,9 @@ class Runner : public testing::Test {
     const auto configured = runner::run_process({CMAKE, "-G", GENERATOR, "-S", FIXTURE, "-B",
                                                  folder.path(), std::string("-DRUNNER=") + RUNNER});
     EXPECT_EQ(configured.exit_code, 0) << configured.err;
-    return runner::run_process({"env", "CUDA_VISIBLE_DEVICES=5,GPU-8932f937", CTEST, "--test-dir",
-                                folder.path(), "--output-on-failure", "-j7", "-R", tests});
+    return runner::run_process({"env", "CUDA_VISIBLE_DEVICES=5,GPU-8932f937",
+                                "WARPBOOK_REQUIRE_GPU=0", CTEST, "--test-dir", folder.path(),
+                                "--output-on-failure", "-j7", "-R", tests});
   }
 
   support::TemporaryFolder folder;
@@ -87,6 +89,70 @@ TEST_F(Runner, PassesAndSkips) {
 
 TEST_F(Runner, DoesNotBlockOnAFullPipe) {
   EXPECT_EQ(run("head -c 3000000 /dev/zero >&2; echo PASSED").exit_code, 0);
+}
+
+TEST_F(Runner, DoesNotWaitForAProcessThatIsLeftBehind) {
+  const auto seconds_for = [&](const std::string& ending, const std::string& message) {
+    const auto start = std::chrono::steady_clock::now();
+    EXPECT_THAT(run("sleep 20 & echo last words >&2; " + ending).err,
+                HasSubstr("last words\nwarpbook_run: " + message));
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  };
+  EXPECT_LT(seconds_for("kill -SEGV $$", "ended by signal 11"), 10);
+  EXPECT_LT(seconds_for("exit 3", "exit code 3"), 10);
+  EXPECT_EQ(run("(sleep 0.2; echo PASSED) &").exit_code, 0);
+}
+
+TEST_F(Runner, StopsAProgramThatNeverStopsWriting) {
+  const auto outcome = runner::run_process({"sh", "-c", R"("$0" -- yes >/dev/null)", RUNNER});
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("yes wrote more than the limit of 256 MiB"));
+}
+
+TEST_F(Runner, ASkipOfAGpuTestFailsOnlyIfAGpuIsRequiredAndAbsent) {
+  const auto exit_code = [](const std::string& required, const std::string& gpus,
+                            const char* flag) {
+    return runner::run_process({"env", "WARPBOOK_REQUIRE_GPU=" + required, "STAND_IN_GPUS=" + gpus,
+                                std::string("LD_LIBRARY_PATH=") + STAND_IN_DRIVER, RUNNER, flag,
+                                "--", "sh", "-c", "exit 77"})
+        .exit_code;
+  };
+  EXPECT_EQ(exit_code("1", "0", "--gpu"), 1);
+  EXPECT_EQ(exit_code("1", "2", "--gpu"), 77);
+  EXPECT_EQ(exit_code("0", "0", "--gpu"), 77);
+  EXPECT_EQ(exit_code("1", "0", "--name=on_the_cpu"), 77);
+}
+
+TEST_F(Runner, RecordsTheTimeAndTheCasesNotRun) {
+  runner::run_process(
+      {RUNNER, "--record", folder.path("verdict"), "--name=a/b", "--", "sh", "-c",
+       "sleep 0.1; echo '  2 not run: it hangs'; "
+       "printf '1 passed, 0 failed, 15 not run\\n  13 not run here: needs sm_90\\n' >&2"});
+  const runner::Verdict verdict = runner::read_verdict(folder.path("verdict"));
+  EXPECT_EQ(verdict.name, "a/b");
+  EXPECT_GE(verdict.seconds, 0.1);
+  EXPECT_EQ(verdict.cases_not_run, (runner::CasesNotRun{{"it hangs", 2}, {"needs sm_90", 13}}));
+}
+
+TEST_F(Runner, UpdatesTheExpectedFileOnlyFromAPassingRun) {
+  const auto file_after = [&](const std::string& script, int exit_code) {
+    EXPECT_EQ(run(script, "--update").exit_code, exit_code);
+    return support::read_file(folder.path("x.stdout"));
+  };
+  EXPECT_EQ(file_after("echo new", 0), "new\n");
+  EXPECT_EQ(file_after("echo PASSED", 0), "PASSED\r\n");
+  EXPECT_EQ(file_after("echo new; exit 1", 1), "PASSED\r\n");
+  EXPECT_EQ(file_after("echo new; exit 77", 77), "PASSED\r\n");
+  EXPECT_EQ(file_after("printf 'new\\r\\n'", 1), "PASSED\r\n");
+
+  const std::string absent = folder.path("first.stdout");
+  runner::run_process({"env", "WARPBOOK_UPDATE_STDOUT=1", RUNNER, "--stdout", absent, "--", "sh",
+                       "-c", "echo \"<$WARPBOOK_UPDATE_STDOUT>\""});
+  EXPECT_EQ(support::read_file(absent), "<>\n");
+}
+
+TEST_F(Runner, CountsATestOfAnyName) {
+  EXPECT_THAT(ctest("^sort").out, HasSubstr("On the CPU: 3 passed, 0 failed, 0 skipped"));
 }
 
 TEST_F(Runner, ATimeOutFailsAndKeepsStderr) {

@@ -58,7 +58,7 @@ class PipelineRefusals(PipelineTest):
     def test_each_cause_is_named_with_its_mend(self):
         good = self.signals(4)
         for y, *phrases in (
-            (good.astype(np.complex128), "holds complex128", "astype(numpy.complex64)"),
+            (good.astype(np.complex128), "holds complex128", "no conversion keeps"),
             (good.real, "holds float32", "astype(numpy.complex64)"),
             (self.signals(5), "(4,)", "(5,)", "same shape"),
             (self.signals(1, 1, 4), "(1, 1, 4)", "reshape"),

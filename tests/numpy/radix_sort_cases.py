@@ -52,7 +52,7 @@ class SortRefusals(SampleTest):
             (np.ones((2, 3)), "2 dimensions", "ravel"),
             (np.float32(1), "0 dimensions", "ravel"),
             (np.ones(3, bool), "holds bool", "astype"),
-            (np.ones(3, ">i2"), "not little-endian", "astype('<i2')"),
+            (np.ones(3, "m8[ns]"), "holds timedelta64", "astype(numpy.int64)"),
         ):
             with self.subTest(phrases[0]):
                 self.assert_refused({"--input": keys}, *phrases)

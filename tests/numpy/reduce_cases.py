@@ -91,15 +91,16 @@ class ReduceRefusals(SampleTest):
         archive = io.BytesIO()
         np.savez(archive, np.ones(3))
         for content, *phrases in (
-            (np.ones(3, np.int8), "holds int8", "astype"),
+            (np.ones(3, np.int8), "holds int8", "astype(numpy.int32)"),
             (np.ones(3, bool), "holds bool", "astype"),
-            (np.ones(3, np.complex64), "holds complex64", "astype"),
-            (np.array(["text"]), "<U4", "astype"),
-            (np.array([None]), "|O", "astype"),
-            (np.array(["2026-01-01"], "datetime64[D]"), "M8[D]", "astype"),
+            (np.ones(3, np.complex64), "holds complex64", "a.real and a.imag"),
+            (np.array(["text"]), "<U4", "array of numbers"),
+            (np.array([None]), "|O", "array of numbers"),
+            (np.array(["2026-01-01"], "datetime64[D]"), "holds datetime64", "astype(numpy.int64)"),
             (np.zeros(3, [("shape", "f4"), ("größe", "i4")]), "records", "one field"),
-            (np.ones(3, ">f4"), "not little-endian", "astype('<f4')"),
-            (np.ones((3, 4)).T, "Fortran order", "ascontiguousarray"),
+            (np.ones(3, np.longdouble), "holds float128", "no conversion keeps"),
+            (np.array([1, np.nan], ">f4"), "NaN at index 1", "isnan"),
+            (np.array([[1, 2, 3], [np.nan, 5, 6]]).T, "NaN at index 1", "isnan"),
             (np.ones((3, 0)), "empty", "at least one value"),
             (np.array([1, np.nan]), "NaN at index 1", "isnan"),
             (np.array([np.inf, -np.inf]), "inf and -inf", "isfinite"),

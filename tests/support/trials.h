@@ -9,9 +9,13 @@
 
 #include "support/trial.h"
 
+namespace test_util {
+class Suite;
+}  // namespace test_util
+
 namespace support {
 
-class Suite;
+using test_util::Suite;
 
 // Makes the trial's arrays, calls the algorithm, and compares the results with a reference.
 using Check = std::function<void(Trial&)>;

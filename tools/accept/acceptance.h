@@ -1,12 +1,14 @@
 // Runs the suite on the CPU and on every GPU of a node at once, with one CTest for each.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <future>
 #include <iostream>
-#include <set>
+#include <random>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -58,30 +60,63 @@ class Acceptance {
   }
 
  private:
+  struct Conditions {
+    std::string device;  // For CUDA_VISIBLE_DEVICES.
+    std::string seed;    // Empty for each program's default.
+  };
+
   [[nodiscard]] Run test_gpu(const Gpu& gpu) const {
     const char* const visible = node_.visible_devices ? node_.visible_devices->c_str() : nullptr;
     return run_suite(test_util::concat("gpu", gpu.index), "gpu", gpu.is_exclusive ? 1 : 8,
                      runner::only_device(gpu.index, visible));
   }
 
+  // The set once as it is, and then with new seeds until the time is up or a round fails.
   [[nodiscard]] Run run_suite(const std::string& name, const std::string& kind, int jobs,
                               const std::string& device) const {
-    std::vector<std::string> flags{"-L", '^' + kind + '$', "-j", std::to_string(jobs)};
+    const auto end = std::chrono::steady_clock::now() + node_.repeat_for;
+    // The CPU takes whatever is not for a GPU, so that no check is left out for want of a label.
+    std::vector<std::string> flags{kind == "gpu" ? "-L" : "-LE", "^gpu$", "-j",
+                                   std::to_string(jobs)};
     if (node_.set == "quick") flags.insert(flags.end(), {"-L", "^quick$"});
+
+    Run run = run_round(name, flags, {device, ""});
+    std::random_device new_seed;
+    for (run.rounds = 1; run.problems.empty() && std::chrono::steady_clock::now() < end;
+         ++run.rounds) {
+      const std::uint32_t seed = new_seed();
+      const std::string repeat_name = name + "-repeat";
+      const Run repeat = run_round(repeat_name, flags, {device, std::to_string(seed)});
+      if (repeat.problems.empty()) continue;
+      run.problems = repeat.problems;
+      run.failing_seed = seed;
+      copy_failures(repeat.tests, run.tests);
+      copy_failures(repeat.known_defects, run.known_defects);
+      fs::rename(output_.unfinished_junit(repeat_name), output_.unfinished_junit(name));
+    }
+    return run;
+  }
+
+  static void copy_failures(const Verdicts& from, Verdicts& to) {
+    for (const auto& [test, verdict] : from) {
+      if (verdict.outcome == "failed") to[test] = verdict;
+    }
+  }
+
+  [[nodiscard]] Run run_round(const std::string& name, const std::vector<std::string>& flags,
+                              const Conditions& conditions) const {
     const std::string tests = R"(set(suite "$ENV{WARPBOOK_SUITE}")
 include("${suite}/CTestTestfile.cmake"))";
-    const runner::Outcome ctest = run_ctest(name, tests, flags, device);
+    fs::remove_all(output_.work(name));  // The round before must not speak for this one.
+    const runner::Outcome ctest = run_ctest(name, tests, flags, conditions);
     if (ctest.exit_code != 0 || test_util::detail::verbose) {
       std::cerr << test_util::concat("CTest, for ", name, ":\n", ctest.out, ctest.err);
     }
 
-    Run run{name, {}, {}, {}};
+    Run run;
+    run.name = name;
     bool any_passed = false;
-    const fs::path verdicts = output_.work(name) / "Testing/verdicts" / kind;
-    fs::create_directories(verdicts);
-    for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(verdicts), {})) {
-      const std::string test = file.filename();
-      const runner::Verdict verdict = runner::read_verdict(file);
+    for (const auto& [test, verdict] : read_verdicts(output_.work(name) / "Testing/verdicts")) {
       const bool is_defect = test_util::detail::starts_with(test, "test.known_defects.");
       (is_defect ? run.known_defects : run.tests)[test] = verdict;
       if (verdict.outcome == "failed") run.problems.push_back(test + " failed");
@@ -93,26 +128,41 @@ include("${suite}/CTestTestfile.cmake"))";
     return run;
   }
 
+  static Verdicts read_verdicts(const fs::path& folder) {
+    Verdicts verdicts;
+    fs::create_directories(folder);
+    for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+      if (fs::is_directory(file)) continue;
+      const runner::Verdict verdict = runner::read_verdict(file);
+      verdicts[verdict.name.empty() ? file.filename().string() : verdict.name] = verdict;
+    }
+    return verdicts;
+  }
+
   // For whoever reads only JUnit: a missing GPU fails no test, so one more fails on any problem.
   void write_node_junit() const {
     fs::create_directories(output_.work("node"));
     std::ofstream(output_.work("node") / "problems")
         << test_util::detail::join(node_.problems, "\n");
-    std::ignore =
-        run_ctest("node", R"(add_test(node.accepted sh -c "! grep -a . problems"))", {}, "-1");
+    std::ignore = run_ctest("node", R"(add_test(node.accepted sh -c "! grep -a . problems"))", {},
+                            {"-1", ""});
   }
 
   // `tests` is the text of a CTestTestfile.cmake. Users' text reaches it only as a variable.
   [[nodiscard]] runner::Outcome run_ctest(const std::string& name, const std::string& tests,
                                           const std::vector<std::string>& flags,
-                                          const std::string& device) const {
+                                          const Conditions& conditions) const {
     const fs::path folder = output_.work(name);
     fs::create_directories(folder);
     std::ofstream(folder / "CTestTestfile.cmake") << tests << '\n';
 
-    std::vector<std::string> command{"env", "WARPBOOK_REQUIRE_GPU=1",
+    std::vector<std::string> command{"env",
+                                     "--unset=WARPBOOK_SEED",
+                                     "--unset=WARPBOOK_UPDATE_STDOUT",
+                                     "WARPBOOK_REQUIRE_GPU=1",
                                      "WARPBOOK_SUITE=" + suite_.string(),
-                                     "CUDA_VISIBLE_DEVICES=" + device};
+                                     "CUDA_VISIBLE_DEVICES=" + conditions.device};
+    if (!conditions.seed.empty()) command.push_back("WARPBOOK_SEED=" + conditions.seed);
     command.insert(command.end(), {"ctest", "--test-dir", folder, "--output-on-failure"});
     command.insert(command.end(),
                    {"--output-junit", output_.unfinished_junit(name), "--overwrite",

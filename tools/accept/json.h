@@ -24,8 +24,11 @@ inline std::string text(const std::string& value) {
   quoted << '"' << std::hex << std::setfill('0');
   for (std::size_t i = 0; i < value.size();) {
     std::mbstate_t state{};
-    const std::size_t length = utf8.length(state, &value[i], value.data() + value.size(), 1);
     const int byte = static_cast<unsigned char>(value[i]);
+    // The facet takes UTF-16's surrogates for characters, which UTF-8 forbids.
+    const bool is_surrogate = byte == 0xED && static_cast<unsigned char>(value[i + 1]) >= 0xA0;
+    const std::size_t length =
+        is_surrogate ? 0 : utf8.length(state, &value[i], value.data() + value.size(), 1);
     if (length == 0 || byte < ' ') {
       quoted << "\\u" << std::setw(4) << (length == 0 ? 0xFFFD : byte);
     } else {
@@ -61,6 +64,15 @@ inline std::string indented(char open, const std::vector<std::string>& parts, ch
 
 inline std::string array(const std::vector<std::string>& values) {
   return detail::indented('[', values, ']');
+}
+
+inline std::string one_line_array(const std::vector<std::string>& values) {
+  return '[' + test_util::detail::join(values, ", ") + ']';
+}
+
+inline std::vector<std::string> texts(std::vector<std::string> values) {
+  for (std::string& value : values) value = text(value);
+  return values;
 }
 
 inline std::string object(const Fields& fields) {

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <ctime>
+#include <filesystem>
 #include <iomanip>
 #include <optional>
 #include <sstream>
@@ -36,6 +37,25 @@ inline std::string uuid_text(const cudaUUID_t& uuid) {
   return text.str();
 }
 
+// As nvidia-smi writes it.
+inline std::string pci_bus_id(const cudaDeviceProp& device) {
+  return test_util::concat(std::hex, std::uppercase, std::setfill('0'), std::setw(8),
+                           device.pciDomainID, ':', std::setw(2), device.pciBusID, ':',
+                           std::setw(2), device.pciDeviceID, ".0");
+}
+
+// None, if the loader misses one of them. The tests that need it then fail, and name it.
+inline std::vector<Library> loaded_libraries(const std::filesystem::path& bin) {
+  std::istringstream lines(runner::run_process({"timeout", "60", bin / "warpbook_libraries"}).out);
+  std::vector<Library> libraries;
+  for (Library library; std::getline(lines, library.name, '\t') &&
+                        std::getline(lines, library.version, '\t') &&
+                        std::getline(lines, library.path);) {
+    libraries.push_back(library);
+  }
+  return libraries;
+}
+
 // The CUDA runtime does not know the driver's own version number.
 inline std::optional<std::string> driver_version() {
   const runner::Outcome smi = runner::run_process(
@@ -62,6 +82,9 @@ inline std::vector<Gpu> visible_gpus(int driver_cuda) {
     gpu.name = device.name;
     gpu.uuid = uuid_text(device.uuid);
     gpu.compute_capability = test_util::concat(device.major, '.', device.minor);
+    gpu.pci_bus_id = pci_bus_id(device);
+    gpu.memory_bytes = device.totalGlobalMem;
+    gpu.multiprocessors = device.multiProcessorCount;
     gpu.is_exclusive = mode == cudaComputeModeExclusiveProcess;
   }
   return gpus;
@@ -70,7 +93,8 @@ inline std::vector<Gpu> visible_gpus(int driver_cuda) {
 }  // namespace detail
 
 // A missing or broken driver becomes one of the node's problems, so that it is in the report.
-inline Node probe_node() {
+// `bin` holds the suite's programs.
+inline Node probe_node(const std::filesystem::path& bin) {
   Node node;
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
@@ -84,6 +108,7 @@ inline Node probe_node() {
   if (driver_cuda != 0) node.driver_cuda = detail::cuda_version(driver_cuda);
   node.driver = detail::driver_version();
   node.runtime = detail::cuda_version(CUDART_VERSION);
+  node.libraries = detail::loaded_libraries(bin);
   try {
     node.gpus = detail::visible_gpus(driver_cuda);
   } catch (const test_util::Failure& error) {

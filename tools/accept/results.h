@@ -1,7 +1,9 @@
 // What an acceptance run learns about a node.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -11,12 +13,16 @@
 
 namespace accept {
 
-// One run of CTest: the CPU's tests, or one GPU's.
+using Verdicts = std::map<std::string, runner::Verdict>;  // By the test's name.
+
+// The CPU's tests, or one GPU's.
 struct Run {
   std::string name;  // cpu, gpu0, gpu1, ...
-  std::map<std::string, runner::Verdict> tests;
-  std::map<std::string, runner::Verdict> known_defects;
+  Verdicts tests;
+  Verdicts known_defects;
   std::vector<std::string> problems;  // It passed if there are none.
+  std::size_t rounds = 0;
+  std::optional<std::uint32_t> failing_seed;  // If it was a repeat that failed.
 };
 
 struct Gpu {
@@ -26,18 +32,31 @@ struct Gpu {
   std::string compute_capability;
   bool is_exclusive = false;  // It takes one process at a time.
   Run run;
+  std::string pci_bus_id;
+  std::size_t memory_bytes = 0;
+  int multiprocessors = 0;
+};
+
+struct Library {
+  std::string name;
+  std::string version;
+  std::string path;
 };
 
 struct Node {
   std::string host;
   std::string started;
   std::string set;
+  std::chrono::duration<double> repeat_for{};
   bool has_device_tests = false;  // Else it has the samples alone, or only some families.
   std::string warpbook;
   std::optional<std::string> driver;       // As nvidia-smi names it.
   std::optional<std::string> driver_cuda;  // The latest CUDA that the driver serves.
   std::string runtime;
   std::string cccl;
+  std::string nvcc;
+  std::vector<std::string> architectures;
+  std::vector<Library> libraries;
   std::optional<std::string> visible_devices;
   Run cpu;
   std::vector<Gpu> gpus;

@@ -1,9 +1,13 @@
 // Gives a verdict on a GPU node, and writes it as JSON and JUnit.
 
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <iostream>
+#include <iterator>
+#include <sstream>
 #include <string>
+#include <vector>
 
 #include "accept/acceptance.h"
 #include "accept/output_folder.h"
@@ -14,6 +18,11 @@
 namespace {
 
 using test_util::concat;
+
+std::vector<std::string> words_of(const std::string& text) {
+  std::istringstream words(text);
+  return {std::istream_iterator<std::string>(words), {}};
+}
 
 void keep_only(accept::Node& node, std::size_t device) {
   if (node.gpus.empty()) return;  // That is the node's fault, and not the flag's.
@@ -26,10 +35,19 @@ void keep_only(accept::Node& node, std::size_t device) {
 
 void print_outcome(const accept::Run& run, const std::string& title) {
   std::size_t skipped = 0;
-  for (const auto& [name, verdict] : run.tests) skipped += verdict.outcome == "skipped" ? 1 : 0;
+  std::size_t cases_not_run = 0;
+  for (const accept::Verdicts* verdicts : {&run.tests, &run.known_defects}) {
+    for (const auto& [name, verdict] : *verdicts) {
+      skipped += verdict.outcome == "skipped" ? 1 : 0;
+      for (const auto& [reason, count] : verdict.cases_not_run) cases_not_run += count;
+    }
+  }
   std::cerr << concat(run.name, title, ": ", run.problems.empty() ? "passed" : "FAILED", ", ",
                       run.tests.size() + run.known_defects.size(), " tests, ", skipped,
-                      " skipped\n");
+                      " skipped, ", cases_not_run, " cases not run");
+  if (run.rounds > 1) std::cerr << ", " << run.rounds << " rounds";
+  if (run.failing_seed) std::cerr << ", the last with WARPBOOK_SEED=" << *run.failing_seed;
+  std::cerr << '\n';
 }
 
 // A pass that covers less than the whole node must say so.
@@ -49,6 +67,7 @@ int main(int argc, char** argv) {
   std::string output_path = "warpbook-reports";
   std::string set = "quick";
   std::size_t expected_gpus = 0;
+  int minutes = 0;
   test_util::Program program(
       "Runs the suite on every visible GPU, or on the one that --device names, and writes "
       "reports.\n"
@@ -58,13 +77,18 @@ int main(int argc, char** argv) {
   program.add_choice("--set", set, "which tests to run", {"quick", "all"});
   program.add_number("--expect-gpus", expected_gpus,
                      "fail unless so many are visible; 0 for any number");
+  program.add_number("--minutes", minutes, "repeat the set with new seeds for so long");
 
   return program.run(argc, argv, [&] {
     const accept::OutputFolder output(output_path);
-    accept::Node node = accept::probe_node();
+    const auto bin = std::filesystem::canonical("/proc/self/exe").parent_path();
+    accept::Node node = accept::probe_node(bin);
     node.set = set;
     node.has_device_tests = BUILT_DEVICE_TESTS;
-    node.warpbook = BUILT_WARPBOOK;
+    node.repeat_for = std::chrono::minutes(minutes);
+    node.warpbook = test_util::detail::warpbook_version;
+    node.nvcc = BUILT_NVCC;
+    node.architectures = words_of(BUILT_ARCHITECTURES);
     node.cccl = BUILT_CCCL;
     if (expected_gpus != 0 && node.gpus.size() != expected_gpus) {
       node.problems.push_back(
@@ -72,8 +96,7 @@ int main(int argc, char** argv) {
     }
     if (program.given("--device")) keep_only(node, program.device());
 
-    const auto prefix = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
-    accept::Acceptance(prefix / "share/warpbook", output, node).run();
+    accept::Acceptance(bin.parent_path() / "share/warpbook", output, node).run();
 
     print_outcome(node.cpu, "");
     for (const accept::Gpu& gpu : node.gpus) {

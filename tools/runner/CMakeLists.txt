@@ -1,7 +1,7 @@
 add_executable(warpbook_run warpbook_run.cpp)
 add_executable(warpbook::run ALIAS warpbook_run)
 set_target_properties(warpbook_run PROPERTIES EXPORT_NAME run)
-target_link_libraries(warpbook_run PRIVATE warpbook_host_util)
+target_link_libraries(warpbook_run PRIVATE warpbook_host_util ${CMAKE_DL_LIBS})
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()

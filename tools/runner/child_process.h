@@ -4,17 +4,23 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
+#include <csignal>
 #include <cstddef>
 #include <cstdio>
+#include <stdexcept>
 #include <string>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "test_util/capture.h"
+#include "test_util/text.h"
 
 namespace runner {
 
@@ -49,48 +55,97 @@ inline pid_t spawn(std::vector<std::string> command, int out, int err) {
   return child;
 }
 
-// Moves what is waiting in the pipe to `text` and `echo`. Closes the pipe at its end.
-inline void drain(pollfd& pipe, std::string& text, std::FILE* echo) {
-  if (pipe.revents == 0) return;
-  std::array<char, 65536> buffer{};
-  const ssize_t size = read(pipe.fd, buffer.data(), buffer.size());
-  check_posix(size >= 0, "cannot read the program's output");
-  if (size == 0) {
-    close(pipe.fd);
-    pipe.fd = -1;  // poll skips it from now on.
+// One of the program's output streams, and what has come through it.
+class Pipe {
+ public:
+  explicit Pipe(std::FILE* echo) : echo_(echo) {
+    check_posix(pipe2(ends_.data(), O_CLOEXEC) == 0, "cannot make a pipe");
   }
-  text.append(buffer.data(), static_cast<std::size_t>(size));
-  if (echo == nullptr) return;
-  std::fwrite(buffer.data(), 1, static_cast<std::size_t>(size), echo);
-  std::fflush(echo);
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+  ~Pipe() {
+    for (int& end : ends_) close_end(end);
+  }
+
+  [[nodiscard]] int writing_end() const { return ends_[1]; }
+  void close_writing_end() { close_end(ends_[1]); }
+  [[nodiscard]] bool is_open() const { return ends_[0] >= 0; }
+  [[nodiscard]] pollfd request() const { return {ends_[0], POLLIN, 0}; }
+  std::string& text() { return text_; }
+
+  // Takes all that is waiting, once poll has answered.
+  void drain(const pollfd& answer) {
+    if (answer.revents == 0) return;
+    int waiting = 0;
+    check_posix(ioctl(ends_[0], FIONREAD, &waiting) == 0, "cannot read the program's output");
+    if (waiting == 0) close_end(ends_[0]);  // It has ended, and poll skips it from now on.
+    std::string part(waiting, '\0');
+    check_posix(waiting == 0 || read(ends_[0], part.data(), part.size()) == waiting,
+                "cannot read the program's output");
+    text_ += part;
+    if (echo_ == nullptr) return;
+    std::fwrite(part.data(), 1, part.size(), echo_);
+    std::fflush(echo_);
+  }
+
+ private:
+  static void close_end(int& end) {
+    if (end >= 0) close(end);
+    end = -1;
+  }
+
+  std::array<int, 2> ends_{};
+  std::FILE* echo_;
+  std::string text_;
+};
+
+// Both at once: a program that fills one pipe would block while we waited on the other.
+inline void drain_both(Pipe& out, Pipe& err, int milliseconds) {
+  pollfd answers[] = {out.request(), err.request()};
+  check_posix(poll(answers, 2, milliseconds) >= 0, "cannot wait for the program's output");
+  err.drain(answers[1]);
+  out.drain(answers[0]);
 }
 
 }  // namespace detail
 
-// With `echo`, output is also passed on as it comes, so that it survives CTest's time-out.
-inline Outcome run_process(const std::vector<std::string>& command, bool echo = false) {
-  int out[2];
-  int err[2];
-  detail::check_posix(pipe2(out, O_CLOEXEC) == 0 && pipe2(err, O_CLOEXEC) == 0,
-                      "cannot make a pipe");
-  const pid_t child = detail::spawn(command, out[1], err[1]);
-  close(out[1]);
-  close(err[1]);
+// With `echo`, output is also passed on as it comes, so that it survives CTest's time-out. A
+// program that writes more than `max_mebibytes`, unless that is 0, is killed, and this throws.
+inline Outcome run_process(const std::vector<std::string>& command, bool echo = false,
+                           std::size_t max_mebibytes = 0) {
+  using Clock = std::chrono::steady_clock;
+  constexpr int look_every_milliseconds = 50;
+  // A process that the program left behind holds the pipes open. It may be a filter that has more
+  // to write, so it gets this long, unless the program crashed.
+  constexpr std::chrono::seconds grace(2);
 
-  // Both at once: a program that fills one pipe would block while we waited on the other.
-  Outcome outcome;
-  pollfd pipes[] = {{out[0], POLLIN, 0}, {err[0], POLLIN, 0}};
-  while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
-    detail::check_posix(poll(pipes, 2, -1) >= 0, "cannot wait for the program's output");
-    detail::drain(pipes[1], outcome.err, echo ? stderr : nullptr);
-    detail::drain(pipes[0], outcome.out, echo ? stdout : nullptr);
-  }
+  detail::Pipe out(echo ? stdout : nullptr);
+  detail::Pipe err(echo ? stderr : nullptr);
+  const pid_t child = detail::spawn(command, out.writing_end(), err.writing_end());
+  out.close_writing_end();
+  err.close_writing_end();
 
   int status = 0;
-  detail::check_posix(waitpid(child, &status, 0) == child, "cannot wait for the program");
-  outcome.exit_code = WEXITSTATUS(status);
-  outcome.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  return outcome;
+  bool has_ended = false;
+  Clock::time_point give_up = Clock::time_point::max();
+  for (bool is_last = false; !is_last && (out.is_open() || err.is_open());) {
+    if (!has_ended && waitpid(child, &status, WNOHANG) == child) {
+      has_ended = true;
+      give_up = WIFSIGNALED(status) ? Clock::now() : Clock::now() + grace;
+    }
+    is_last = Clock::now() >= give_up;
+    detail::drain_both(out, err, is_last ? 0 : look_every_milliseconds);
+    if (max_mebibytes != 0 && out.text().size() + err.text().size() > max_mebibytes << 20U) {
+      if (!has_ended && kill(child, SIGKILL) == 0) waitpid(child, &status, 0);
+      throw std::length_error(test_util::concat(command[0], " wrote more than the limit of ",
+                                                max_mebibytes,
+                                                " MiB to stdout and stderr, and was stopped"));
+    }
+  }
+  detail::check_posix(has_ended || waitpid(child, &status, 0) == child,
+                      "cannot wait for the program");
+  return {WEXITSTATUS(status), WIFSIGNALED(status) ? WTERMSIG(status) : 0, std::move(out.text()),
+          std::move(err.text())};
 }
 
 }  // namespace runner

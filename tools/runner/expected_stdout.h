@@ -15,6 +15,7 @@ namespace runner {
 struct ExpectedLine {
   std::string text;
   std::size_t block = 0;  // Lines that share a block may come in any order.
+  bool is_unordered = false;
 };
 
 // `name` is the file's, for messages.
@@ -51,7 +52,7 @@ inline std::vector<ExpectedLine> parse_expected(std::string_view text, const std
              R"( is not "@@ unordered", "@@ end" or "@@ line TEXT")");
     } else {
       if (starts_with(line, literal)) line.erase(0, literal.size());
-      expected.push_back({line, open_block != 0 ? open_block : number});
+      expected.push_back({line, open_block != 0 ? open_block : number, open_block != 0});
     }
   }
   number = open_block;

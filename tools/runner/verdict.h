@@ -1,20 +1,34 @@
 // The file in which the runner leaves a test's verdict, for the summary and the acceptance report.
+// Its lines are the outcome, the detail, the name, the seconds, and then "COUNT REASON" for the
+// cases that were not run.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <string>
 
 namespace runner {
 
+using CasesNotRun = std::map<std::string, std::size_t>;  // How many, for each reason.
+
 struct Verdict {
   std::string outcome;  // passed, failed or skipped
   std::string detail;   // One line: the fault, the reason to skip, or the line of stderr asked for.
+  std::string name;     // The test's, which need not be fit to name a file.
+  double seconds = 0;
+  CasesNotRun cases_not_run;
 };
 
 inline void write_verdict(const std::filesystem::path& path, const Verdict& verdict) {
   std::filesystem::create_directories(std::filesystem::absolute(path).parent_path());
-  std::ofstream(path) << verdict.outcome << '\n' << verdict.detail;
+  std::ofstream file(path);
+  file << verdict.outcome << '\n'
+       << verdict.detail.substr(0, verdict.detail.find('\n')) << '\n'
+       << verdict.name << '\n'
+       << verdict.seconds << '\n';
+  for (const auto& [reason, count] : verdict.cases_not_run) file << count << ' ' << reason << '\n';
 }
 
 inline Verdict read_verdict(const std::filesystem::path& path) {
@@ -22,6 +36,12 @@ inline Verdict read_verdict(const std::filesystem::path& path) {
   std::ifstream file(path);
   std::getline(file, verdict.outcome);
   std::getline(file, verdict.detail);
+  std::getline(file, verdict.name);
+  file >> verdict.seconds;
+  std::string reason;
+  for (std::size_t count = 0; file >> count && std::getline(file.ignore(), reason);) {
+    verdict.cases_not_run[reason] = count;
+  }
   return verdict;
 }
 

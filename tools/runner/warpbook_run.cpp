@@ -1,7 +1,8 @@
 // Runs a program for CTest, and checks its exit code and the whole of its stdout.
 // CTest's own PASS_REGULAR_EXPRESSION ignores the exit code, and matches stderr too.
 
-#include <algorithm>
+#include <chrono>
+#include <cstddef>
 #include <cstdlib>
 #include <cstring>
 #include <exception>
@@ -14,59 +15,39 @@
 #include <vector>
 
 #include "child_process.h"
+#include "driver.h"
 #include "expected_stdout.h"
+#include "program_output.h"
+#include "rewrite_stdout.h"
+#include "settings.h"
+#include "test_util/environment.h"
 #include "test_util/errors.h"
 #include "test_util/lines.h"
-#include "test_util/options.h"
+#include "test_util/output_file.h"
 #include "test_util/text.h"
 #include "verdict.h"
 #include "visible_devices.h"
 
 namespace {
 
+using runner::Outcome;
+using runner::Settings;
+using runner::Verdict;
 using test_util::concat;
+using Expected = std::vector<runner::ExpectedLine>;
 
-struct Settings {
-  std::string stdout_path;
-  int exit_code = 0;
-  std::string stderr_text;
-  std::string record_path;
-  std::vector<std::string> command;
-};
+constexpr std::size_t max_output_mebibytes = 256;
 
-// Nothing, after printing the help.
-std::optional<Settings> parse_settings(const std::vector<std::string>& words) {
-  Settings settings;
-  bool help = false;
-  test_util::Options options;
-  options.add_switch("--help", help, "show this text");
-  options.add_text("--stdout", settings.stdout_path, "what stdout must be", "FILE");
-  options.add_number("--exit-code", settings.exit_code, "what the exit code must be", 0, 255);
-  options.add_text("--stderr-contains", settings.stderr_text, "text that stderr must contain");
-  options.add_text("--record", settings.record_path, "note the verdict for the summary", "FILE");
-
-  const auto separator = std::find(words.begin(), words.end(), "--");
-  options.parse({words.begin(), separator});
-  if (help) {
-    std::cout << "Usage: warpbook_run [FLAG...] -- PROGRAM [ARGUMENT...]\n" << options.help();
-    return std::nullopt;
-  }
-  if (words.end() - separator < 2) throw test_util::UsageError("give the program to run after --");
-  settings.command.assign(separator + 1, words.end());
-  return settings;
-}
-
-std::vector<runner::ExpectedLine> read_expected(const std::string& path) {
+Expected read_expected(const Settings& settings) {
+  const std::string& path = settings.stdout_path;
+  if (settings.updates) test_util::check_output_path(path, {});
+  if (path.empty() || (settings.updates && !std::filesystem::exists(path))) return {};
   std::ifstream file(path, std::ios::binary);
   if (!file || std::filesystem::is_directory(path)) {
     throw test_util::UsageError(path + " cannot be read; it must hold the expected stdout");
   }
   const std::string text{std::istreambuf_iterator<char>(file), {}};
   return runner::parse_expected(text, path);
-}
-
-void record(const Settings& settings, const runner::Verdict& verdict) {
-  if (!settings.record_path.empty()) runner::write_verdict(settings.record_path, verdict);
 }
 
 // Hides from the program every GPU but the one that CTest gave this test, if it gave one.
@@ -80,22 +61,19 @@ void take_assigned_gpu() {
   unsetenv(variable);  // Or a runner that the program starts would narrow the list again.
 }
 
-std::string line_holding(const std::string& text, const std::string& lines) {
-  for (const std::string& line : test_util::split_lines(lines)) {
-    if (!text.empty() && line.find(text) != std::string::npos) return line;
-  }
-  return "";
-}
-
-std::vector<std::string> find_faults(const Settings& settings, const runner::Outcome& outcome,
-                                     const std::vector<runner::ExpectedLine>& expected) {
+std::vector<std::string> find_faults(const Settings& settings, const Outcome& outcome,
+                                     const Expected& expected) {
   std::vector<std::string> faults;
   if (outcome.signal != 0) {
     faults.push_back(concat("ended by signal ", outcome.signal, ": ", strsignal(outcome.signal)));
   } else if (outcome.exit_code != settings.exit_code) {
     faults.push_back(concat("exit code ", outcome.exit_code, ", expected ", settings.exit_code));
   }
-  if (!settings.stdout_path.empty()) {
+  if (settings.has_other_seed) {
+    std::cerr << "warpbook_run: WARPBOOK_SEED is set, so only the exit code is checked\n";
+    return faults;
+  }
+  if (!settings.stdout_path.empty() && !settings.updates) {
     const std::string difference = runner::describe_difference(outcome.out, expected);
     if (!difference.empty()) {
       faults.push_back(concat("stdout differs from ", settings.stdout_path, ": ", difference));
@@ -107,45 +85,68 @@ std::vector<std::string> find_faults(const Settings& settings, const runner::Out
   return faults;
 }
 
-// What the program, or the loader that could not start it, gave as the reason.
-std::string cause(const runner::Outcome& outcome) {
-  for (const char* mark : {"FAILED: ", "error while loading"}) {
-    const std::string line = line_holding(mark, outcome.err);
-    if (!line.empty()) return "; " + line;
-  }
-  return "";
+void update_expected(const std::string& path, const std::string& output, const Expected& old) {
+  if (std::filesystem::exists(path) && runner::describe_difference(output, old).empty()) return;
+  test_util::detail::write_whole_file(path, {runner::rewrite_expected(output, old)});
+  std::cerr << "warpbook_run: updated " << path << '\n';
 }
 
-int run_and_check(const Settings& settings) {
+// A program that is not built on test_util.h knows nothing of WARPBOOK_REQUIRE_GPU.
+void refuse_skip_without_gpu(const std::string& reason) {
+  if (test_util::detail::environment_switch("WARPBOOK_REQUIRE_GPU", false) &&
+      runner::count_gpus() == 0) {
+    throw test_util::Failure("skipped with no GPU, and WARPBOOK_REQUIRE_GPU=1; " + reason);
+  }
+}
+
+// Fills in the verdict, which starts as a failure, and returns the exit code.
+int run_and_check(const Settings& settings, Verdict& verdict) {
   // Read first, so that a bad file fails even where the program would skip.
-  std::vector<runner::ExpectedLine> expected;
-  if (!settings.stdout_path.empty()) expected = read_expected(settings.stdout_path);
+  const Expected expected = read_expected(settings);
 
   take_assigned_gpu();
-  const runner::Outcome outcome = runner::run_process(settings.command, /*echo=*/true);
+  const Outcome outcome =
+      runner::run_process(settings.command, /*echo=*/true, max_output_mebibytes);
+  verdict.cases_not_run = runner::cases_not_run(outcome);
   if (outcome.signal == 0 && outcome.exit_code == test_util::exit_skipped &&
       settings.exit_code != test_util::exit_skipped) {
-    const std::vector<std::string> lines = test_util::split_lines(outcome.err);
-    record(settings, {"skipped", lines.empty() ? "no reason given" : lines.back()});
+    verdict.detail = runner::reason_to_skip(outcome);
+    if (settings.is_gpu_test) refuse_skip_without_gpu(verdict.detail);
+    verdict.outcome = "skipped";
     return test_util::exit_skipped;
   }
 
   const std::vector<std::string> faults = find_faults(settings, outcome, expected);
   for (const std::string& fault : faults) std::cerr << "warpbook_run: " << fault << '\n';
   if (!faults.empty()) {
-    record(settings, {"failed", test_util::split_lines(faults.front()).front() + cause(outcome)});
+    verdict.detail =
+        test_util::split_lines(faults.front()).front() + runner::cause_of_failure(outcome);
     return test_util::exit_failed;
   }
-  record(settings, {"passed", line_holding(settings.stderr_text, outcome.err)});
+  if (settings.updates && !settings.stdout_path.empty()) {
+    update_expected(settings.stdout_path, outcome.out, expected);
+  }
+  verdict.outcome = "passed";
+  verdict.detail = runner::line_holding(settings.stderr_text, outcome.err);
   return test_util::exit_passed;
 }
 
 int run_and_record(const Settings& settings) {
-  record(settings, {"failed", "did not finish"});  // Stands if CTest kills us at the time limit.
+  const auto start = std::chrono::steady_clock::now();
+  Verdict verdict{"failed", "did not finish", settings.name, 0, {}};
+  const auto record = [&] {
+    verdict.seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (!settings.record_path.empty()) runner::write_verdict(settings.record_path, verdict);
+  };
+  record();  // Stands if CTest kills us at the time limit.
   try {
-    return run_and_check(settings);
+    const int exit_code = run_and_check(settings, verdict);
+    record();
+    return exit_code;
   } catch (const std::exception& error) {
-    record(settings, {"failed", error.what()});
+    verdict.detail = error.what();
+    record();
     throw;
   }
 }
@@ -154,7 +155,7 @@ int run_and_record(const Settings& settings) {
 
 int main(int argc, char** argv) {
   try {
-    const std::optional<Settings> settings = parse_settings({argv + 1, argv + argc});
+    const std::optional<Settings> settings = runner::parse_settings({argv + 1, argv + argc});
     return settings ? run_and_record(*settings) : test_util::exit_passed;
   } catch (const test_util::UsageError& error) {
     std::cerr << "warpbook_run: " << error.what() << '\n';

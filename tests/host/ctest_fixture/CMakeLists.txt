@@ -3,7 +3,6 @@ cmake_minimum_required(VERSION 3.25)
 project(ctest_fixture LANGUAGES NONE)
 
 include(../../../cmake/checks.cmake)
-include(../../../cmake/gpu_sharing.cmake)
 add_executable(warpbook::run IMPORTED)
 set_target_properties(warpbook::run PROPERTIES IMPORTED_LOCATION "${RUNNER}")
 enable_testing()
@@ -13,6 +12,9 @@ _warpbook_share_gpus("${CMAKE_BINARY_DIR}/count_gpus")  # Written by the tests t
 set(passed "${CMAKE_BINARY_DIR}/passed.stdout")
 file(WRITE "${passed}" "PASSED\n")
 warpbook_add_check(passes COMMAND echo PASSED STDOUT "${passed}" LABELS cpu)
+foreach(name IN ITEMS sort sort/u32 "sort/../<u32, f32>")
+  warpbook_add_check("${name}" COMMAND true LABELS cpu)
+endforeach()
 warpbook_add_check(skips COMMAND sh -c "echo 'SKIPPED: no card' >&2 && exit 77"
                    STDOUT "${passed}" LABELS gpu)
 warpbook_add_check(uses_gpu COMMAND echo PASSED STDOUT "${passed}" LABELS gpu)

@@ -1,0 +1,324 @@
+#!/usr/bin/env python3
+"""Compares two reports of warpbook_accept, or sums up those of a fleet."""
+
+# One file on the standard library of Python 3.8, so that it runs wherever it is copied.
+from __future__ import annotations
+
+import argparse
+import io
+import json
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+VERSION = "@PROJECT_VERSION@"
+OUTCOMES = ("passed", "failed", "skipped", "present", "mended")
+NODE_FACTS = ("host", "set", "driver", "driver_cuda", "visible_devices")
+BUILD_FACTS = ("warpbook", "device_tests", "runtime", "cccl", "nvcc", "architectures")
+GPU_FACTS = ("name", "uuid", "compute_capability", "pci_bus_id", "memory_bytes", "multiprocessors")
+
+
+class Unreadable(Exception):
+    """Its message names the file and the cause."""
+
+
+@dataclass
+class Test:
+    outcome: str
+    reason: str
+    cases_not_run: dict[str, int] | None  # By reason. None if the report is too old to say.
+
+    def __str__(self) -> str:
+        return f"{self.outcome} ({self.reason})" if self.reason else self.outcome
+
+
+@dataclass
+class Run:
+    name: str  # cpu, gpu0, gpu1, ...
+    facts: dict[str, str]
+    tests: dict[str, Test]  # The known defects too.
+    problems: list[str]  # Other than a failed test.
+
+
+@dataclass
+class Report:
+    passed: bool
+    facts: dict[str, str]
+    cpu: Run
+    gpus: list[Run]
+    problems: list[str]  # Those of no one run.
+
+
+class Change(NamedTuple):
+    regression: str  # Its kind, or empty if the change is none.
+    text: str
+
+
+def field(entry: Any, key: str, kind: type) -> Any:
+    if not isinstance(entry, dict) or not isinstance(entry.get(key), kind):
+        raise ValueError(f'"{key}" is missing, or is not of type {kind.__name__}')
+    return entry[key]
+
+
+def read_facts(entry: dict[str, Any], keys: tuple[str, ...]) -> dict[str, str]:
+    return {
+        key: entry[key] if isinstance(entry[key], str) else json.dumps(entry[key])
+        for key in keys
+        if key in entry
+    }
+
+
+def read_test(entry: Any) -> Test:
+    if field(entry, "outcome", str) not in OUTCOMES:
+        raise ValueError(f'"{entry["outcome"]}" is no outcome of a test')
+    cases = None
+    if "cases_not_run" in entry:
+        groups = field(entry, "cases_not_run", list)
+        cases = {field(group, "reason", str): field(group, "count", int) for group in groups}
+    return Test(entry["outcome"], str(entry.get("reason", "")), cases)
+
+
+def read_run(name: str, entry: Any, problems: list[str]) -> Run:
+    entries = field(entry, "tests", list) + field(entry, "known_defects", list)
+    tests = {field(test, "name", str): read_test(test) for test in entries}
+    own = [text[len(f"{name}: ") :] for text in problems if text.startswith(f"{name}: ")]
+    failures = {f"{test} failed" for test in tests}
+    return Run(name, read_facts(entry, GPU_FACTS), tests, [p for p in own if p not in failures])
+
+
+def read_format_1(report: Any) -> Report:
+    problems = [str(problem) for problem in field(report, "problems", list)]
+    cpu = read_run("cpu", field(report, "cpu", dict), problems)
+    gpus = [
+        read_run(f"gpu{field(g, 'index', int)}", g, problems) for g in field(report, "gpus", list)
+    ]
+    facts = read_facts(report, NODE_FACTS + BUILD_FACTS)
+    for name, library in (
+        field(report, "libraries", dict) if "libraries" in report else {}
+    ).items():
+        facts[name] = f"{field(library, 'version', str)} from {field(library, 'path', str)}"
+    prefixes = tuple(f"{run.name}: " for run in (cpu, *gpus))
+    own = [problem for problem in problems if not problem.startswith(prefixes)]
+    return Report(field(report, "outcome", str) == "passed", facts, cpu, gpus, own)
+
+
+def read_report(path: Path) -> Report:
+    try:
+        # As bytes, json takes a byte order mark, UTF-16, and the surrogates of early reports.
+        report = json.loads(path.read_bytes())
+        version = field(report, "format_version", int)
+        if version != 1:
+            raise Unreadable(f"{path} is in format {version}; use a later warpbook_report")
+        return read_format_1(report)
+    except OSError as error:
+        raise Unreadable(f"{path} cannot be read: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"{path} is not a whole report of warpbook_accept: {error}") from error
+
+
+def fact_changes(place: str, old: dict[str, str], new: dict[str, str]) -> Iterator[Change]:
+    for key in old:
+        if key in new and old[key] != new[key]:
+            yield Change("", f"{place}{key}: {old[key]} -> {new[key]}")
+
+
+def problem_changes(place: str, old: list[str], new: list[str]) -> Iterator[Change]:
+    yield from (Change("new failure", place + text) for text in new if text not in old)
+    yield from (Change("", f"{place}no longer so: {text}") for text in old if text not in new)
+
+
+def regression_of(old: Test | None, new: Test | None) -> str:
+    if new is None:
+        return "missing"
+    if new.outcome == "failed":
+        return "" if old and old.outcome == "failed" else "new failure"
+    if old and new.outcome == "skipped" and old.outcome != "skipped":
+        return "newly skipped"
+    return "defect returned" if old and (old.outcome, new.outcome) == ("mended", "present") else ""
+
+
+def coverage_changes(place: str, old: Test, new: Test) -> Iterator[Change]:
+    before, after = old.cases_not_run, new.cases_not_run
+    # A test that was skipped or failed may have stopped before it counted its cases.
+    if before is None or after is None or before == after or old.outcome in ("skipped", "failed"):
+        return
+    counts = sum(before.values()), sum(after.values())
+    reasons = "".join(f"; {count}: {reason}" for reason, count in after.items())
+    regression = "more cases not run" if counts[1] > counts[0] else ""
+    yield Change(regression, f"{place}{counts[0]} -> {counts[1]} cases not run{reasons}")
+
+
+def run_changes(old: Run, new: Run) -> Iterator[Change]:
+    place = f"{new.name}: "
+    yield from fact_changes(place, old.facts, new.facts)
+    yield from problem_changes(place, old.problems, new.problems)
+    for name in sorted({*old.tests, *new.tests}):
+        before, after = old.tests.get(name), new.tests.get(name)
+        if str(before) != str(after):
+            text = f"{place}{name}: {before or 'absent'} -> {after or 'absent'}"
+            yield Change(regression_of(before, after), text)
+        if before and after:
+            yield from coverage_changes(f"{place}{name}: ", before, after)
+
+
+def describe(gpu: Run) -> str:
+    return f"{gpu.name} ({gpu.facts.get('name')}, {gpu.facts.get('uuid')})"
+
+
+def gpu_changes(old: list[Run], new: list[Run]) -> Iterator[Change]:
+    """Pairs GPUs by UUID, as a lost one shifts the later indices, and the rest in their order."""
+    strangers, unmatched = list(new), []
+    for gpu in old:
+        same = [other for other in strangers if other.facts.get("uuid") == gpu.facts.get("uuid")]
+        if same:
+            strangers.remove(same[0])
+            yield from run_changes(gpu, same[0])
+        else:
+            unmatched.append(gpu)
+    for gpu in unmatched:
+        if strangers:
+            yield from run_changes(gpu, strangers.pop(0))
+        else:
+            yield Change("lost GPU", describe(gpu))
+    for gpu in strangers:
+        yield Change("", f"new GPU: {describe(gpu)}")
+        changes = run_changes(Run(gpu.name, {}, {}, []), gpu)
+        yield from (change for change in changes if change.regression)
+
+
+def print_section(title: str, lines: list[str]) -> None:
+    if lines:
+        print(f"{title}:", *lines, sep="\n  ")
+
+
+def compare(old_path: Path, new_path: Path) -> bool:
+    old, new = read_report(old_path), read_report(new_path)
+    changes = [
+        *fact_changes("", old.facts, new.facts),
+        *problem_changes("", old.problems, new.problems),
+        *run_changes(old.cpu, new.cpu),
+        *gpu_changes(old.gpus, new.gpus),
+    ]
+    regressions = [f"{kind}: {text}" for kind, text in changes if kind]
+    if old.passed and not new.passed and not regressions:
+        regressions.append("new failure: the node failed")
+    print_section("Changes", [text for kind, text in changes if not kind])
+    print_section("Regressions", regressions)
+    for path, report in ((old_path, old), (new_path, new)):
+        tests = [test for run in (report.cpu, *report.gpus) for test in run.tests.values()]
+        if any(test.cases_not_run is None for test in tests):
+            print(f"Cases not run were not compared: {path} does not list them.")
+    verdict = "passed" if new.passed else "failed"
+    print(f"Regressions: {len(regressions) or 'none'}. In the new report the node {verdict}.")
+    return not regressions
+
+
+def causes_of(report: Report) -> Iterator[tuple[str, str]]:
+    """Each failure's cause, and the run that it was in, if any."""
+    yield from ((problem, "") for problem in report.problems)
+    for run in (report.cpu, *report.gpus):
+        yield from ((problem, run.name) for problem in run.problems)
+        for name, test in run.tests.items():
+            if test.outcome == "failed":
+                # One fault gives another count of wrong values on each GPU.
+                reason = re.sub(r"\b\d+(?= of \d+ (values|cases))", "N", test.reason)
+                yield f"{name}: {reason}", run.name
+
+
+def driver_of(report: Report) -> str:
+    return f"driver {report.facts.get('driver')}, for CUDA {report.facts.get('driver_cuda')}"
+
+
+def gpus_of(report: Report) -> str:
+    counts = Counter(gpu.facts.get("name", "") for gpu in report.gpus)
+    return ", ".join(f"{count} x {name}" for name, count in sorted(counts.items())) or "no GPU"
+
+
+def print_odd_nodes(title: str, values: dict[str, str]) -> None:
+    """Names the nodes that lack the commonest value, and all of them if none is the commonest."""
+    counts = Counter(values.values()).most_common()
+    lines = []
+    for rank, (value, count) in enumerate(counts):
+        is_usual = rank == 0 and (len(counts) == 1 or count > counts[1][1])
+        nodes = ", ".join(node for node in values if values[node] == value)
+        lines.append(f"{value}: {count} of {len(values)}" + ("" if is_usual else f": {nodes}"))
+    print_section(title, lines)
+
+
+def summarise(folder: Path, expected_nodes: int) -> bool:
+    try:
+        nodes = sorted(p for p in folder.iterdir() if p.is_dir() and not p.name.startswith("."))
+    except OSError as error:
+        raise Unreadable(f"{folder} cannot be read: {error.strerror}") from error
+    reports, unreadable = {}, []
+    for node in nodes:
+        try:
+            reports[node.name] = read_report(node / "report.json")
+        except Unreadable as error:
+            unreadable.append(f"{node.name}: {error}")
+
+    failed = [node for node, report in reports.items() if not report.passed]
+    runs = [run for report in reports.values() for run in (report.cpu, *report.gpus)]
+    tests = Counter(test.outcome for run in runs for test in run.tests.values())
+    print(
+        f"Nodes: {len(nodes)}; {len(reports) - len(failed)} passed, {len(failed)} failed,"
+        f" {len(unreadable)} with no readable report"
+    )
+    print(f"GPUs: {len(runs) - len(reports)}")
+    print("Tests:", ", ".join(f"{tests[outcome]} {outcome}" for outcome in OUTCOMES))
+
+    places = defaultdict(list)
+    for name in failed:
+        for cause, run_name in list(causes_of(reports[name])) or [("no cause given", "")]:
+            places[cause].append(f"{name} {run_name}".strip())
+    causes = sorted(places, key=lambda cause: -len(places[cause]))
+    print_section("Failures", [f"{cause}\n    on {', '.join(places[cause])}" for cause in causes])
+    print_odd_nodes("Drivers", {name: driver_of(report) for name, report in reports.items()})
+    print_odd_nodes("GPUs of a node", {name: gpus_of(report) for name, report in reports.items()})
+    print_section("No readable report", unreadable)
+    if not nodes:
+        print(f"{folder} holds no NODE/report.json.")
+    if len(reports) < expected_nodes:
+        print(f"Nodes expected: {expected_nodes}; with a report: {len(reports)}.")
+    return not failed and not unreadable and len(reports) >= max(expected_nodes, 1)
+
+
+def node_count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f'"{text}" is not a whole number in decimal digits')
+    return int(text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="Exit codes: 0 good, 1 not good, 2 bad usage or a bad file."
+    )
+    parser.add_argument("--version", action="version", version=f"Warpbook {VERSION}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    two = commands.add_parser("compare", help="list what changed, and fail on a regression")
+    two.add_argument("old", type=Path, metavar="OLD.json")
+    two.add_argument("new", type=Path, metavar="NEW.json")
+    fleet = commands.add_parser("summary", help="sum up a fleet, and fail unless all passed")
+    fleet.add_argument("folder", type=Path, metavar="FOLDER", help="holds NODE/report.json")
+    fleet.add_argument(
+        "--expect-nodes", type=node_count, default=0, metavar="N", help="fail with fewer"
+    )
+    flags = parser.parse_args()
+
+    assert isinstance(sys.stdout, io.TextIOWrapper)
+    sys.stdout.reconfigure(errors="backslashreplace")  # A report may hold any text.
+    try:
+        if flags.command == "compare":
+            return 0 if compare(flags.old, flags.new) else 1
+        return 0 if summarise(flags.folder, flags.expect_nodes) else 1
+    except Unreadable as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

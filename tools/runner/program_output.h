@@ -1,0 +1,58 @@
+// What the runner learns from a program's own words.
+#pragma once
+
+#include <charconv>
+#include <cstddef>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+#include "child_process.h"
+#include "test_util/text.h"
+#include "verdict.h"
+
+namespace runner {
+
+// The first line of `lines` that holds `text`, or nothing.
+inline std::string line_holding(const std::string& text, const std::string& lines) {
+  std::istringstream stream(lines);
+  for (std::string line; !text.empty() && std::getline(stream, line);) {
+    if (line.find(text) != std::string::npos) return line;
+  }
+  return "";
+}
+
+inline std::string reason_to_skip(const Outcome& outcome) {
+  std::string reason = "no reason given";
+  std::istringstream stream(outcome.err);
+  for (std::string line; std::getline(stream, line);) reason = line;
+  return reason;
+}
+
+// What the program, or the loader that could not start it, gave as the reason, after a semicolon.
+inline std::string cause_of_failure(const Outcome& outcome) {
+  for (const char* mark : {"FAILED: ", "error while loading"}) {
+    const std::string line = line_holding(mark, outcome.err);
+    if (!line.empty()) return "; " + line;
+  }
+  return "";
+}
+
+// From the lines "  N not run: REASON" and "  N not run here: REASON" of test_util::Cases.
+inline CasesNotRun cases_not_run(const Outcome& outcome) {
+  using test_util::detail::starts_with;
+  CasesNotRun cases;
+  std::istringstream stream(outcome.out + '\n' + outcome.err);
+  for (std::string line; std::getline(stream, line);) {
+    if (!starts_with(line, "  ")) continue;
+    std::size_t count = 0;
+    const std::string_view rest = std::from_chars(&line[2], &line[line.size()], count).ptr;
+    for (const std::string_view mark : {" not run: ", " not run here: "}) {
+      if (count > 0 && starts_with(rest, mark))
+        cases[std::string(rest.substr(mark.size()))] += count;
+    }
+  }
+  return cases;
+}
+
+}  // namespace runner
