@@ -61,8 +61,9 @@ auto sum(const std::vector<T>& values) {
 template <class T>
 double sum_of_magnitudes(const std::vector<T>& values) {
   double total = 0;
-  for (const T value : values)
+  for (const T value : values) {
     total += std::isfinite(widened(value)) ? std::abs(widened(value)) : 0;
+  }
   return total;
 }
 

@@ -73,8 +73,9 @@ template <class T>
 std::vector<T> random_positive_integers(std::size_t count, std::uint64_t most, std::uint64_t seed) {
   Random random(seed);
   std::vector<T> values(count);
-  for (T& value : values)
+  for (T& value : values) {
     value = static_cast<T>(static_cast<warpbook::host_detail::Widened<T>>(1 + random.below(most)));
+  }
   return values;
 }
 

@@ -73,8 +73,9 @@ inline bool converts_exactly(const Dtype& from, const Dtype& to) {
 // How to get from `held` to one of `wanted` and lose nothing.
 inline std::string conversion_advice(const Dtype& held, const std::vector<Dtype>& wanted) {
   for (const Dtype& type : wanted) {
-    if (converts_exactly(held, type))
+    if (converts_exactly(held, type)) {
       return concat("save a.astype(numpy.", dtype_name(type), ") instead");
+    }
   }
   for (const Dtype& type : wanted) {
     if (held.kind == 'c' && converts_exactly({'f', held.part_bytes()}, type)) {

@@ -89,7 +89,7 @@ TEST(DeviceMemory, ASmallCardLeavesACaseOutAndAFilledOneFails) {
   constexpr std::uint64_t gib = 1ULL << 30U;
   EXPECT_NO_THROW(require_room(16 * gib, 16 * gib, 17 * gib));
   for (const std::uint64_t total : {1 * gib, 8 * gib, 17 * gib}) {
-    EXPECT_THROW(require_room(16 * gib, total - gib, total), support::CannotRun);
+    EXPECT_THROW(require_room(16 * gib, total / 2, total), support::CannotRun);
   }
   EXPECT_THAT(thrown<Failure>([] { require_room(16 * gib, 3 * gib, 80 * gib); }),
               HasSubstr("only 3072 of this GPU's 81920 MiB are free"));

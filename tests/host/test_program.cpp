@@ -24,8 +24,9 @@ using Declare = std::function<void(test_util::Program&)>;
 runner::Outcome run(
     std::vector<const char*> words, const std::function<void()>& body,
     const Variables& variables = {}, const Declare& declare = [](auto&) {}) {
-  for (const char* name : {"CUDA_DEVICE_ORDER", "CUDA_VISIBLE_DEVICES", "WARPBOOK_SEED"})
+  for (const char* name : {"CUDA_DEVICE_ORDER", "CUDA_VISIBLE_DEVICES", "WARPBOOK_SEED"}) {
     unsetenv(name);
+  }
   for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
   words.insert(words.begin(), "sample");
   std::string input;

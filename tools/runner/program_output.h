@@ -48,8 +48,9 @@ inline CasesNotRun cases_not_run(const Outcome& outcome) {
     std::size_t count = 0;
     const std::string_view rest = std::from_chars(&line[2], &line[line.size()], count).ptr;
     for (const std::string_view mark : {" not run: ", " not run here: "}) {
-      if (count > 0 && starts_with(rest, mark))
+      if (count > 0 && starts_with(rest, mark)) {
         cases[std::string(rest.substr(mark.size()))] += count;
+      }
     }
   }
   return cases;

@@ -65,8 +65,9 @@ inline std::optional<Settings> parse_settings(const std::vector<std::string>& wo
 
   const auto separator = std::find(words.begin(), words.end(), "--");
   options.parse({words.begin(), separator});
-  if (help)
+  if (help) {
     std::cout << "Usage: warpbook_run [FLAG...] -- PROGRAM [ARGUMENT...]\n" << options.help();
+  }
   if (version) std::cout << "Warpbook " << test_util::detail::warpbook_version << '\n';
   if (count) std::cout << count_gpus() << '\n';
   if (help || version || count) return std::nullopt;

@@ -63,8 +63,9 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 // Returns cudaErrorInvalidValue for a null or misaligned pointer, or a length that is not covered.
 inline cudaError_t make_block_fft_twiddles(float2* twiddles, std::uint64_t n,
                                            cudaStream_t stream = nullptr) {
-  if (!is_block_fft_length(n) || !detail::span_of(twiddles, n).is_valid())
+  if (!is_block_fft_length(n) || !detail::span_of(twiddles, n).is_valid()) {
     return cudaErrorInvalidValue;
+  }
   constexpr int threads = 128;
   const auto length = static_cast<unsigned>(n);
   detail::Launcher launcher(stream);

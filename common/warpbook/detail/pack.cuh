@@ -102,8 +102,9 @@ __device__ __forceinline__ Loaded load_shifted(const T* first) {
   }
   if constexpr (sizeof(T) < 4) {
 #pragma unroll
-    for (unsigned i = 0; i < count; ++i)
+    for (unsigned i = 0; i < count; ++i) {
       words[i] = __funnelshift_r(words[i], words[i + 1], 8 * shift);
+    }
   }
   return detail::same_bits<Loaded>(words);
 }

@@ -37,8 +37,9 @@ __device__ __forceinline__ void load_singly(To* shared, Iterator values, unsigne
     const Iterator own_values = detail::advanced(values, mine);
 #pragma unroll
     for (unsigned i = 0; i < in_flight; ++i) {
-      if (exists(i))
+      if (exists(i)) {
         loaded[i] = detail::convert<To>(detail::value_at(own_values, i * warp_threads));
+      }
     }
 #pragma unroll
     for (unsigned i = 0; i < in_flight; ++i) {
@@ -114,8 +115,9 @@ __device__ __forceinline__ bool load_unchanged(T* shared, const T* global, unsig
   const unsigned packed = bytes_past_boundary(global) == 0 ? count - count % pack_size<T> : 0;
   if (!can_go_singly && packed < count) return false;
   detail::start_copy<pack_size<T>>(shared, global, packed);
-  if constexpr (can_go_singly)
+  if constexpr (can_go_singly) {
     detail::start_copy<1>(shared + packed, global + packed, count - packed);
+  }
   finish_copies();
   return true;
 }

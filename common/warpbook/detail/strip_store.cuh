@@ -61,8 +61,9 @@ __device__ __forceinline__ void store_strip(Iterator results, const T* shared, u
       if (reaches_boundary) return detail::store_in_packs(results, shared, count, finish);
     }
 #pragma unroll 4
-    for (unsigned i = own_lane(); i < count; i += warp_threads)
+    for (unsigned i = own_lane(); i < count; i += warp_threads) {
       detail::store_one(results, shared, i, finish);
+    }
   }
 }
 

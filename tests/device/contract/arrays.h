@@ -78,8 +78,9 @@ class Arrays {
     }
     for (const auto& input : inputs_) input.expect_guards_unchanged("the input" + of);
     scratch_.expect_guards_unchanged("the scratch" + of);
-    if (subject_.traits.needs_zeroed_scratch)
+    if (subject_.traits.needs_zeroed_scratch) {
       expect_filled("scratch left zeroed" + of, scratch_, 0);
+    }
   }
 
   void expect_no_results() const {

@@ -123,8 +123,9 @@ void check_threads(const Subject& subject, std::uint64_t seed) {
 void check_held_gpu(const Subject& subject, const cudaDeviceProp& device, const Job& job) {
   run_once(subject, job, Form::own_scratch, {});  // Loading a kernel may wait for the whole GPU.
   std::deque<Arrays> arrays;
-  for (std::uint64_t i = 0; i < 4; ++i)
+  for (std::uint64_t i = 0; i < 4; ++i) {
     arrays.emplace_back(subject, job.count).load({job.count, job.seed + i});
+  }
   {
     const HeldGpu held(device);
     for (Arrays& each : arrays) WARPBOOK_CHECK(subject.enqueue(each.call()));

@@ -52,13 +52,15 @@ inline void check_refusals(const Subject& subject, Form form, std::uint64_t seed
       expect_refused("an output in place",
                      [&](Call& call) { call.outputs[out] = call.inputs[in]; });
     }
-    if (out > 0)
+    if (out > 0) {
       expect_refused("one output for two",
                      [&](Call& call) { call.outputs[out] = call.outputs[0]; });
+    }
   }
   expect_refused("a count of -1", [](Call& call) { call.count = ~std::uint64_t{0}; });
-  if (subject.traits.refuses_no_items)
+  if (subject.traits.refuses_no_items) {
     expect_refused("no items", [](Call& call) { call.count = 0; });
+  }
 
   if (arrays.takes_scratch()) {
     const auto count_at = [](void* place) {

@@ -76,8 +76,9 @@ class Sequence {
 // It grows, and moves, while earlier calls are still in flight.
 void check_any_sequence(cudaStream_t stream, std::size_t most, std::uint64_t seed) {
   std::vector<Sequence> sequences;
-  for (const std::size_t count : {most / 100, most / 3, most / 50, most})
+  for (const std::size_t count : {most / 100, most / 3, most / 50, most}) {
     sequences.emplace_back(count, seed++);
+  }
   Workspace workspace(stream);
   for (const Sequence& sequence : sequences) {
     Workspace moved(std::move(workspace));

@@ -38,8 +38,9 @@ struct KeyChanges {
     std::uint64_t segment_start = 0;
 
     [[nodiscard]] __device__ unsigned from(unsigned place, unsigned end) const {
-      while (place < end && first + place > 0 && keys[first + place] == keys[first + place - 1])
+      while (place < end && first + place > 0 && keys[first + place] == keys[first + place - 1]) {
         ++place;
+      }
       return place;
     }
 
@@ -76,8 +77,9 @@ void check_by_key(std::size_t count, std::uint64_t longest, std::uint64_t seed) 
     std::vector<Affine> expected(count);
     Affine total{};
     for (std::size_t i = 0; i < count; ++i) {
-      if (i == 0 || host_keys[i] != host_keys[i - 1])
+      if (i == 0 || host_keys[i] != host_keys[i - 1]) {
         total = is_exclusive ? initial : support::Composition::identity;
+      }
       expected[i] = total;
       total = support::Compose{}(total, host_values[i]);
       if (!is_exclusive) expected[i] = total;

@@ -85,8 +85,9 @@ class ScanBlock {
     const ScanRun<Job, decltype(heads), Op> run(job_, tile, heads, values(stage), op_);
     const unsigned run_heads = __ballot_sync(whole_warp, run.has_head());
     const Total through = detail::scan_lanes(run.total(), reach_within(run_heads), op_);
-    if (own_lane() == warp_threads - 1)
+    if (own_lane() == warp_threads - 1) {
       shared().strip_totals[own_warp()] = {through, run_heads != 0};
+    }
     __syncthreads();
 
     // The strips are scanned as the runs were, a lane for each, by every warp.

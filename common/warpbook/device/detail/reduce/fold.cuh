@@ -31,8 +31,9 @@ struct ReduceFold {
     } else {
       auto total = detail::convert<Result>(pack.values[0]);
 #pragma unroll
-      for (unsigned i = 1; i < Size; ++i)
+      for (unsigned i = 1; i < Size; ++i) {
         total = op(total, detail::convert<Result>(pack.values[i]));
+      }
       return total;
     }
   }
