@@ -29,7 +29,7 @@ struct ScratchPart {
 
   template <class T>
   [[nodiscard]] T* in(void* scratch) const {
-    return static_cast<T*>(static_cast<void*>(static_cast<char*>(scratch) + offset));
+    return reinterpret_cast<T*>(static_cast<char*>(scratch) + offset);
   }
 };
 

@@ -24,9 +24,10 @@ __device__ __forceinline__ void sweep_packs(Iterator values, std::uint64_t packs
     decltype(detail::load_pack<Aligned, Size>(values)) loaded[Loads];
 #pragma unroll
     for (unsigned i = 0; i < Loads; ++i) {
-      if (i * Threads >= left) continue;
+      const unsigned offset = i * Threads;
+      if (offset >= left) continue;
       loaded[i] =
-          detail::load_pack<Aligned, Size>(detail::advanced(values, (first + i * Threads) * Size));
+          detail::load_pack<Aligned, Size>(detail::advanced(values, (first + offset) * Size));
     }
 #pragma unroll
     for (unsigned i = 0; i < Loads; ++i) {

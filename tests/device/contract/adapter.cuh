@@ -28,7 +28,7 @@ inline constexpr unsigned threads = 256;
 template <class Adapter>
 __global__ void fill(typename Adapter::Input* items, int array, Job job) {
   for (std::uint64_t i = blockIdx.x * threads + threadIdx.x; i < job.count;
-       i += gridDim.x * threads) {
+       i += std::uint64_t{gridDim.x} * threads) {
     items[i] = Adapter::input(job, array, i);
   }
 }
@@ -37,7 +37,8 @@ template <class Adapter, class Output = typename Adapter::Output>
 __global__ void compare(const Output* found, int array, Job job, std::uint64_t results,
                         std::uint64_t items, std::uint8_t unwritten, unsigned long long* wrong) {
   unsigned long long own = 0;
-  for (std::uint64_t i = blockIdx.x * threads + threadIdx.x; i < items; i += gridDim.x * threads) {
+  for (std::uint64_t i = blockIdx.x * threads + threadIdx.x; i < items;
+       i += std::uint64_t{gridDim.x} * threads) {
     bool is_right = true;
     if (i < results) {
       is_right = found[i] == Adapter::output(job, array, i);

@@ -41,7 +41,7 @@ struct Traits {
   bool needs_zeroed_scratch = false;
   bool works_in_place = false;  // The output may be exactly every input.
   bool refuses_no_items = false;
-  std::vector<std::uint64_t> counts{};   // One for each path that it can take, ascending.
+  std::vector<std::uint64_t> counts;     // One for each path that it can take, ascending.
   std::uint64_t count_past_32_bits = 0;  // 0 to leave that to another subject of the program.
 };
 
