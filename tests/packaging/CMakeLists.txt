@@ -65,6 +65,8 @@ foreach(way IN ITEMS find_package FetchContent add_subdirectory)
 endforeach()
 
 add_script(cxx_consumer cxx_consumer)
+add_script(team_checks team_checks)
+add_script(slurm slurm)
 add_script(toolkit_layout toolkit_layout "${CCCL_DIR}")
 add_script(settings settings "${CCCL_DIR}" "${_warpbook_cccl_headers}")
 

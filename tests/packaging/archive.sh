@@ -9,6 +9,11 @@ tar -xf packed/warpbook-*.tar.gz -C unpacked --strip-components=1
 [[ -z $(find unpacked -type l) ]] || fail "the archive holds links"
 ! grep -rIF -e "$SOURCE/" -e "$BUILD/" unpacked || fail "the archive refers to the trees that made it"
 
+[[ -s unpacked/README.md ]] || fail "the archive has no README"
+for program in warpbook_accept warpbook_run reduce_block; do
+  expect 0 "Warpbook $(basename packed/*.tar.gz | cut -d- -f2)" unpacked/bin/$program --version
+done
+
 suite=unpacked/share/warpbook
 expect 0 "On the GPU: 0 passed, 0 failed" ctest --test-dir $suite --output-on-failure
 for source in "$SOURCE"/samples/*/*.cu; do
@@ -38,6 +43,15 @@ expect 1 "no GPU was tested" $accept --output reports
   $(field cpu outcome) == passed && $(field cpu tests 0 outcome) == passed ]] || fail "wrong report"
 grep -q 'failures="0"' reports/junit-cpu.xml || fail "wrong JUnit for the CPU"
 grep -q 'failures="1"' reports/junit-node.xml || fail "wrong JUnit for the node"
+[[ $(field libraries cufft version) == [1-9]*.*.* && -f $(field libraries nvrtc path) ]] ||
+  fail "wrong libraries"
+expect 0 "V$(field nvcc)" "$CUDACXX" --version
+
+if command -v python3 >/dev/null; then
+  compare() { unpacked/bin/warpbook_report compare "$1" reports/report.json; }
+  expect 0 "Regressions: none" compare reports/report.json
+  expect 1 "lost GPU: gpu1" compare "$SOURCE/tests/host/report_format_1.json"
+fi
 
 expect 2 "--set" $accept --output reports --set slow
 [[ -f reports/report.json ]] || fail "bad usage took the last report away"

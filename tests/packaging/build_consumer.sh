@@ -34,13 +34,15 @@ esac
 cmake -B build -DWAY="$way" "$setting" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 cmake --build build
 
-expect 0 "Total Tests: 2" ctest --test-dir build --show-only
+expect 0 "Total Tests: 3" ctest --test-dir build --show-only
+expect 0 warpbook_gpus ctest --test-dir build --show-only=json-v1 >/dev/null
+[[ $(build/test_memset --list --filter bytes/1) == bytes/1 ]] || fail "it lists the wrong cases"
 expect 0 "sum (Skipped)" ctest --test-dir build --output-on-failure
 echo "Another greeting" >greeting.stdout
 expect nonzero "stdout differs" ctest --test-dir build --output-on-failure
 
-compiled=$(sed -n 's|^ *"file": ".*/\(.*\)".*|\1|p' build/compile_commands.json | grep -vx warpbook_run.cpp)
-[[ $compiled == sum.cu ]] || fail "it compiles more than its own source and the runner: $compiled"
+compiled=$(sed -n 's|^ *"file": ".*/\(.*\)".*|\1|p' build/compile_commands.json | grep -vx warpbook_run.cpp | sort | xargs)
+[[ $compiled == "sum.cu test_memset.cu" ]] || fail "it compiles more than its own sources and the runner: $compiled"
 ! grep -E -e ' (-O[0-9]|-Wall|-DNDEBUG|-DTHRUST|-Xcompiler)' build/compile_commands.json ||
   fail "it got flags of ours"
 ! grep -E '^(WARPBOOK_[A-Z_]*:BOOL|CMAKE_BUILD_TYPE:STRING=.|GTest|benchmark|CPACK|CMAKE_PROJECT_VERSION:STATIC=.)' \

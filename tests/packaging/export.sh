@@ -24,7 +24,19 @@ done
 expect 1 "There is no sample" export_sample '*' absent
 expect 1 "-DTO=DIR" export_sample printf_grid ''
 expect 1 backslash export_sample printf_grid 'absent\here'
+for name in '' 'my sum' ../up 2nd all common; do
+  expect 1 NAME export_sample printf_grid absent "$SOURCE" "-DNAME=$name"
+done
+expect 1 "ON or OFF" export_sample printf_grid absent "$SOURCE" -DPRIMITIVES=scan
 [[ ! -e absent ]] || fail "a refusal left a folder"
+
+export_sample printf_grid grown "$SOURCE" -DNAME=mine -DPRIMITIVES=ON
+diff -r "$SOURCE/common/warpbook" grown/common/warpbook
+! grep -rh '^#include "' grown/common/warpbook | grep -v '"warpbook/' || fail "a primitive needs more"
+! grep -rw printf_grid grown || fail "the copy keeps its old name"
+cmake -S grown -B grown/build
+cmake --build grown/build
+expect 0 "mine (Skipped)" ctest --test-dir grown/build
 
 mkdir 'used [1]' empty
 echo mine | tee 'used [1]/.hidden' >file

@@ -29,6 +29,7 @@ expect() {
   [[ $output == *"$text"* ]] || fail "\"$text\" was not printed by: $*"
 }
 
+# export_sample SAMPLE FOLDER [CHECKOUT [SETTING...]]
 export_sample() {
-  cmake "-DSAMPLE=$1" "-DTO=$2" -P "${3:-$SOURCE}/cmake/export_sample.cmake"
+  cmake "-DSAMPLE=$1" "-DTO=$2" "${@:4}" -P "${3:-$SOURCE}/cmake/export_sample.cmake"
 }

@@ -15,7 +15,11 @@ endif()
 
 add_executable(sum sum.cu)
 target_link_libraries(sum PRIVATE warpbook::primitives warpbook::test_util)
+add_executable(test_memset test_memset.cu)
+target_link_libraries(test_memset PRIVATE warpbook::test_util)
 
 enable_testing()
+warpbook_enable_gpu_sharing()
+warpbook_add_check(memset COMMAND test_memset LABELS gpu)
 warpbook_add_check(sum COMMAND sum STDOUT sum.stdout LABELS gpu)
 warpbook_add_check(greeting COMMAND echo Hello STDOUT greeting.stdout)

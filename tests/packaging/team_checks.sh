@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# A team's own checks join the installed suite, and run there once their sources are gone.
+source "$(dirname "$0")/steps.sh"
+enter team_checks
+cp -r "$SOURCE/tests/packaging/team_checks" ours
+
+# The family `docs` puts nothing in the suite, so only the tools and the team's program are built.
+configure() { cmake -S "$SOURCE" -B "$PWD/build" --preset host -DWARPBOOK_FAMILIES=docs "$@"; }
+expect 1 "must name a folder with a CMakeLists.txt" configure -DWARPBOOK_EXTRA_CHECKS="$PWD/absent"
+configure -DWARPBOOK_EXTRA_CHECKS="$PWD/ours" -DCMAKE_BUILD_TYPE=Debug
+cmake --build build --target warpbook_suite
+cmake --install build --component suite --prefix "$PWD/installed"
+rm -r ours build
+
+expect 1 "cpu: passed, 1 tests" installed/bin/warpbook_accept --output quick
+grep -qF '"name": "ours/show", "outcome": "passed"' quick/report.json || fail "the report lacks it"
+expect 1 "ours.slow failed" installed/bin/warpbook_accept --output all --set all
