@@ -19,7 +19,7 @@ stand_in prefix/bin/warpbook_accept <<'END'
 report=$SOURCE/tests/host/report_example.json
 case $SLURMD_NODENAME in
   good*) sed 's/"outcome": "failed"/"outcome": "passed"/' "$report" >"$2/report.json" ;;
-  bad) cp "$report" "$2" ;;
+  bad) cp "$report" "$2/report.json" ;;
 esac
 END
 job() { PATH=$PWD/stand_ins:$PATH SLURM_JOB_ID=$1 SLURM_JOB_NODELIST=$2 bash "$script" "$PWD/prefix"; }

@@ -5,7 +5,7 @@ enter team_checks
 cp -r "$SOURCE/tests/packaging/team_checks" ours
 
 # The family `docs` puts nothing in the suite, so only the tools and the team's program are built.
-configure() { cmake -S "$SOURCE" -B "$PWD/build" --preset host -DWARPBOOK_FAMILIES=docs "$@"; }
+configure() { cmake -S "$SOURCE" -B "$PWD/build" --preset test -DWARPBOOK_FAMILIES=docs -DWARPBOOK_HOST_TESTS=OFF "$@"; }
 expect 1 "must name a folder with a CMakeLists.txt" configure -DWARPBOOK_EXTRA_CHECKS="$PWD/absent"
 configure -DWARPBOOK_EXTRA_CHECKS="$PWD/ours" -DCMAKE_BUILD_TYPE=Debug
 cmake --build build --target warpbook_suite

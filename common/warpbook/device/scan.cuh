@@ -16,7 +16,7 @@
 //           With the default policy no float goes through more than 100 additions.
 // Rounding  Neighbouring sums are grouped differently, so float sums of weights that are never
 //           negative CAN STEP DOWN, OR RISE AT A ZERO. To search or sample from them, scan in fixed
-//           point, as samples/scan/README.md shows: sums of integers are exact.
+//           point, as the README of the scan family shows: sums of integers are exact.
 // Scratch   A Workspace. Or scan_scratch_bytes<Result>(count) of device memory, 8-byte aligned, in
 //           any state. Calls that may run at the same time each need their own, or may HANG THE
 //           GPU. It is under 64 KiB plus 1% of the input, unless the results are both wider than
