@@ -40,6 +40,7 @@ include(cmake/toolkit.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/checks.cmake)
 include(cmake/suite.cmake)
+include(cmake/team_checks.cmake)
 include(cmake/programs.cmake)
 
 enable_testing()

@@ -18,10 +18,12 @@ endfunction()
 # Has CTest read resource_file.cmake at the start of each run. `counter`, given the arguments that
 # follow, prints the number of GPUs.
 function(_warpbook_share_gpus counter)
-  get_property(is_shared GLOBAL PROPERTY _warpbook_shares_gpus)
+  # For each folder that asks, since CTest may be started in any of them.
+  get_property(is_shared DIRECTORY PROPERTY _warpbook_shares_gpus)
   if(is_shared)
     return()
   endif()
+  set_property(DIRECTORY PROPERTY _warpbook_shares_gpus ON)
   set_property(GLOBAL PROPERTY _warpbook_shares_gpus ON)
   get_property(slots GLOBAL PROPERTY _warpbook_slots_per_gpu)
   set(script "${CMAKE_CURRENT_BINARY_DIR}/share_gpus")

@@ -108,7 +108,8 @@ class NpyReader {
     const std::string reads =
         ", but this program reads " + join({dtype_name(dtype_of<Types>())...}, ", ");
     if (dtype_.kind == '\0') {
-      refuse("holds dtype ", visible(header_.descr), reads, "; save an array of numbers");
+      refuse("holds dtype ", visible(header_.descr), reads,
+             "; save an array of numbers, with numpy.save");
     }
     refuse("holds ", dtype_name(dtype_), reads, "; ",
            conversion_advice(dtype_, {dtype_of<Types>()...}));

@@ -119,6 +119,23 @@ TEST_F(Acceptance, ARunThatIsCutOffLeavesNoReportOldOrNew) {
   EXPECT_THAT(output("report.json.old"), HasSubstr("sample.passes"));
 }
 
+TEST_F(Acceptance, ANewReportKeepsTheModeOfTheOld) {
+  const auto own = fs::perms::owner_read | fs::perms::owner_write;
+  run();
+  for (const std::string& name : files()) fs::permissions(folder.path("out/" + name), own);
+  node.problems.clear();
+  run();
+  for (const std::string& name : files()) {
+    EXPECT_EQ(fs::status(folder.path("out/" + name)).permissions(), own) << name;
+  }
+}
+
+TEST_F(Acceptance, ATestThatIsKilledHasNoTime) {
+  add("sample.killed", "cpu", "kill -KILL $PPID");
+  run();
+  EXPECT_THAT(output("report.json"), HasSubstr(R"("did not finish", "seconds": null)"));
+}
+
 TEST_F(Acceptance, TheQuickSetPassesWhereAllFails) {
   add("sample.needs_gpu", "gpu", "test $WARPBOOK_REQUIRE_GPU = 1");
   add("test.slow", "gpu", "false", "slow");

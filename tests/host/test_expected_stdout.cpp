@@ -122,6 +122,12 @@ TEST(Rewrite, ABlockFollowsItsLines) {
   EXPECT_EQ(rewritten(old, "0 threads\nPASSED\n"), "0 threads\nPASSED\n");
 }
 
+TEST(Rewrite, ALineThatStartsAsThoseOfABlockJoinsIt) {
+  EXPECT_EQ(rewritten("@@ unordered\nt0 0x1f\nt1 0xab\n@@ end\nPASSED\n",
+                      "t1 0xee\nt0 0x2f\nt0 max 4\nPASSED\n"),
+            "@@ unordered\nt0 0x2f\nt1 0xee\nt0 max 4\n@@ end\nPASSED\n");
+}
+
 TEST(Rewrite, NeighbouringBlocksStayApart) {
   EXPECT_EQ(rewritten("@@ unordered\n0 0\n0 1\n@@ end\n@@ unordered\n1 0\n1 1\n@@ end\n",
                       "@@\n0 1\n0 0\n1 1\n1 2\n1 0\n"),

@@ -100,13 +100,21 @@ TEST_F(Runner, DoesNotWaitForAProcessThatIsLeftBehind) {
   };
   EXPECT_LT(seconds_for("kill -SEGV $$", "ended by signal 11"), 10);
   EXPECT_LT(seconds_for("exit 3", "exit code 3"), 10);
-  EXPECT_EQ(run("(sleep 0.2; echo PASSED) &").exit_code, 0);
+}
+
+TEST_F(Runner, ReadsToTheEndWhileTheRunMayStillPass) {
+  EXPECT_EQ(run("(sleep 2.5; echo PASSED) & exit 2", "--exit-code=2").exit_code, 0);
+  EXPECT_EQ(run("echo PASSED; (sleep 2.5; echo late) &").exit_code, 1);
 }
 
 TEST_F(Runner, StopsAProgramThatNeverStopsWriting) {
-  const auto outcome = runner::run_process({"sh", "-c", R"("$0" -- yes >/dev/null)", RUNNER});
-  EXPECT_EQ(outcome.exit_code, 1);
-  EXPECT_THAT(outcome.err, HasSubstr("yes wrote more than the limit of 256 MiB"));
+  for (const char* program :
+       {"yes", "cat /dev/zero", "head -c 10000001 /dev/zero | tr -c x '\\n'"}) {
+    const auto outcome =
+        runner::run_process({"sh", "-c", R"("$0" -- sh -c "$1" >/dev/null)", RUNNER, program});
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("more than the limit of 256 MiB or 10000000 lines"));
+  }
 }
 
 TEST_F(Runner, ASkipOfAGpuTestFailsOnlyIfAGpuIsRequiredAndAbsent) {
@@ -130,7 +138,7 @@ TEST_F(Runner, RecordsTheTimeAndTheCasesNotRun) {
        "printf '1 passed, 0 failed, 15 not run\\n  13 not run here: needs sm_90\\n' >&2"});
   const runner::Verdict verdict = runner::read_verdict(folder.path("verdict"));
   EXPECT_EQ(verdict.name, "a/b");
-  EXPECT_GE(verdict.seconds, 0.1);
+  EXPECT_GE(verdict.seconds.value_or(0), 0.1);
   EXPECT_EQ(verdict.cases_not_run, (runner::CasesNotRun{{"it hangs", 2}, {"needs sm_90", 13}}));
 }
 

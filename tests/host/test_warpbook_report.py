@@ -86,6 +86,12 @@ class Compare(ReportTest):
         text = self.compare(0, "driver: 580.1 -> 590.2", "cufft: 12.0.0 from")
         self.assertNotIn("gpu0", text)
 
+    def test_changes_that_are_no_regression_are_listed(self):
+        fail(self.old, 0)["gpus"][0]["tests"][0]["cases_not_run"] = []
+        self.old["problems"].append("GPUs expected: 8; visible: 6")
+        self.new.update(outcome="failed", problems=["GPUs expected: 8; visible: 7"], libraries={})
+        self.compare(0, "visible: 7", "libraries: cufft -> none", "0 -> 3 cases not run")
+
     def test_a_gpu_is_known_by_its_uuid_when_indices_shift(self):
         fail(self.old, 1)
         self.new["gpus"] = [{**self.new["gpus"][1], "index": 0}]

@@ -7,11 +7,18 @@ cp -r "$SOURCE/tests/packaging/team_checks" ours
 # The family `docs` puts nothing in the suite, so only the tools and the team's program are built.
 configure() { cmake -S "$SOURCE" -B "$PWD/build" --preset test -DWARPBOOK_FAMILIES=docs -DWARPBOOK_HOST_TESTS=OFF "$@"; }
 expect 1 "must name a folder with a CMakeLists.txt" configure -DWARPBOOK_EXTRA_CHECKS="$PWD/absent"
+mkdir unfit
+echo 'add_test(plain false)' >unfit/CMakeLists.txt
+expect 1 "only what warpbook_add_check declares" configure -DWARPBOOK_EXTRA_CHECKS="$PWD/unfit"
+echo 'warpbook_add_check(inverted COMMAND true)
+      set_tests_properties(inverted PROPERTIES WILL_FAIL ON)' >unfit/CMakeLists.txt
+expect 1 "cannot heed WILL_FAIL" configure
+
 configure -DWARPBOOK_EXTRA_CHECKS="$PWD/ours" -DCMAKE_BUILD_TYPE=Debug
 cmake --build build --target warpbook_suite
 cmake --install build --component suite --prefix "$PWD/installed"
 rm -r ours build
 
-expect 1 "cpu: passed, 1 tests" installed/bin/warpbook_accept --output quick
+expect 1 "cpu: passed, 2 tests" installed/bin/warpbook_accept --output quick
 grep -qF '"name": "ours/show", "outcome": "passed"' quick/report.json || fail "the report lacks it"
 expect 1 "ours.slow failed" installed/bin/warpbook_accept --output all --set all

@@ -58,8 +58,11 @@ class OutputFolder {
 
   // report.json comes last, so it marks the whole set as complete.
   void publish(const std::vector<std::string>& runs, const std::string& report_text) const {
-    for (const std::string& run : runs) fs::rename(unfinished_junit(run), path_ / junit_name(run));
-    test_util::detail::write_whole_file(report(), {report_text});
+    for (const std::string& run : runs)
+      put_in_place(unfinished_junit(run), path_ / junit_name(run));
+    const fs::path unfinished = fs::path(work_) / "report.partial";
+    test_util::detail::write_whole_file(unfinished, {report_text});
+    put_in_place(unfinished, report());
   }
 
  private:
@@ -75,6 +78,13 @@ class OutputFolder {
   }
 
   static void retire(const fs::path& file) { fs::rename(file, file.string() + ".old"); }
+
+  // A report that its owner had made private stays so.
+  static void put_in_place(const fs::path& unfinished, const fs::path& file) {
+    const fs::file_status old = fs::status(file.string() + ".old");
+    if (fs::exists(old)) fs::permissions(unfinished, old.permissions());
+    fs::rename(unfinished, file);
+  }
 
   fs::path path_;
   std::string work_;

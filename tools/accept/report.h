@@ -3,6 +3,7 @@
 #pragma once
 
 #include <iomanip>
+#include <optional>
 #include <regex>
 #include <string>
 #include <vector>
@@ -21,8 +22,8 @@ inline std::string outcome_json(const std::vector<std::string>& problems) {
   return json::text(problems.empty() ? "passed" : "failed");
 }
 
-inline std::string seconds_json(double seconds) {
-  return test_util::concat(std::fixed, std::setprecision(3), seconds);
+inline std::string seconds_json(const std::optional<double>& seconds) {
+  return seconds ? test_util::concat(std::fixed, std::setprecision(3), *seconds) : "null";
 }
 
 inline std::string entry_json(json::Fields fields, const runner::Verdict& verdict) {

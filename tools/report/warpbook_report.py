@@ -97,10 +97,11 @@ def read_format_1(report: Any) -> Report:
         read_run(f"gpu{field(g, 'index', int)}", g, problems) for g in field(report, "gpus", list)
     ]
     facts = read_facts(report, NODE_FACTS + BUILD_FACTS)
-    for name, library in (
-        field(report, "libraries", dict) if "libraries" in report else {}
-    ).items():
-        facts[name] = f"{field(library, 'version', str)} from {field(library, 'path', str)}"
+    if "libraries" in report:
+        libraries = field(report, "libraries", dict)
+        facts["libraries"] = ", ".join(libraries) or "none"
+        for name, library in libraries.items():
+            facts[name] = f"{field(library, 'version', str)} from {field(library, 'path', str)}"
     prefixes = tuple(f"{run.name}: " for run in (cpu, *gpus))
     own = [problem for problem in problems if not problem.startswith(prefixes)]
     return Report(field(report, "outcome", str) == "passed", facts, cpu, gpus, own)
@@ -127,7 +128,12 @@ def fact_changes(place: str, old: dict[str, str], new: dict[str, str]) -> Iterat
 
 
 def problem_changes(place: str, old: list[str], new: list[str]) -> Iterator[Change]:
-    yield from (Change("new failure", place + text) for text in new if text not in old)
+    # A node that was short of GPUs and still is has no new failure. gpu_changes finds a lost one.
+    was_short = any(text.startswith("GPUs expected") for text in old)
+    for text in new:
+        if text not in old:
+            is_known = was_short and text.startswith("GPUs expected")
+            yield Change("" if is_known else "new failure", place + text)
     yield from (Change("", f"{place}no longer so: {text}") for text in old if text not in new)
 
 
@@ -143,12 +149,13 @@ def regression_of(old: Test | None, new: Test | None) -> str:
 
 def coverage_changes(place: str, old: Test, new: Test) -> Iterator[Change]:
     before, after = old.cases_not_run, new.cases_not_run
-    # A test that was skipped or failed may have stopped before it counted its cases.
-    if before is None or after is None or before == after or old.outcome in ("skipped", "failed"):
+    if before is None or after is None or before == after:
         return
     counts = sum(before.values()), sum(after.values())
     reasons = "".join(f"; {count}: {reason}" for reason, count in after.items())
-    regression = "more cases not run" if counts[1] > counts[0] else ""
+    # A test that was skipped or failed may have stopped before it counted its cases.
+    is_worse = counts[1] > counts[0] and old.outcome not in ("skipped", "failed")
+    regression = "more cases not run" if is_worse else ""
     yield Change(regression, f"{place}{counts[0]} -> {counts[1]} cases not run{reasons}")
 
 

@@ -8,11 +8,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <csignal>
 #include <cstddef>
 #include <cstdio>
+#include <limits>
 #include <stdexcept>
 #include <string>
 #include <system_error>
@@ -29,6 +31,14 @@ struct Outcome {
   int signal = 0;  // If not 0, the signal that ended the program; exit_code then means nothing.
   std::string out;
   std::string err;
+};
+
+// How closely a program is watched.
+struct Watch {
+  bool echo = false;        // Passes its output on as it comes, so that it survives a time-out.
+  int right_exit_code = 0;  // After any other, it has failed whatever is still to be written.
+  std::size_t max_mebibytes = std::numeric_limits<std::size_t>::max() >> 20U;
+  std::size_t max_lines = std::numeric_limits<std::size_t>::max();
 };
 
 namespace detail {
@@ -72,6 +82,7 @@ class Pipe {
   [[nodiscard]] bool is_open() const { return ends_[0] >= 0; }
   [[nodiscard]] pollfd request() const { return {ends_[0], POLLIN, 0}; }
   std::string& text() { return text_; }
+  [[nodiscard]] std::size_t lines() const { return lines_; }
 
   // Takes all that is waiting, once poll has answered.
   void drain(const pollfd& answer) {
@@ -83,6 +94,7 @@ class Pipe {
     check_posix(waiting == 0 || read(ends_[0], part.data(), part.size()) == waiting,
                 "cannot read the program's output");
     text_ += part;
+    lines_ += std::count(part.begin(), part.end(), '\n');
     if (echo_ == nullptr) return;
     std::fwrite(part.data(), 1, part.size(), echo_);
     std::fflush(echo_);
@@ -97,6 +109,7 @@ class Pipe {
   std::array<int, 2> ends_{};
   std::FILE* echo_;
   std::string text_;
+  std::size_t lines_ = 0;
 };
 
 // Both at once: a program that fills one pipe would block while we waited on the other.
@@ -109,18 +122,16 @@ inline void drain_both(Pipe& out, Pipe& err, int milliseconds) {
 
 }  // namespace detail
 
-// With `echo`, output is also passed on as it comes, so that it survives CTest's time-out. A
-// program that writes more than `max_mebibytes`, unless that is 0, is killed, and this throws.
-inline Outcome run_process(const std::vector<std::string>& command, bool echo = false,
-                           std::size_t max_mebibytes = 0) {
+// A program that writes more than the limits allow is killed, and this throws.
+inline Outcome run_process(const std::vector<std::string>& command, const Watch& watch = {}) {
   using Clock = std::chrono::steady_clock;
   constexpr int look_every_milliseconds = 50;
-  // A process that the program left behind holds the pipes open. It may be a filter that has more
-  // to write, so it gets this long, unless the program crashed.
+  // A process that the program left behind holds the pipes open. While the run may still pass, all
+  // that it writes counts. After a wrong exit code it gets this long, and after a signal no time.
   constexpr std::chrono::seconds grace(2);
 
-  detail::Pipe out(echo ? stdout : nullptr);
-  detail::Pipe err(echo ? stderr : nullptr);
+  detail::Pipe out(watch.echo ? stdout : nullptr);
+  detail::Pipe err(watch.echo ? stderr : nullptr);
   const pid_t child = detail::spawn(command, out.writing_end(), err.writing_end());
   out.close_writing_end();
   err.close_writing_end();
@@ -131,15 +142,20 @@ inline Outcome run_process(const std::vector<std::string>& command, bool echo = 
   for (bool is_last = false; !is_last && (out.is_open() || err.is_open());) {
     if (!has_ended && waitpid(child, &status, WNOHANG) == child) {
       has_ended = true;
-      give_up = WIFSIGNALED(status) ? Clock::now() : Clock::now() + grace;
+      if (WIFSIGNALED(status)) {
+        give_up = Clock::now();
+      } else if (WEXITSTATUS(status) != watch.right_exit_code) {
+        give_up = Clock::now() + grace;
+      }
     }
     is_last = Clock::now() >= give_up;
     detail::drain_both(out, err, is_last ? 0 : look_every_milliseconds);
-    if (max_mebibytes != 0 && out.text().size() + err.text().size() > max_mebibytes << 20U) {
+    if (out.text().size() + err.text().size() > watch.max_mebibytes << 20U ||
+        out.lines() + err.lines() > watch.max_lines) {
       if (!has_ended && kill(child, SIGKILL) == 0) waitpid(child, &status, 0);
       throw std::length_error(test_util::concat(command[0], " wrote more than the limit of ",
-                                                max_mebibytes,
-                                                " MiB to stdout and stderr, and was stopped"));
+                                                watch.max_mebibytes, " MiB or ", watch.max_lines,
+                                                " lines to stdout and stderr, and was stopped"));
     }
   }
   detail::check_posix(has_ended || waitpid(child, &status, 0) == child,

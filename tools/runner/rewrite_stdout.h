@@ -31,12 +31,19 @@ inline std::string shape_of(std::string line) {
   return line;
 }
 
+// What a line starts with, such as "thread": enough to know one whose words have changed.
+inline std::string lead_of(const std::string& line) {
+  const std::size_t start = std::min(line.find_first_not_of(' '), line.size());
+  return shape_of(line.substr(0, line.find(' ', start)));
+}
+
 // A place in the old file that new lines may take. A gap lies between any two of the others.
 struct Slot {
   enum class Kind : char { gap, line, block };
   Kind kind = Kind::gap;
   std::map<std::string, std::size_t> old_places;
   std::set<std::string> shapes;
+  std::set<std::string> leads;
   bool is_reworded = false;  // No new line is like any of its own.
 
   // How well a line fits here. The alignment has the greatest total.
@@ -45,7 +52,7 @@ struct Slot {
     const int bonus = kind == Kind::line ? 1 : 0;  // An ordered line stays ordered.
     if (old_places.count(line) != 0) return 5 + bonus;
     if (shapes.count(shape) != 0) return 3 + bonus;
-    return is_reworded ? 1 + bonus : -1;
+    return is_reworded || (kind == Kind::block && leads.count(lead_of(line)) != 0) ? 1 + bonus : -1;
   }
 };
 
@@ -58,6 +65,7 @@ inline std::vector<Slot> slots_of(const std::vector<ExpectedLine>& old,
     for (const std::size_t block = old[i].block; i < old.size() && old[i].block == block; ++i) {
       slot.old_places.emplace(old[i].text, i);
       slot.shapes.insert(shape_of(old[i].text));
+      slot.leads.insert(lead_of(old[i].text));
     }
     slot.is_reworded =
         std::none_of(slot.shapes.begin(), slot.shapes.end(),

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <optional>
 #include <string>
 
 namespace runner {
@@ -17,7 +18,7 @@ struct Verdict {
   std::string outcome;  // passed, failed or skipped
   std::string detail;   // One line: the fault, the reason to skip, or the line of stderr asked for.
   std::string name;     // The test's, which need not be fit to name a file.
-  double seconds = 0;
+  std::optional<double> seconds;  // None if the runner was killed first.
   CasesNotRun cases_not_run;
 };
 
@@ -26,8 +27,9 @@ inline void write_verdict(const std::filesystem::path& path, const Verdict& verd
   std::ofstream file(path);
   file << verdict.outcome << '\n'
        << verdict.detail.substr(0, verdict.detail.find('\n')) << '\n'
-       << verdict.name << '\n'
-       << verdict.seconds << '\n';
+       << verdict.name << '\n';
+  if (!verdict.seconds) return;
+  file << *verdict.seconds << '\n';
   for (const auto& [reason, count] : verdict.cases_not_run) file << count << ' ' << reason << '\n';
 }
 
@@ -37,7 +39,7 @@ inline Verdict read_verdict(const std::filesystem::path& path) {
   std::getline(file, verdict.outcome);
   std::getline(file, verdict.detail);
   std::getline(file, verdict.name);
-  file >> verdict.seconds;
+  if (double seconds = 0; file >> seconds) verdict.seconds = seconds;
   std::string reason;
   for (std::size_t count = 0; file >> count && std::getline(file.ignore(), reason);) {
     verdict.cases_not_run[reason] = count;

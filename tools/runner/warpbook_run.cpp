@@ -37,6 +37,7 @@ using test_util::concat;
 using Expected = std::vector<runner::ExpectedLine>;
 
 constexpr std::size_t max_output_mebibytes = 256;
+constexpr std::size_t max_output_lines = 10'000'000;  // Comparing them takes memory for each.
 
 Expected read_expected(const Settings& settings) {
   const std::string& path = settings.stdout_path;
@@ -105,8 +106,9 @@ int run_and_check(const Settings& settings, Verdict& verdict) {
   const Expected expected = read_expected(settings);
 
   take_assigned_gpu();
-  const Outcome outcome =
-      runner::run_process(settings.command, /*echo=*/true, max_output_mebibytes);
+  const Outcome outcome = runner::run_process(
+      settings.command,
+      {/*echo=*/true, settings.exit_code, max_output_mebibytes, max_output_lines});
   verdict.cases_not_run = runner::cases_not_run(outcome);
   if (outcome.signal == 0 && outcome.exit_code == test_util::exit_skipped &&
       settings.exit_code != test_util::exit_skipped) {
@@ -133,20 +135,23 @@ int run_and_check(const Settings& settings, Verdict& verdict) {
 
 int run_and_record(const Settings& settings) {
   const auto start = std::chrono::steady_clock::now();
-  Verdict verdict{"failed", "did not finish", settings.name, 0, {}};
+  Verdict verdict{"failed", "did not finish", settings.name, std::nullopt, {}};
   const auto record = [&] {
+    if (!settings.record_path.empty()) runner::write_verdict(settings.record_path, verdict);
+  };
+  const auto record_end = [&] {
     verdict.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    if (!settings.record_path.empty()) runner::write_verdict(settings.record_path, verdict);
+    record();
   };
   record();  // Stands if CTest kills us at the time limit.
   try {
     const int exit_code = run_and_check(settings, verdict);
-    record();
+    record_end();
     return exit_code;
   } catch (const std::exception& error) {
     verdict.detail = error.what();
-    record();
+    record_end();
     throw;
   }
 }
