@@ -170,7 +170,8 @@ TEST(NpyAdvice, LosesNothing) {
 }
 
 TEST_F(Npy, AnOutputKeepsItsMode) {
-  for (const auto mode : {fs::perms{0600}, fs::perms{0664}}) {
+  const auto own = fs::perms::owner_read | fs::perms::owner_write;
+  for (const auto mode : {own, own | fs::perms::group_read | fs::perms::group_write}) {
     const std::string path = folder.write("a.npy", "old");
     fs::permissions(path, mode);
     test_util::save_npy(path, {1}, std::vector<float>(1));
@@ -182,6 +183,7 @@ TEST_F(Npy, RefusesAnOutputThatIsAnOpenStream) {
   const std::string log = folder.write("log", "earlier lines");
   const int descriptor = open(log.c_str(), O_WRONLY | O_APPEND);
   const int own_stdout = dup(STDOUT_FILENO);
+  ASSERT_TRUE(descriptor >= 0 && own_stdout >= 0);
   const std::string by_number = output_refusal(test_util::concat("/dev/fd/", descriptor));
   dup2(descriptor, STDOUT_FILENO);
   const std::string by_own_name = output_refusal(log);

@@ -132,10 +132,11 @@ TEST_F(Runner, ASkipOfAGpuTestFailsOnlyIfAGpuIsRequiredAndAbsent) {
 }
 
 TEST_F(Runner, RecordsTheTimeAndTheCasesNotRun) {
+  const std::string script =
+      "sleep 0.1; echo '  2 not run: it hangs'; "
+      "printf '1 passed, 0 failed, 15 not run\\n  13 not run here: needs sm_90\\n' >&2";
   runner::run_process(
-      {RUNNER, "--record", folder.path("verdict"), "--name=a/b", "--", "sh", "-c",
-       "sleep 0.1; echo '  2 not run: it hangs'; "
-       "printf '1 passed, 0 failed, 15 not run\\n  13 not run here: needs sm_90\\n' >&2"});
+      {RUNNER, "--record", folder.path("verdict"), "--name=a/b", "--", "sh", "-c", script});
   const runner::Verdict verdict = runner::read_verdict(folder.path("verdict"));
   EXPECT_EQ(verdict.name, "a/b");
   EXPECT_GE(verdict.seconds.value_or(0), 0.1);
