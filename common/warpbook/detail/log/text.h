@@ -100,8 +100,8 @@ class TextMaker {
     // Most of a log is plain decimals, which to_chars makes several times as fast as snprintf.
     const auto print_integer = [&](auto value) {
       if (!piece.is_plain || (letter != 'd' && letter != 'i' && letter != 'u')) return print(value);
-      char digits[20];
-      text.append(digits, std::to_chars(digits, digits + sizeof(digits), value).ptr - digits);
+      char numeral[20];
+      text.append(numeral, std::to_chars(numeral, numeral + sizeof(numeral), value).ptr - numeral);
     };
     const bool is_signed = letter == 'd' || letter == 'i' || letter == 'c';
 
