@@ -55,16 +55,16 @@ class BlockRadixRank {
 
   // Both steps below in one call. A key past `size` leaves its rank as it was.
   template <class Key, class DigitOf>
-  __device__ void rank(const Key (&keys)[KeysPerThread], DigitOf digit_of,
-                       int (&ranks)[KeysPerThread], int size = tile_size) {
+  __device__ __forceinline__ void rank(const Key (&keys)[KeysPerThread], DigitOf digit_of,
+                                       int (&ranks)[KeysPerThread], int size = tile_size) {
     count_digits(keys, digit_of, size);
     for_each_rank(keys, digit_of, [&](int item, int rank) { ranks[item] = rank; }, size);
   }
 
   // The first step. After it, any thread may ask for any digit's offset and count.
   template <class Key, class DigitOf>
-  __device__ void count_digits(const Key (&keys)[KeysPerThread], DigitOf digit_of,
-                               int size = tile_size) {
+  __device__ __forceinline__ void count_digits(const Key (&keys)[KeysPerThread], DigitOf digit_of,
+                                               int size = tile_size) {
     int* const counters = storage_.counters_[warp()];
 #pragma unroll
     for (int first = 0; first < digits; first += lanes_in_warp()) {
@@ -120,7 +120,8 @@ class BlockRadixRank {
   }();
 
   // An exclusive scan of the counters, by digit and then by warp.
-  __device__ void scan_counts() {
+  // Inlined by force, as its callers are: under -G -rdc it would outgrow the kernel's registers.
+  __device__ __forceinline__ void scan_counts() {
     constexpr int digits_per_thread = digits / scan_threads;
     constexpr int scan_lanes = scan_threads < warp_threads ? scan_threads : warp_threads;
     const bool scans = scan_threads == BlockThreads || thread_ < scan_threads;

@@ -47,8 +47,10 @@ __host__ __device__ int shortcut_steps(const Order& order) {
 }
 
 // One warp turns a place's counts into starts. Returns the chance that two keys share their digit
-// there, which is 1 only if all do.
-__device__ inline float scan_place(unsigned long long (&starts)[digits], std::uint64_t count) {
+// there, which is 1 only if all do. Inlined by force: under -G -rdc it would outgrow the kernel's
+// registers.
+__device__ __forceinline__ float scan_place(unsigned long long (&starts)[digits],
+                                            std::uint64_t count) {
   constexpr int digits_per_lane = digits / warp_threads;
   const int lane = threadIdx.x % warp_threads;
   const int first_digit = lane * digits_per_lane;
