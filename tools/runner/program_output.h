@@ -29,11 +29,17 @@ inline std::string reason_to_skip(const Outcome& outcome) {
   return reason;
 }
 
+// The first line "case NAME failed: CAUSE" of a test_util::Suite, after a semicolon.
+inline std::string first_failed_case(const Outcome& outcome) {
+  const std::string line = line_holding(" failed: ", outcome.err);
+  return test_util::detail::starts_with(line, "case ") ? "; " + line : "";
+}
+
 // What the program, or the loader that could not start it, gave as the reason, after a semicolon.
 inline std::string cause_of_failure(const Outcome& outcome) {
   for (const char* mark : {"FAILED: ", "error while loading"}) {
     const std::string line = line_holding(mark, outcome.err);
-    if (!line.empty()) return "; " + line;
+    if (!line.empty()) return "; " + line + first_failed_case(outcome);
   }
   return "";
 }

@@ -1,0 +1,1 @@
+warpbook_add_device_test(every_multiprocessor LABELS quick)
