@@ -17,7 +17,7 @@ inline constexpr bool is_plain_data =
     (std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>);
 
 template <class Iterator>
-__device__ __forceinline__ Iterator advanced(Iterator start, std::uint64_t distance) {
+__device__ __forceinline__ Iterator advanced(Iterator start, std::int64_t distance) {
   using Difference = typename cuda::std::iterator_traits<Iterator>::difference_type;
   return start + static_cast<Difference>(distance);
 }

@@ -11,32 +11,36 @@
 
 namespace warpbook::detail {
 
-// Empty when all its bytes are zero.
-template <class T>
+// Empty when all its bytes are zero. An array of them starts at a multiple of Alignment, 8 or 16.
+template <class T, unsigned Alignment = 8>
 class Mailbox {
  public:
   // The flag travels with the value, at no cost.
   __device__ void post(const T& value, bool flag = false) {
     std::uint32_t pieces[piece_count]{};
     memcpy(pieces, &value, sizeof(T));
+    Words words;
 #pragma unroll
-    for (int i = 0; i < piece_count; ++i) {
-      Word(words_[i]).store(full | (flag ? flagged : 0) | pieces[i], cuda::memory_order_relaxed);
-    }
+    for (int i = 0; i < piece_count; ++i) words[i] = full | (flag ? flagged : 0) | pieces[i];
+    store(words);
   }
 
-  // Waits for the value. The sender must already be running.
+  // Waits for the value. The sender must already be running. Where many blocks wait, their polls
+  // delay the posts that they wait for, so they should pause between polls.
+  template <unsigned PauseNanoseconds = 0>
   __device__ T read(bool& flag) {
     std::uint32_t pieces[piece_count];
     std::uint64_t marks = 0;
     while ((marks & full) == 0) {
+      Words words;
+      load(words);
       marks = full | flagged;
 #pragma unroll
       for (int i = 0; i < piece_count; ++i) {
-        const std::uint64_t word = Word(words_[i]).load(cuda::memory_order_relaxed);
-        pieces[i] = static_cast<std::uint32_t>(word);
-        marks &= word;
+        pieces[i] = static_cast<std::uint32_t>(words[i]);
+        marks &= words[i];
       }
+      if (PauseNanoseconds > 0 && (marks & full) == 0) __nanosleep(PauseNanoseconds);
     }
     flag = (marks & flagged) != 0;
     T value;
@@ -48,18 +52,49 @@ class Mailbox {
   __device__ T take() {
     bool flag = false;
     const T value = read(flag);
-#pragma unroll
-    for (int i = 0; i < piece_count; ++i) Word(words_[i]).store(0, cuda::memory_order_relaxed);
+    store({});
     return value;
   }
 
  private:
-  using Word = cuda::atomic_ref<std::uint64_t, cuda::thread_scope_device>;
   static constexpr std::uint64_t full = std::uint64_t{1} << 32U;
   static constexpr std::uint64_t flagged = full << 1U;
   static constexpr int piece_count = (sizeof(T) + 3) / 4;
+  using Words = std::uint64_t[piece_count];
+  using Word = cuda::atomic_ref<std::uint64_t, cuda::thread_scope_device>;
 
-  std::uint64_t words_[piece_count];
+  // Two words to an instruction. PTX makes each of them atomic by itself, which is enough.
+  static constexpr bool moves_pairs = Alignment == 16 && piece_count % 2 == 0;
+
+  __device__ __forceinline__ void load(Words& words) {
+#pragma unroll
+    for (int i = 0; i < piece_count; i += moves_pairs ? 2 : 1) {
+      if constexpr (moves_pairs) {
+        asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];"
+                     : "=l"(words[i]), "=l"(words[i + 1])
+                     : "l"(words_ + i)
+                     : "memory");
+      } else {
+        words[i] = Word(words_[i]).load(cuda::memory_order_relaxed);
+      }
+    }
+  }
+
+  __device__ __forceinline__ void store(const Words& words) {
+#pragma unroll
+    for (int i = 0; i < piece_count; i += moves_pairs ? 2 : 1) {
+      if constexpr (moves_pairs) {
+        asm volatile("st.relaxed.gpu.v2.u64 [%0], {%1, %2};"
+                     :
+                     : "l"(words_ + i), "l"(words[i]), "l"(words[i + 1])
+                     : "memory");
+      } else {
+        Word(words_[i]).store(words[i], cuda::memory_order_relaxed);
+      }
+    }
+  }
+
+  Words words_;
 };
 
 }  // namespace warpbook::detail

@@ -81,20 +81,18 @@ __device__ __forceinline__ auto load_pack(Iterator first) {
   }
 }
 
-// Size values that may lie across two aligned packs. It reads both whole, and shifts in registers.
+// Size values that lie across two aligned packs, from `shift` bytes into the first. It reads both
+// whole, and shifts in registers.
 template <unsigned Size, class T, class Loaded = PackBits<Size * sizeof(T)>>
-__device__ __forceinline__ Loaded load_shifted(const T* first) {
-  const unsigned shift = bytes_past_boundary(first) % sizeof(Loaded);
+__device__ __forceinline__ Loaded load_shifted(const T* first, unsigned shift) {
   const auto* const pair =
       reinterpret_cast<const Loaded*>(reinterpret_cast<const char*>(first) - shift);
-  if (shift == 0) return pair[0];
-
   constexpr unsigned count = (sizeof(Loaded) + 3) / 4;
   const Loaded both[2] = {pair[0], pair[1]};
   unsigned words[2 * count]{};
   memcpy(words, both, sizeof(both));
 #pragma unroll
-  for (unsigned step = count / 2; step > 0; step /= 2) {
+  for (unsigned step = count / 2; step * 4 >= sizeof(T) && step > 0; step /= 2) {
 #pragma unroll
     for (unsigned i = 0; i < count + step; ++i) {
       words[i] = (shift / 4 & step) != 0 ? words[i + step] : words[i];

@@ -17,9 +17,18 @@ namespace warpbook::detail {
 // so all are in flight at once.
 template <unsigned Size, class T>
 __device__ __forceinline__ void start_copy(T* shared, const T* global, unsigned count) {
-#pragma unroll Size == 1 ? 4 : 1
-  for (unsigned i = own_lane() * Size; i < count; i += warp_threads * Size) {
-    __pipeline_memcpy_async(shared + i, global + i, Size * sizeof(T));
+  constexpr unsigned rows = Size == pack_size<T> ? 3 : 6;
+  constexpr unsigned row_size = warp_threads * Size;
+  shared += own_lane() * Size;
+  global += own_lane() * Size;
+#pragma unroll 1
+  for (int left = count - own_lane() * Size; left > 0; left -= rows * row_size) {
+#pragma unroll
+    for (int i = 0; i < int{rows * row_size}; i += row_size) {
+      if (i < left) __pipeline_memcpy_async(shared + i, global + i, Size * sizeof(T));
+    }
+    shared += rows * row_size;
+    global += rows * row_size;
   }
 }
 
@@ -28,32 +37,32 @@ __device__ inline void finish_copies() {
   __pipeline_wait_prior(0);
 }
 
-// For an iterator, and for types that fit no other way.
+// Through registers, a row of 32 values to a load.
 template <class Iterator, class To>
 __device__ __forceinline__ void load_singly(To* shared, Iterator values, unsigned count) {
-  constexpr unsigned in_flight = sizeof(To) <= 4 ? 12 : sizeof(To) <= 8 ? 6 : 1;
+  using T = ValueOf<Iterator>;
+  constexpr int rows = sizeof(T) <= 4 ? 18 : sizeof(T) <= 8 ? 9 : 1;
   const auto load_rows = [&](unsigned mine, auto exists) {
-    To loaded[in_flight]{};
+    T loaded[rows]{};
     const Iterator own_values = detail::advanced(values, mine);
 #pragma unroll
-    for (unsigned i = 0; i < in_flight; ++i) {
-      if (exists(i)) {
-        loaded[i] = detail::convert<To>(detail::value_at(own_values, i * warp_threads));
-      }
+    for (int row = 0; row < rows; ++row) {
+      if (exists(row)) loaded[row] = detail::value_at(own_values, row * warp_threads);
     }
 #pragma unroll
-    for (unsigned i = 0; i < in_flight; ++i) {
-      if (exists(i)) shared[mine + i * warp_threads] = loaded[i];
+    for (int row = 0; row < rows; ++row) {
+      if (exists(row)) (shared + mine)[row * warp_threads] = detail::convert<To>(loaded[row]);
     }
   };
   unsigned mine = own_lane();
   // With no test between them, an iterator's loads are all issued before the first is used.
 #pragma unroll 1
-  for (; mine + (in_flight - 1) * warp_threads < count; mine += in_flight * warp_threads) {
-    load_rows(mine, [](unsigned) { return true; });
+  for (; mine + (rows - 1) * warp_threads < count; mine += rows * warp_threads) {
+    load_rows(mine, [](int) { return true; });
   }
-  if (in_flight > 1 && mine < count) {
-    load_rows(mine, [&](unsigned row) { return mine + row * warp_threads < count; });
+  if (rows > 1 && mine < count) {
+    const int left = count - mine;
+    load_rows(mine, [=](int row) { return row * warp_threads < left; });
   }
 }
 
@@ -79,16 +88,20 @@ __device__ __forceinline__ void load_and_widen(To* shared, const T* global, unsi
   finish_copies();
   __syncwarp();
 
+  using Loaded = PackBits<size * sizeof(T)>;
+  const unsigned shift = bytes_past_boundary(global) % sizeof(Loaded);
   constexpr unsigned rows = 3;
   constexpr unsigned row_size = warp_threads * size;
 #pragma unroll 1
   for (unsigned first = begin; first < end; first += rows * row_size) {
     const unsigned mine = first + own_lane() * size;
-    PackBits<size * sizeof(T)> loaded[rows];
+    Loaded loaded[rows];
 #pragma unroll
     for (unsigned row = 0; row < rows; ++row) {
       const unsigned place = mine + row * row_size;
-      if (place < end) loaded[row] = detail::load_shifted<size>(copies + place);
+      if (place >= end) continue;
+      loaded[row] = shift == 0 ? *reinterpret_cast<const Loaded*>(copies + place)
+                               : detail::load_shifted<size>(copies + place, shift);
     }
     __syncwarp();
 #pragma unroll
@@ -116,7 +129,7 @@ __device__ __forceinline__ bool load_unchanged(T* shared, const T* global, unsig
   if (!can_go_singly && packed < count) return false;
   detail::start_copy<pack_size<T>>(shared, global, packed);
   if constexpr (can_go_singly) {
-    detail::start_copy<1>(shared + packed, global + packed, count - packed);
+    if (packed < count) detail::start_copy<1>(shared + packed, global + packed, count - packed);
   }
   finish_copies();
   return true;
@@ -130,7 +143,9 @@ __device__ __forceinline__ void load_strip(To* shared, Iterator values, unsigned
   if constexpr (std::is_pointer_v<Iterator> && is_packable<T> && std::is_same_v<T, To>) {
     is_loaded = detail::load_unchanged(shared, values, count);
   }
-  if constexpr (has_boundaries<Iterator> && is_packable<To> && sizeof(To) >= sizeof(T)) {
+  // A pack holds only two 8-byte values, so widening those by packs gains nothing.
+  if constexpr (has_boundaries<Iterator> && is_packable<To> && sizeof(To) >= sizeof(T) &&
+                sizeof(To) < 8) {
     if (!is_loaded) detail::load_and_widen(shared, values, count);
   } else {
     if (!is_loaded) detail::load_singly(shared, values, count);
@@ -143,10 +158,20 @@ template <class Iterator>
 __device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] Iterator values,
                                                [[maybe_unused]] unsigned count) {
   if constexpr (std::is_pointer_v<Iterator>) {
+#if __CUDA_ARCH__ >= 900
+    // One instruction of the Tensor Memory Accelerator, which takes only whole packs.
+    const auto* const bytes = reinterpret_cast<const char*>(values);
+    const auto [head, tail] = detail::packed_part(bytes, count * unsigned{sizeof(*values)});
+    if (threadIdx.x == 0 && head < tail) {
+      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(bytes + head),
+                   "r"(tail - head));
+    }
+#else
     constexpr unsigned per_line = 128 / sizeof(*values);
     for (unsigned i = threadIdx.x * per_line; i < count; i += blockDim.x * per_line) {
       asm volatile("prefetch.global.L2 [%0];" ::"l"(values + i));
     }
+#endif
   }
 }
 

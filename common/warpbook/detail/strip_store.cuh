@@ -1,6 +1,6 @@
 // A warp stores its strip, a stretch of consecutive values, from shared memory.
 //
-// Each function first calls finish(index, pack) on the pack of values that starts at that index.
+// Each function first calls finish(pack, is_first) on the values that it is about to store.
 #pragma once
 
 #include <cstdint>
@@ -13,58 +13,76 @@
 namespace warpbook::detail {
 
 template <class Iterator, class T, class Finish>
-__device__ __forceinline__ void store_one(Iterator results, const T* shared, unsigned index,
+__device__ __forceinline__ void store_one(Iterator result, const T* shared, bool is_first,
                                           Finish& finish) {
-  Pack<T, 1> one{{shared[index]}};
-  finish(index, one);
-  *detail::advanced(results, index) = one.values[0];
+  Pack<T, 1> one{{*shared}};
+  finish(one, is_first);
+  *result = one.values[0];
 }
 
+// Stores Size values for each lane, a row of lanes at a time, from `begin` up to `end`. The rows
+// start `skew` values early.
+template <int Size, int Rows, class Iterator, class T, class Store>
+__device__ __forceinline__ void store_rows(Iterator results, const T* shared, int begin, int end,
+                                           int skew, Store store) {
+  constexpr int row_size = warp_threads * Size;
+  const int mine = begin + static_cast<int>(own_lane()) * Size - skew;
+  if (mine >= begin && mine < end) store(detail::advanced(results, mine), shared + mine, mine == 0);
+  int next = mine + row_size;
+#pragma unroll 1
+  for (; next + (Rows - 1) * row_size < end; next += Rows * row_size) {
+    const Iterator to = detail::advanced(results, next);
+#pragma unroll
+    for (int i = 0; i < Rows * row_size; i += row_size) {
+      store(detail::advanced(to, i), shared + next + i, false);
+    }
+  }
+#pragma unroll 1
+  for (; Rows > 1 && next < end; next += row_size) {
+    store(detail::advanced(results, next), shared + next, false);
+  }
+}
+
+// In aligned packs, to which the values are shifted if need be. The rows line up with cache lines,
+// since L2 first fetches a sector that is written in part.
 template <class T, class Finish>
 __device__ __forceinline__ void store_in_packs(T* global, const T* shared, unsigned count,
                                                Finish& finish) {
-  constexpr int size = pack_size<T>;
   const auto [head, tail] = detail::packed_part(global, count);
-  const auto store = [&](unsigned first, uint4 bits) {
-    auto pack = detail::same_bits<Pack<T>>(bits);
-    finish(first, pack);
-    *reinterpret_cast<uint4*>(global + first) = detail::same_bits<uint4>(pack);
+  const int skew = reinterpret_cast<std::uintptr_t>(global + head) % 128 / sizeof(T);
+  const auto store_with = [&, begin = head, end = tail](auto load) {
+    detail::store_rows<pack_size<T>, 2>(
+        global, shared, begin, end, skew, [&](T* to, const T* from, bool is_first) {
+          auto pack = detail::same_bits<Pack<T>>(load(from));
+          finish(pack, is_first);
+          *reinterpret_cast<uint4*>(to) = detail::same_bits<uint4>(pack);
+        });
   };
-  const unsigned skew = reinterpret_cast<std::uintptr_t>(global + head) % 128 / sizeof(T);
-  if (head == 0 && skew == 0) {
-#pragma unroll 3
-    for (unsigned first = own_lane() * size; first < tail; first += warp_threads * size) {
-      store(first, *reinterpret_cast<const uint4*>(shared + first));
-    }
+  if (head == 0) {
+    store_with([](const T* from) { return *reinterpret_cast<const uint4*>(from); });
   } else {
-    // The lanes line up with cache lines, since L2 first fetches a sector that is written in part.
-    if (own_lane() < head) detail::store_one(global, shared, own_lane(), finish);
-#pragma unroll 3
-    for (unsigned lined_up = head + own_lane() * size; lined_up < tail + skew;
-         lined_up += warp_threads * size) {
-      const unsigned first = lined_up - skew;
-      if (lined_up >= head + skew) store(first, detail::load_shifted<size>(shared + first));
-    }
+    store_with([shift = head * unsigned{sizeof(T)}](const T* from) {
+      return detail::load_shifted<pack_size<T>>(from, shift);
+    });
   }
-  if (tail + own_lane() < count) detail::store_one(global, shared, tail + own_lane(), finish);
+  const unsigned edge = own_lane() < head ? own_lane() : tail + own_lane() - head;
+  if (edge < count) detail::store_one(global + edge, shared + edge, edge == 0, finish);
 }
 
 // `shared` is aligned to 16 bytes, and has room for whole packs.
 template <class Iterator, class T, class Finish>
 __device__ __forceinline__ void store_strip(Iterator results, const T* shared, unsigned count,
                                             Finish finish) {
-  if constexpr (has_boundaries<Iterator>) {
-    detail::store_in_packs(results, shared, count, finish);
-  } else {
-    if constexpr (std::is_pointer_v<Iterator> && is_packable<T>) {
-      const bool reaches_boundary = bytes_past_boundary(results) % sizeof(T) == 0;
-      if (reaches_boundary) return detail::store_in_packs(results, shared, count, finish);
-    }
-#pragma unroll 4
-    for (unsigned i = own_lane(); i < count; i += warp_threads) {
-      detail::store_one(results, shared, i, finish);
-    }
+  bool is_stored = false;
+  if constexpr (std::is_pointer_v<Iterator> && is_packable<T>) {
+    is_stored = has_boundaries<Iterator> || bytes_past_boundary(results) % sizeof(T) == 0;
+    if (is_stored) detail::store_in_packs(results, shared, count, finish);
   }
+  if (is_stored) return;
+  detail::store_rows<1, sizeof(T) <= 8 ? 4 : 1>(results, shared, 0, count, 0,
+                                                [&](Iterator to, const T* from, bool is_first) {
+                                                  detail::store_one(to, from, is_first, finish);
+                                                });
 }
 
 }  // namespace warpbook::detail

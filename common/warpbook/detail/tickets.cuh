@@ -12,7 +12,8 @@ namespace warpbook::detail {
 
 class Tickets {
  public:
-  __device__ unsigned draw() { return atomicAdd(&drawn_, 1); }
+  // The compiler would gather a warp's atomicAdds into one, and wait at once to share its result.
+  __device__ unsigned draw() { return atomicInc(&drawn_, ~1U); }
 
   // One thread of each block calls it once. The last gets gridDim.x - 1, and leaves a zero.
   __device__ unsigned draw_once() { return atomicInc(&drawn_, gridDim.x - 1); }

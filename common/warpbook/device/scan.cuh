@@ -53,10 +53,10 @@ struct ScanPolicy {
 
   // One block takes an input of up to this many 16-byte packs a thread.
   static constexpr int single_tile_packs = 5;
-  // A larger input is cut into at most this many tiles, until they reach their full size.
+  // About the GPU's multiprocessors. An input that fits is cut into up to four tiles for each.
   static constexpr int few_tiles = 128;
   // From this many tiles on, each is fetched into L2 that many tiles before its turn.
-  static constexpr int many_tiles = 4096;
+  static constexpr int many_tiles = 3072;
   static constexpr int prefetch_lead = 64;
 };
 

@@ -192,7 +192,7 @@ int main(int argc, char** argv) {
   add_same_bits(300007, 1000);
   add_same_bits(20000003, 1000);
   add_same_bits({41, 300007}, 1000);
-  // Two tiles, a level of the tree, and more tiles than an H100 runs at once.
+  // A few tiles, two steps of a flat tree, and more tiles than an H100 runs at once.
   for (const std::size_t count : {5200, 100003, 8000009}) {
     suite.add(concat("any_alignment/", count), count,
               [&suite, count] { check_same_bits_at_any_alignment(count, suite.seed()); });

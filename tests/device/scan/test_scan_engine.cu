@@ -99,7 +99,7 @@ struct ScatterIndices {
                         Finish finish) const {
     for (unsigned i = engine::own_lane(); i < count; i += engine::warp_threads) {
       engine::Pack<unsigned, 1> place{{strip[i]}};
-      finish(i, place);
+      finish(place, i == 0);
       if (flags[first + i] != 0) indices[place.values[0]] = first + i;
     }
   }

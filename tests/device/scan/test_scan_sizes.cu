@@ -88,7 +88,7 @@ void add_cases(support::Suite& suite, const std::string& type) {
   add_around("one_pack_each", least);
   add_around("largest_single_tile", least * Policy::single_tile_packs);
   add_around("32_least_tiles", 32 * least);
-  add_around("few_middling_tiles", Policy::few_tiles * least * 3);
+  add_around("few_least_tiles", Policy::few_tiles * least);
   add_around("few_full_tiles", Policy::few_tiles * full);
 
   for (const std::size_t length : {std::size_t{1}, std::size_t{2}, std::size_t{7}, std::size_t{36},
@@ -105,6 +105,21 @@ void add_cases(support::Suite& suite, const std::string& type) {
       check<Reduction, Policy>(layout, suite.seed());
     }
   });
+}
+
+// The count sets the size of the tiles. This takes a count near the last for each size, and one
+// past them all.
+template <class Reduction>
+void check_every_tiling(std::uint64_t seed) {
+  using Tiling = warpbook::detail::ScanTiling<ScanPolicy, typename Reduction::Result>;
+  constexpr std::size_t step = ScanPolicy::few_tiles * Tiling::least_tile_size;
+  constexpr std::size_t end = step * Tiling::most_resident * Tiling::one_wave_packs;
+  for (std::size_t count = step; count <= end; count += step) {
+    if (count == end || Tiling::packs_per_thread(count) != Tiling::packs_per_thread(count + 1)) {
+      const std::size_t offset = count / step % 4;
+      check<Reduction, ScanPolicy>({count - 5, count / step % 3 == 0, offset, offset}, seed);
+    }
+  }
 }
 
 // The values from `first` to `last`. Zeros and stale totals do not join up with a real one.
@@ -168,8 +183,9 @@ void add_operand_cases(support::Suite& suite) {
     suite.add(concat("operands/", policy, '/', segments, 'x', length),
               std::uint64_t{segments} * length, [=] { check(segments, length); });
   };
-  // A tiny tile holds 64, so these end around a node of each level, and start within one.
-  for (const std::uint32_t node : {2048, 65536, 2097152}) {
+  // A tiny tile holds 64, so these end around a node of each level, and start within one. The flat
+  // tree ends at 32,768.
+  for (const std::uint32_t node : {2048, 32768, 65536, 2097152}) {
     for (const std::uint32_t length : {node - 1, node, node + 1}) {
       add("tiny_tiles", 1, length, check_operands<TinyTiles>);
       add("tiny_tiles", 2, length, check_operands<TinyTiles>);
@@ -199,6 +215,10 @@ int main(int argc, char** argv) {
   add_cases<Composition>(suite, "non_commutative");
   add_cases<SumOfRecords<std::uint8_t, 3>>(suite, "3_bytes");
   add_cases<SumOfRecords<std::uint64_t, 16>>(suite, "128_bytes");
+  suite.add("every_tiling/f32", 8000000,
+            [&] { check_every_tiling<SumOf<float, float, 2>>(suite.seed()); });
+  suite.add("every_tiling/non_commutative", 4000000,
+            [&] { check_every_tiling<Composition>(suite.seed()); });
   add_operand_cases(suite);
   // Few values that still make a block take several tiles, so that the sanitizers see that too.
   suite.add("second_stage/tiny_tiles", 25000, [&] {

@@ -4,11 +4,11 @@
 #include <cstdint>
 
 #include "warpbook/detail/launcher.cuh"
-#include "warpbook/detail/mailbox.cuh"
 #include "warpbook/detail/pack.cuh"
 #include "warpbook/detail/scan/job.cuh"
 #include "warpbook/detail/scan/run.cuh"
 #include "warpbook/detail/scan/tree.cuh"
+#include "warpbook/detail/strip_store.cuh"
 #include "warpbook/detail/warp.cuh"
 
 namespace warpbook::detail {
@@ -24,30 +24,24 @@ struct alignas(128) ScanShared {
   struct Stage {
     unsigned first_tile;         // As in ScanTree.
     unsigned continuing[warps];  // How many of a strip's values come before the tile's first head.
-    SegmentTotal<Total> sibling_totals[scan_tree_levels];
+    SegmentTotal<Total> earlier_totals[scan_most_steps];  // The earliest first.
   } stages[scan_max_stages];
 };
 
-// Combines what came before a tile into the values of a strip that continue its segment.
+// Combines what came before a tile into a strip's values, as they are stored.
 template <class Total, class Op>
 struct CarryIn {
   Total before;
   Op op;
-  unsigned continuing;
+  bool applies;
   bool replaces_first;  // The first result of an exclusive scan's tile is `before` alone.
 
   template <unsigned Size>
-  __device__ __forceinline__ void operator()(unsigned first, Pack<Total, Size>& pack) {
-    const bool opens = replaces_first && first == 0;
-    if (Size > 4 && first + Size <= continuing && !opens) {
-#pragma unroll
-      for (Total& value : pack.values) value = op(before, value);
-      return;
-    }
+  __device__ __forceinline__ void operator()(Pack<Total, Size>& pack, bool is_first) {
+    if (!applies) return;
 #pragma unroll
     for (unsigned i = 0; i < Size; ++i) {
-      if (first + i >= continuing) continue;
-      if (opens && i == 0) {
+      if (i == 0 && is_first && replaces_first) {
         pack.values[i] = before;
       } else {
         pack.values[i] = op(before, pack.values[i]);
@@ -56,13 +50,19 @@ struct CarryIn {
   }
 };
 
+// It is kept in registers, since a stage may draw anew before a slow thread is in finish().
+struct LookedBack {
+  unsigned tile;
+  unsigned totals;  // How many of earlier_totals it has.
+};
+
 // The whole block calls each method.
 template <int Threads, class Job, class Op>
 class ScanBlock {
   using Total = typename Job::Total;
 
  public:
-  __device__ ScanBlock(const Job& job, std::uint64_t count, Mailbox<Total>* nodes, Op op)
+  __device__ ScanBlock(const Job& job, std::uint64_t count, ScanNode<Total>* nodes, Op op)
       : job_(job), count_(count), nodes_(nodes), op_(op) {}
 
   // Gives every thread the tile that thread 0 has drawn for this stage.
@@ -115,41 +115,42 @@ class ScanBlock {
     run.scan(before, has_before);
   }
 
-  // Waits for what came before the stage's tile, a warp for each level of the tree. It returns the
-  // tile's place in the tree, since the stage may draw anew before a slow thread is in finish().
-  __device__ __forceinline__ ScanTree<Total> look_back(unsigned stage) {
+  // Waits for what came before the stage's tile, a warp for each step back.
+  __device__ __forceinline__ LookedBack look_back(unsigned stage) {
     const ScanTree<Total> nodes = tree(shared().drawn[stage], shared().stages[stage].first_tile);
+    const unsigned steps = nodes.steps();
 #pragma unroll 1
-    for (unsigned level = own_warp(); nodes.reaches(level); level += warps) {
-      if (nodes.siblings(level) == 0) continue;
-      const SegmentTotal<Total> total = nodes.read_siblings(level, op_);
-      if (own_lane() == 0) shared().stages[stage].sibling_totals[level] = total;
+    for (unsigned step = own_warp(); step < scan_most_steps && steps >> step != 0; step += warps) {
+      if ((steps >> step & 1U) == 0) continue;
+      const SegmentTotal<Total> total = nodes.read(step, op_);
+      if (own_lane() == 0) shared().stages[stage].earlier_totals[__popc(steps >> step) - 1] = total;
     }
     __syncthreads();
-    return nodes;
+    return {nodes.tile, static_cast<unsigned>(__popc(steps))};
   }
 
   // Stores the tile, with what came before it combined into its first segment.
-  __device__ __forceinline__ void finish(unsigned stage, const ScanTree<Total>& nodes) {
-    CarryIn<Total, Op> carry{{},
-                             op_,
-                             shared().stages[stage].continuing[own_warp()],
-                             job_.is_exclusive && own_warp() == 0};
-    bool has_before = false;
-#pragma unroll 1
-    for (unsigned level = 0; nodes.reaches(level); ++level) {
-      if (nodes.siblings(level) == 0) continue;
-      const SegmentTotal<Total> total = shared().stages[stage].sibling_totals[level];
-      if (has_before) {
-        carry.before = op_(total.value, carry.before);
-      } else {
-        carry.before = total.value;
-      }
-      has_before = true;
-      if (total.has_head) break;
+  __device__ __forceinline__ void finish(unsigned stage, LookedBack found) {
+    const typename Shared::Stage& known = shared().stages[stage];
+    CarryIn<Total, Op> carry{{}, op_, found.totals > 0, job_.is_exclusive && own_warp() == 0};
+    if (carry.applies) {
+      const SegmentTotal<Total> earlier = known.earlier_totals[min(own_lane(), found.totals - 1)];
+      carry.before = detail::join_lanes<scan_most_steps>(earlier, found.totals, op_).value;
     }
-    const ScanTile tile(nodes.tile, job_.tiles.size, count_);
-    job_.output.store(tile.first + strip(), values(stage) + strip(), strip_count(tile), carry);
+
+    const ScanTile tile(found.tile, job_.tiles.size, count_);
+    Total* const own = values(stage) + strip();
+    const unsigned continuing = known.continuing[own_warp()];
+    // A strip with a head takes the carry here, so that no store has to test its place.
+    if (continuing < strip_count(tile)) {
+#pragma unroll 1
+      for (unsigned i = own_lane(); i < continuing; i += warp_threads) {
+        detail::store_one(own + i, own + i, i == 0, carry);
+      }
+      __syncwarp();
+      carry.applies = false;
+    }
+    job_.output.store(tile.first + strip(), own, strip_count(tile), carry);
   }
 
  private:
@@ -166,12 +167,12 @@ class ScanBlock {
     return tile.count_from(strip(), job_.tiles.size / warps);
   }
   [[nodiscard]] __device__ ScanTree<Total> tree(unsigned index, unsigned first_tile) const {
-    return {nodes_, job_.tiles.most, index, first_tile};
+    return {nodes_, job_.tiles.most, job_.tiles.is_flat, index, first_tile};
   }
 
   const Job& job_;
   std::uint64_t count_;
-  Mailbox<Total>* nodes_;
+  ScanNode<Total>* nodes_;
   Op op_;
 };
 

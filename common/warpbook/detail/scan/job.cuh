@@ -2,12 +2,13 @@
 //
 // Input    load(strip, first, count): a warp fills its strip in shared memory with the `count`
 //          values from index `first` on. prefetch(first, count): the block may start to fetch them.
+//          value_bytes: how much it reads for each.
 // Heads    A head is a value that starts a segment, and so is combined with nothing before it.
 //          Value 0 is one. in_tile(first, size) gives an object whose places count from `first`:
 //            from(place, end), after(head, end)    the next head, or anything from `end` up
 //            segment_start                         no later than the head of the value at `first`
 // Output   store(first, strip, count, finish): a warp takes its results from shared memory.
-//          They are complete only after finish(index, pack), as strip_store.cuh calls it.
+//          They are complete only after finish(pack, is_first), as strip_store.cuh calls it.
 //
 // parts.cuh has those of a plain scan.
 #pragma once
@@ -21,10 +22,11 @@ namespace warpbook::detail {
 struct ScanTiles {
   unsigned packs_per_thread = 0;  // Odd, so that the threads' runs start in different banks.
   unsigned size = 0;
-  unsigned most = 0;            // How many the count's bound fills.
-  unsigned stages = 1;          // How many a block holds at once.
-  bool prefetches_own = false;  // The tile of its index, while a block draws its first.
-  unsigned prefetch_lead = 0;   // How far past each tile that it draws; 0 for none.
+  unsigned most = 0;              // How many the count's bound fills.
+  unsigned stages = 1;            // How many a block holds at once.
+  bool is_flat = false;           // As in ScanTree.
+  unsigned prefetched_first = 0;  // How many are fetched into L2 before any is drawn.
+  unsigned prefetch_lead = 0;     // How far past each tile that a block draws; 0 for none.
 };
 
 template <class TotalType, class Input, class Heads, class Output, class Count>

@@ -12,7 +12,6 @@
 
 #include "warpbook/detail/build.h"
 #include "warpbook/detail/launcher.cuh"
-#include "warpbook/detail/mailbox.cuh"
 #include "warpbook/detail/scan/block.cuh"
 #include "warpbook/detail/scan/job.cuh"
 #include "warpbook/detail/tickets.cuh"
@@ -23,7 +22,7 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 template <int Threads, class Job, class Op>
 __global__ void __launch_bounds__(Threads)
     scan_tiles(const __grid_constant__ Job job, Op op, Tickets* tickets,
-               Mailbox<typename Job::Total>* nodes) {
+               ScanNode<typename Job::Total>* nodes) {
   const ScanTiles& tiles = job.tiles;
   const std::uint64_t count = job.count.read();
   ScanBlock<Threads, Job, Op> block(job, count, nodes, op);
@@ -35,7 +34,7 @@ __global__ void __launch_bounds__(Threads)
     job.input.prefetch(tile.first, tile.count);
   };
 
-  if (tiles.prefetches_own) prefetch(blockIdx.x);
+  if (blockIdx.x < tiles.prefetched_first) prefetch(blockIdx.x);
   if (tiles.most > 1) wait_for_zeroing();
   unsigned ticket = draw();
   unsigned newest = 0;
@@ -54,12 +53,12 @@ __global__ void __launch_bounds__(Threads)
       }
     }
     const bool finishes = held == tiles.stages || (held > 0 && !takes_more);
-    ScanTree<typename Job::Total> place{};
-    if (finishes) place = block.look_back(oldest);
+    LookedBack found{};
+    if (finishes) found = block.look_back(oldest);
     // Only after the wait: a tile that is drawn and not yet posted holds up every later one.
     if (takes_more) ticket = draw();
     if (finishes) {
-      block.finish(oldest, place);
+      block.finish(oldest, found);
       oldest = next(oldest);
       --held;
     }

@@ -31,8 +31,11 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
 
   job.tiles.most = static_cast<unsigned>(tiles);
   job.tiles.size = job.tiles.packs_per_thread * Tiling::least_tile_size;
-  // A few tiles can be fetched into L2 while the scratch is being zeroed.
-  job.tiles.prefetches_own = tiles > 1 && tiles <= Policy::few_tiles;
+  job.tiles.is_flat = tiles <= scan_most_flat_tiles;
+  // Memory is idle while the scratch is zeroed and the first tickets are drawn. Fetching more than
+  // fits in that time would delay the tickets.
+  constexpr std::size_t idle_bytes = std::size_t{3} << 20U;
+  job.tiles.prefetched_first = tiles > 1 ? idle_bytes / job.input.value_bytes / job.tiles.size : 0;
   job.tiles.prefetch_lead = tiles >= Policy::many_tiles ? Policy::prefetch_lead : 0;
 
   constexpr int threads = Policy::block_threads;
@@ -57,7 +60,10 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
   const ScratchPart tree = scan_nodes<Total>(tiles);
   const Grid grid{blocks, threads, shared_bytes(job.tiles.stages)};
   auto* const tickets = scan_tickets.in<Tickets>(scratch.memory());
-  auto* const nodes = tree.in<Mailbox<Total>>(scratch.memory());
+  // Scratch need only be aligned to 8 bytes. The tickets' line has room for the tree to start
+  // early.
+  auto* const nodes = reinterpret_cast<ScanNode<Total>*>(tree.in<char>(scratch.memory()) -
+                                                         bytes_past_boundary(scratch.memory()));
   if (tiles == 1) {
     launcher.launch(kernel, grid, job, op, tickets, nodes);
   } else {

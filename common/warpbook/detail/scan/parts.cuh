@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/detail/iterators.cuh"
@@ -13,6 +14,8 @@ namespace warpbook::detail {
 
 template <class Iterator>
 struct ReadFrom {
+  static constexpr std::size_t value_bytes = sizeof(ValueOf<Iterator>);
+
   Iterator values;
 
   template <class Total>
@@ -36,6 +39,7 @@ struct EqualSegments {
 
     [[nodiscard]] __device__ unsigned from(unsigned place, unsigned /*end*/) const {
       if (place <= first_head) return first_head;
+      if (place <= first_head + period) return first_head + period;  // Spares the division.
       return place + period - 1 - (place - first_head - 1) % period;
     }
 

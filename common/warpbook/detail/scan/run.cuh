@@ -1,13 +1,22 @@
 // One thread's consecutive values in a scan, in shared memory.
 #pragma once
 
+#include <cuda/std/functional>
 #include <type_traits>
 
 #include "warpbook/detail/pack.cuh"
 #include "warpbook/detail/scan/job.cuh"
 #include "warpbook/detail/warp.cuh"
+#include "warpbook/operators.cuh"
 
 namespace warpbook::detail {
+
+// Whether no one can tell if the operator is also given zeros past the input's end.
+template <class Op, class Total>
+inline constexpr bool takes_padding =
+    (std::is_arithmetic_v<Total> || is_float16<Total>) &&
+    (std::is_same_v<Op, Sum> || std::is_same_v<Op, Min> || std::is_same_v<Op, Max> ||
+     std::is_same_v<Op, cuda::std::plus<>> || std::is_same_v<Op, cuda::std::plus<Total>>);
 
 // A whole warp constructs its runs together. An exclusive scan combines `initial` into each head,
 // so every total holds it too. The input's end counts as a head, which keeps what lies past it from
@@ -28,9 +37,11 @@ class ScanRun {
         packs_(reinterpret_cast<Packed*>(tile_values + start_)),
         count_(tile.count_from(start_, size_)),
         first_head_(min(heads.from(start_, start_ + count_) - start_, count_)) {
+    if constexpr (takes_padding<Op, Total>) pad(tile_values, tile.count);
     const unsigned first_inner_head = first_head_ == 0 ? head_after(0) : first_head_;
     // For the whole warp, which would otherwise take both paths in turn.
-    is_plain_ = __all_sync(whole_warp, count_ == 0 || first_inner_head == size_) != 0;
+    const unsigned plain_size = takes_padding<Op, Total> ? count_ : size_;
+    is_plain_ = __all_sync(whole_warp, count_ == 0 || first_inner_head == plain_size) != 0;
   }
 
   [[nodiscard]] __device__ bool has_head() const { return first_head_ < size_; }
@@ -41,9 +52,7 @@ class ScanRun {
 
   // Of its last segment.
   [[nodiscard]] __device__ __forceinline__ Total total() const {
-    const auto keep = [](const Total& total, bool, bool) { return total; };
-    return is_plain_ ? walk<true, false>(Total{}, false, keep)
-                     : walk<false, false>(Total{}, false, keep);
+    return walk<false>(Total{}, false, [](const Total& total, bool, bool) { return total; });
   }
 
   // `before` is the total so far of the segment that runs into this run. Without one, the first
@@ -53,43 +62,89 @@ class ScanRun {
     const bool carries = std::is_integral_v<Total> && has_before;
     const bool adds_last = !std::is_integral_v<Total> && has_before;
     Total previous = before;
-    const auto result = [&](const Total& total, bool is_head, bool is_first_segment) {
+    walk<true>(before, carries, [&](const Total& total, bool is_head, bool is_first_segment) {
       Total inclusive = total;
       if (adds_last && is_first_segment) inclusive = op_(before, total);
       const Total exclusive = is_head ? job_.initial : previous;
       previous = inclusive;
       return job_.is_exclusive ? exclusive : inclusive;
-    };
-    is_plain_ ? walk<true, true>(before, carries, result)
-              : walk<false, true>(before, carries, result);
+    });
   }
 
  private:
+  // Fills up the run in which the input ends. That keeps its warp on the plain walk: the other
+  // one's code would have to be fetched for this warp alone, which costs over a microsecond.
+  __device__ void pad(Total* tile_values, unsigned end) const {
+    const unsigned cut = __ballot_sync(whole_warp, count_ > 0 && count_ < size_);
+    if (cut == 0) return;
+    const unsigned run_end = (own_warp() * warp_threads + __ffs(cut)) * size_;
+#pragma unroll 1
+    for (unsigned i = end + own_lane(); i < run_end; i += warp_threads) tile_values[i] = Total{};
+    __syncwarp();
+  }
+
   [[nodiscard]] __device__ unsigned head_after(unsigned head) const {
     return min(heads_.after(start_ + head, start_ + count_) - start_, count_);
   }
 
   // Keeps the total since the last head or the run's start, and shows it to `result` at each value.
-  // A plain run is whole or empty, and only its first value may be a head.
-  template <bool IsPlain, bool Writes, class MakeResult>
-  __device__ __forceinline__ Total walk(Total total, bool has_total, MakeResult result) const {
+  template <bool Writes, class MakeResult>
+  __device__ __forceinline__ Total walk(const Total& total, bool has_total,
+                                        MakeResult result) const {
+    if (is_plain_) {
+      return count_ == 0 ? total : walk_plain<Writes>(total, has_total, result);
+    }
+    return walk_segments<Writes>(total, has_total, result);
+  }
+
+  // A plain run is whole or padded, and only its first value may be a head. So the rest need no
+  // test.
+  template <bool Writes, class MakeResult>
+  __device__ __forceinline__ Total walk_plain(Total total, bool has_total,
+                                              MakeResult& result) const {
+    const auto walk_pack = [&](Packed& place, bool is_first) {
+      Packed pack = place;
+#pragma unroll
+      for (unsigned i = 0; i < Packed::size; ++i) {
+        const bool opens = is_first && i == 0;
+        const bool is_head = opens && starts_with_head();
+        if (!opens || has_total || (is_head && job_.is_exclusive)) {
+          pack.values[i] = op_(is_head ? job_.initial : total, pack.values[i]);
+        }
+        total = pack.values[i];
+        pack.values[i] = result(total, is_head, true);
+      }
+      if (Writes) place = pack;
+    };
+    walk_pack(packs_[0], true);
+#pragma unroll 1
+    for (unsigned pack = 1; pack < job_.tiles.packs_per_thread; pack += 2) {
+      walk_pack(packs_[pack], false);
+      walk_pack(packs_[pack + 1], false);
+    }
+    return total;
+  }
+
+  template <bool Writes, class MakeResult>
+  __device__ __forceinline__ Total walk_segments(Total total, bool has_total,
+                                                 MakeResult& result) const {
     unsigned next_head = first_head_;
     Packed* source = packs_;
-#pragma unroll IsPlain ? 2 : 1
+#pragma unroll 1
     for (unsigned first = 0; first < count_; first += Packed::size, ++source) {
       Packed pack = *source;
 #pragma unroll
       for (unsigned i = 0; i < Packed::size; ++i) {
-        const bool is_head = (!IsPlain || i == 0) && first + i == next_head;
-        const bool exists = IsPlain || first + i < count_;
+        const bool is_head = first + i == next_head;
+        const bool exists = first + i < count_;
         const bool continues = exists && !is_head && (i > 0 || first > 0 || has_total);
-        if (!IsPlain && is_head) next_head = head_after(next_head);
+        if (is_head) next_head = head_after(next_head);
         Total value = pack.values[i];
         if (continues || (exists && is_head && job_.is_exclusive)) {
           value = op_(is_head ? job_.initial : total, value);
         }
         total = value;
-        pack.values[i] = result(total, is_head, IsPlain || first + i < first_head_);
+        pack.values[i] = result(total, is_head, first + i < first_head_);
       }
       if (Writes) *source = pack;
     }

@@ -23,7 +23,7 @@ inline constexpr ScratchPart scan_tickets{0, sizeof(Tickets)};
 
 template <class Result>
 constexpr ScratchPart scan_nodes(std::uint64_t tiles) {
-  return scan_tickets.then(scan_tree_nodes(tiles) * sizeof(Mailbox<Result>));
+  return scan_tickets.then(scan_tree_nodes(tiles) * sizeof(ScanNode<Result>));
 }
 
 // It depends on no property of the GPU, so neither does the order in which floats are added.
@@ -38,30 +38,53 @@ struct ScanTiling {
                 "A scan policy needs 1 to 32 whole warps, a tile or more, and 1 or 2 stages.");
 
   static constexpr std::uint64_t least_tile_size = Policy::block_threads * pack_size<Result>;
-  // The greatest odd number of packs that fits in a thread's bytes, or else 1.
-  static constexpr unsigned max_packs =
-      (std::max<unsigned>(Policy::bytes_per_thread / sizeof(Pack<Result>), 1) - 1) | 1U;
+
+  // The greatest odd number of packs that fits in so many bytes, or else 1.
+  static constexpr unsigned packs_in(std::size_t bytes) {
+    return (std::max<unsigned>(bytes / sizeof(Pack<Result>), 1) - 1) | 1U;
+  }
+  static constexpr unsigned max_packs = packs_in(Policy::bytes_per_thread);
+
+  // A block that takes only one tile may fill the room of all its stages with it. The tile must fit
+  // in the 64 KiB of sm_75, and a run of more than 64 floats would pass the stated rounding error.
+  static constexpr unsigned one_wave_packs = std::max(
+      max_packs,
+      packs_in(std::min<std::size_t>({Policy::stages * Policy::bytes_per_thread,
+                                      60 * 1024 / Policy::block_threads, 64 * sizeof(Result)})));
+
+  // few_tiles stands for a GPU's multiprocessors. Each can hold so many blocks, and so many bytes
+  // of their tiles.
+  static constexpr unsigned most_resident = 4;
+  static constexpr std::size_t most_resident_bytes = std::size_t{220} << 10U;
 
   static constexpr std::uint64_t tiles(std::uint64_t count, unsigned packs) {
     return divide_up(count, packs * least_tile_size);
   }
 
-  // Short runs end sooner, and few tiles wait less: one not at all, and 32 for one tree level.
+  // Short runs end sooner, and a single tile waits for no other. A larger input is fastest if all
+  // its tiles run at once, with as many on each multiprocessor.
   static constexpr unsigned packs_per_thread(std::uint64_t count) {
     const auto fewest_for = [count](std::uint64_t most_tiles) {
-      const std::uint64_t packs = divide_up(tiles(count, 1), most_tiles);
-      return static_cast<unsigned>(std::min<std::uint64_t>(packs | 1U, max_packs));
+      return divide_up(tiles(count, 1), most_tiles) | 1U;
     };
     if (tiles(count, std::min<unsigned>(Policy::single_tile_packs, max_packs)) == 1) {
-      return fewest_for(1);
+      return std::min<std::uint64_t>(fewest_for(1), max_packs);
     }
-    if (tiles(count, 1) <= warp_threads) return 1;
-    return std::max(fewest_for(Policy::few_tiles), std::min(3U, max_packs));
+    if (tiles(count, 1) <= Policy::few_tiles) return 1;
+    for (std::uint64_t resident = 2; resident <= most_resident; ++resident) {
+      const std::uint64_t packs = std::max<std::uint64_t>(fewest_for(resident * Policy::few_tiles),
+                                                          std::min(3U, max_packs));
+      if (packs <= one_wave_packs &&
+          resident * packs * least_tile_size * sizeof(Result) <= most_resident_bytes) {
+        return packs;
+      }
+    }
+    return max_packs;
   }
 
   // Enough for every smaller count too, which may have more and smaller tiles.
   static constexpr std::size_t scratch_bytes(std::uint64_t count) {
-    const std::uint64_t most_small = std::max<int>(Policy::few_tiles, warp_threads);
+    const std::uint64_t most_small = std::uint64_t{most_resident} * Policy::few_tiles;
     const std::uint64_t most =
         std::max(tiles(count, max_packs), std::min(tiles(count, 1), most_small));
     return scan_nodes<Result>(most).end();

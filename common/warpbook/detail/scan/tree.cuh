@@ -5,6 +5,9 @@
 // node. What comes before a tile is its earlier siblings, its parent's, and so on; the last tile
 // under a node posts that node's total. No chain of waits is longer than the tree is high.
 //
+// A few hundred tiles all run at once, and each level would add a trip to L2 to their wait. So
+// their tree is flat: a tile reads all the leaves before it, 32 to a step.
+//
 // A total covers only the last segment under its node, and says whether that starts there.
 #pragma once
 
@@ -16,7 +19,13 @@
 namespace warpbook::detail {
 
 inline constexpr unsigned scan_tree_bits = 5;
-inline constexpr unsigned scan_tree_levels = 7;  // Enough for any grid.
+inline constexpr unsigned scan_most_steps = 16;  // More than the levels that any grid needs.
+inline constexpr unsigned scan_most_flat_tiles = scan_most_steps * warp_threads;
+
+inline constexpr unsigned scan_poll_pause = 300;  // In nanoseconds.
+
+template <class T>
+using ScanNode = Mailbox<T, 16>;
 
 // The nodes are stored level after level, from the tiles up. Only a complete one is ever posted.
 constexpr std::uint64_t scan_tree_nodes(std::uint64_t tiles) {
@@ -29,36 +38,40 @@ struct SegmentTotal {
   bool has_head;
 };
 
-// The tree as one tile sees it. A whole warp calls post() or read_siblings().
+// Gives a whole warp the total of what its first `count` lanes hold, from 1 to Lanes of them.
+template <unsigned Lanes, class T, class Op>
+__device__ __forceinline__ SegmentTotal<T> join_lanes(SegmentTotal<T> own, unsigned count, Op op) {
+  const bool joins = own_lane() < count;
+  const unsigned heads = __ballot_sync(whole_warp, joins && own.has_head);
+  const T through = detail::scan_lanes<Lanes>(own.value, joins ? reach_within(heads) : 0, op);
+  return {detail::from_lane(through, count - 1), heads != 0};
+}
+
+// The tree as one tile sees it. Each step back covers earlier tiles than the one before. A whole
+// warp calls each method.
 template <class T>
 struct ScanTree {
-  Mailbox<T>* nodes;
+  ScanNode<T>* nodes;
   unsigned tiles;
+  bool is_flat;
   unsigned tile;
   unsigned first_tile;  // No later than where the segment of this tile's first value starts.
 
-  // Whether that segment may start under an earlier node of this level.
-  [[nodiscard]] __device__ bool reaches(unsigned level) const {
-    return level < scan_tree_levels && ancestor(first_tile, level) < ancestor(tile, level);
+  // A bit for each step on the way back to there that has a node to read.
+  [[nodiscard]] __device__ unsigned steps() const {
+    return __ballot_sync(whole_warp, width(own_lane()) > 0);
   }
 
-  // How many earlier children of the same parent may hold part of that segment.
-  [[nodiscard]] __device__ unsigned siblings(unsigned level) const {
-    const unsigned node = ancestor(tile, level);
-    return min(node % warp_threads, node - ancestor(first_tile, level));
-  }
-
-  // Waits for those, of which there must be some, and gives every lane their total.
+  // Waits for the nodes of such a step, and gives every lane their total.
   template <class Op>
-  __device__ __forceinline__ SegmentTotal<T> read_siblings(unsigned level, Op op) const {
-    const unsigned count = siblings(level);
-    const bool reads = own_lane() < count;
-    T total{};
-    bool has_head = false;
-    if (reads) total = (own_node(level) - count)[own_lane()].read(has_head);
-    const unsigned heads = __ballot_sync(whole_warp, has_head);
-    total = detail::scan_lanes(total, reads ? reach_within(heads) : 0, op);
-    return {detail::from_lane(total, count - 1), heads != 0};
+  __device__ __forceinline__ SegmentTotal<T> read(unsigned step, Op op) const {
+    const unsigned count = width(step);
+    const unsigned end = is_flat ? tile - step * warp_threads : own_node(step);
+    SegmentTotal<T> node{};
+    if (own_lane() < count) {
+      node.value = nodes[end - count + own_lane()].template read<scan_poll_pause>(node.has_head);
+    }
+    return detail::join_lanes<warp_threads>(node, count, op);
   }
 
   // Posts this tile's total, and that of each node which it ends.
@@ -66,25 +79,36 @@ struct ScanTree {
   __device__ __forceinline__ void post(SegmentTotal<T> total, Op op) const {
 #pragma unroll 1
     for (unsigned level = 0;; ++level) {
-      if (own_lane() == 0) own_node(level)->post(total.value, total.has_head);
-      if (ancestor(tile, level) % warp_threads != warp_threads - 1) return;
-      if (total.has_head || siblings(level) == 0) continue;
-      const SegmentTotal<T> earlier = read_siblings(level, op);
+      if (own_lane() == 0) nodes[own_node(level)].post(total.value, total.has_head);
+      if (is_flat || ancestor(tile, level) % warp_threads != warp_threads - 1) return;
+      if (total.has_head || width(level) == 0) continue;
+      const SegmentTotal<T> earlier = read(level, op);
       total.value = op(earlier.value, total.value);
       total.has_head = earlier.has_head;
     }
   }
 
  private:
+  // How many nodes a step reads. In a tree they are siblings.
+  [[nodiscard]] __device__ unsigned width(unsigned step) const {
+    if (is_flat) {
+      const unsigned leaves = tile - first_tile;
+      return min(leaves - min(leaves, step * warp_threads), warp_threads);
+    }
+    if (scan_tree_bits * step >= 32) return 0;
+    const unsigned node = ancestor(tile, step);
+    return min(node % warp_threads, node - ancestor(first_tile, step));
+  }
+
   __device__ static unsigned ancestor(unsigned leaf, unsigned level) {
     return leaf >> (scan_tree_bits * level);
   }
 
-  [[nodiscard]] __device__ Mailbox<T>* own_node(unsigned level) const {
+  [[nodiscard]] __device__ unsigned own_node(unsigned level) const {
     unsigned index = ancestor(tile, level);
 #pragma unroll 1
     for (unsigned below = 0; below < level; ++below) index += ancestor(tiles, below);
-    return nodes + index;
+    return index;
   }
 };
 
