@@ -12,7 +12,9 @@ namespace warpbook::detail {
 
 class Tickets {
  public:
-  // The compiler would gather a warp's atomicAdds into one, and wait at once to share its result.
+  // Not atomicAdd: the compiler would gather a warp's calls into one, and wait for its result at
+  // once in order to share it. It treats an atomicInc that never wraps alike, hence the lower
+  // limit.
   __device__ unsigned draw() { return atomicInc(&drawn_, ~1U); }
 
   // One thread of each block calls it once. The last gets gridDim.x - 1, and leaves a zero.

@@ -1,7 +1,7 @@
 add_mutant(scan_device wrong_start ARGS --exclusive CAUGHT_BY "sums: 1000003 of 1000003"
            REPLACE "/*initial=*/0" WITH "1")
 add_mutant(test_scan_sizes swapped_steps IN common/warpbook/detail/scan/block.cuh
-           ARGS --filter non_commutative/around/few_full_tiles CAUGHT_BY "results of 589823 values"
+           ARGS --filter non_commutative/around/one_wave CAUGHT_BY "results of 589823 values"
            REPLACE "__popc(steps >> step) - 1" WITH "__popc(steps) - __popc(steps >> step)")
 # The results stay right: only the operator can tell.
 add_mutant(test_scan_sizes padding_seen IN common/warpbook/detail/scan/run.cuh

@@ -132,7 +132,7 @@ void check_weights(std::size_t count, std::uint64_t seed) {
 
 int main(int argc, char** argv) {
   support::Suite suite("Checks warpbook's scans on iterators.");
-  // Part of a warp, one tile, a few, and full tiles.
+  // Part of a warp, one tile, a few, and a wave of them.
   for (const std::size_t count : {5, 2500, 8009, 1048576}) {
     const auto add = [&](const char* name, void (*check)(std::size_t, std::uint64_t)) {
       suite.add(concat(name, '/', count), count, [=, &suite] { check(count, suite.seed()); });

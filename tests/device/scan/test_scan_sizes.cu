@@ -1,6 +1,7 @@
 // warpbook's scans are right at each boundary of their tiling, for each kind of type, segment and
 // alignment. Every operator here is exact, so any right grouping gives the same result.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <ostream>
@@ -34,6 +35,26 @@ struct OneStage : ScanPolicy {
   static constexpr int bytes_per_thread = 48;
   static constexpr int stages = 1;
 };
+
+template <int Threads, int BytesPerThread>
+struct Shaped : ScanPolicy {
+  static constexpr int block_threads = Threads;
+  static constexpr int bytes_per_thread = BytesPerThread;
+};
+
+template <class Policy, std::size_t ResultBytes>
+constexpr bool fits_sm_75() {
+  using Result = std::array<std::uint64_t, ResultBytes / 8>;
+  using Tiling = warpbook::detail::ScanTiling<Policy, Result>;
+  return sizeof(warpbook::detail::ScanShared<Policy::block_threads, Result>) +
+             Tiling::one_wave_packs * Tiling::least_tile_size * ResultBytes <=
+         65536;
+}
+
+// Each comes close to the 64 KiB of shared memory that such a GPU has.
+static_assert(fits_sm_75<ScanPolicy, 8>() && fits_sm_75<Shaped<160, 192>, 128>() &&
+              fits_sm_75<Shaped<512, 144>, 120>() && fits_sm_75<Shaped<448, 144>, 16>() &&
+              fits_sm_75<Shaped<448, 144>, 8>());
 
 // One value after another, from the left.
 template <class Reduction, class Result = typename Reduction::Result>
@@ -89,7 +110,11 @@ void add_cases(support::Suite& suite, const std::string& type) {
   add_around("largest_single_tile", least * Policy::single_tile_packs);
   add_around("32_least_tiles", 32 * least);
   add_around("few_least_tiles", Policy::few_tiles * least);
-  add_around("few_full_tiles", Policy::few_tiles * full);
+  add_around("one_wave", Policy::few_tiles * full);
+  constexpr std::size_t past_one_wave =
+      least * Tiling::one_wave_packs * Tiling::most_resident * Policy::few_tiles + full / 2 + 1;
+  suite.add(type + "/full_tiles", past_one_wave,
+            [&suite] { check_both<Reduction, Policy>(past_one_wave, suite.seed()); });
 
   for (const std::size_t length : {std::size_t{1}, std::size_t{2}, std::size_t{7}, std::size_t{36},
                                    least - 1, least, 3 * least, 40 * least + 1}) {

@@ -24,7 +24,7 @@ struct alignas(128) ScanShared {
   struct Stage {
     unsigned first_tile;         // As in ScanTree.
     unsigned continuing[warps];  // How many of a strip's values come before the tile's first head.
-    SegmentTotal<Total> earlier_totals[scan_most_steps];  // The earliest first.
+    SegmentTotal<Total> earlier_totals[scan_most_steps<Total>];  // The earliest first.
   } stages[scan_max_stages];
 };
 
@@ -120,7 +120,8 @@ class ScanBlock {
     const ScanTree<Total> nodes = tree(shared().drawn[stage], shared().stages[stage].first_tile);
     const unsigned steps = nodes.steps();
 #pragma unroll 1
-    for (unsigned step = own_warp(); step < scan_most_steps && steps >> step != 0; step += warps) {
+    for (unsigned step = own_warp(); step < scan_most_steps<Total> && steps >> step != 0;
+         step += warps) {
       if ((steps >> step & 1U) == 0) continue;
       const SegmentTotal<Total> total = nodes.read(step, op_);
       if (own_lane() == 0) shared().stages[stage].earlier_totals[__popc(steps >> step) - 1] = total;
@@ -135,7 +136,7 @@ class ScanBlock {
     CarryIn<Total, Op> carry{{}, op_, found.totals > 0, job_.is_exclusive && own_warp() == 0};
     if (carry.applies) {
       const SegmentTotal<Total> earlier = known.earlier_totals[min(own_lane(), found.totals - 1)];
-      carry.before = detail::join_lanes<scan_most_steps>(earlier, found.totals, op_).value;
+      carry.before = detail::join_lanes<scan_most_steps<Total>>(earlier, found.totals, op_).value;
     }
 
     const ScanTile tile(found.tile, job_.tiles.size, count_);

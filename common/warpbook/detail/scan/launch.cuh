@@ -31,7 +31,7 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
 
   job.tiles.most = static_cast<unsigned>(tiles);
   job.tiles.size = job.tiles.packs_per_thread * Tiling::least_tile_size;
-  job.tiles.is_flat = tiles <= scan_most_flat_tiles;
+  job.tiles.is_flat = tiles <= scan_most_flat_tiles<Total>;
   // Memory is idle while the scratch is zeroed and the first tickets are drawn. Fetching more than
   // fits in that time would delay the tickets.
   constexpr std::size_t idle_bytes = std::size_t{3} << 20U;
@@ -60,8 +60,8 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
   const ScratchPart tree = scan_nodes<Total>(tiles);
   const Grid grid{blocks, threads, shared_bytes(job.tiles.stages)};
   auto* const tickets = scan_tickets.in<Tickets>(scratch.memory());
-  // Scratch need only be aligned to 8 bytes. The tickets' line has room for the tree to start
-  // early.
+  // The nodes must be aligned to 16 bytes, and scratch only to 8. So they may start 8 bytes early,
+  // in the tickets' cache line.
   auto* const nodes = reinterpret_cast<ScanNode<Total>*>(tree.in<char>(scratch.memory()) -
                                                          bytes_past_boundary(scratch.memory()));
   if (tiles == 1) {

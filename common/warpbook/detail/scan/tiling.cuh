@@ -45,12 +45,14 @@ struct ScanTiling {
   }
   static constexpr unsigned max_packs = packs_in(Policy::bytes_per_thread);
 
-  // A block that takes only one tile may fill the room of all its stages with it. The tile must fit
-  // in the 64 KiB of sm_75, and a run of more than 64 floats would pass the stated rounding error.
-  static constexpr unsigned one_wave_packs = std::max(
-      max_packs,
-      packs_in(std::min<std::size_t>({Policy::stages * Policy::bytes_per_thread,
-                                      60 * 1024 / Policy::block_threads, 64 * sizeof(Result)})));
+  // A block that takes only one tile may fill the room of all its stages with it. It must fit in
+  // the 64 KiB of sm_75, and a run of more than 64 floats could exceed the stated rounding error.
+  static constexpr std::size_t room_for_tile =
+      (std::size_t{64} << 10U) - sizeof(ScanShared<Policy::block_threads, Result>);
+  static constexpr unsigned one_wave_packs =
+      std::max(max_packs, packs_in(std::min<std::size_t>({Policy::stages * Policy::bytes_per_thread,
+                                                          room_for_tile / Policy::block_threads,
+                                                          64 * sizeof(Result)})));
 
   // few_tiles stands for a GPU's multiprocessors. Each can hold so many blocks, and so many bytes
   // of their tiles.

@@ -19,8 +19,12 @@
 namespace warpbook::detail {
 
 inline constexpr unsigned scan_tree_bits = 5;
-inline constexpr unsigned scan_most_steps = 16;  // More than the levels that any grid needs.
-inline constexpr unsigned scan_most_flat_tiles = scan_most_steps * warp_threads;
+
+// Seven reach the root of any grid's tree. Each costs shared memory, so only small types get more.
+template <class T>
+inline constexpr unsigned scan_most_steps = sizeof(T) <= 8 ? 16 : 7;
+template <class T>
+inline constexpr unsigned scan_most_flat_tiles = scan_most_steps<T> * warp_threads;
 
 inline constexpr unsigned scan_poll_pause = 300;  // In nanoseconds.
 
