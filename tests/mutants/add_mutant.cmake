@@ -44,6 +44,13 @@ function(add_mutant program fault)
     set(copy "${source}")
     set(kind cpu)
   endif()
+  # If the fault has moved to another file, the old copy would hide the real one.
+  string(REGEX REPLACE "([[*?])" "[\\1]" folder_pattern "${folder}")
+  file(GLOB_RECURSE old_copies "${folder_pattern}/*")
+  list(REMOVE_ITEM old_copies "${copy}")
+  if(old_copies)
+    file(REMOVE ${old_copies})
+  endif()
   file(CONFIGURE OUTPUT "${copy}" CONTENT "@text@" @ONLY)
 
   add_executable(${mutant} "${source}")
