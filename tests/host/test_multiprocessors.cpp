@@ -47,14 +47,14 @@ TEST_F(Tally, NamesOneThatIsWrongOnlySometimes) {
   tally.add({40, 40}, "first");
   tally.add({40, 40}, "second");
   tally.add({40, 40}, "");
-  EXPECT_EQ(failure(), "multiprocessor 40 differs from the host\n  first");
+  EXPECT_EQ(failure(), "multiprocessor 40 differs\n  first");
 }
 
 TEST_F(Tally, BlamesBothHomesOfABlockThatMovedUnlessOneIsKnownToBeWrong) {
   tally.add({0, 2}, "moved");
   tally.add({40, 0}, "moved");
   tally.add({40, 40}, "stayed");
-  EXPECT_THAT(failure(), StartsWith("multiprocessors 0 or 2, 40 differ from the host\n"));
+  EXPECT_THAT(failure(), StartsWith("multiprocessors 0 or 2, 40 differ\n"));
 }
 
 }  // namespace

@@ -77,8 +77,10 @@ TEST_F(Runner, RecordsWhyAProgramFailed) {
   EXPECT_EQ(reason("/absent", ""), "cannot run /absent: No such file or directory");
   EXPECT_EQ(reason("sh", "printf 'note\\nFAILED: 1 of 9\\nmore' >&2; exit 1"),
             "exit code 1, expected 0; FAILED: 1 of 9");
-  EXPECT_EQ(reason("sh", "printf 'case a failed: x\\ncase b failed: y\\nFAILED: 2' >&2; exit 1"),
-            "exit code 1, expected 0; FAILED: 2; case a failed: x");
+  EXPECT_EQ(
+      reason("sh",
+             "printf 'z failed: z\\ncase a failed: x\\ncase b failed: y\\nFAILED: 2' >&2; exit 1"),
+      "exit code 1, expected 0; FAILED: 2; case a failed: x");
   EXPECT_EQ(reason("sh", "echo x: error while loading shared libraries >&2; exit 127"),
             "exit code 127, expected 0; x: error while loading shared libraries");
 }

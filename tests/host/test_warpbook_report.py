@@ -170,6 +170,14 @@ class Summary(ReportTest):
         )
         self.summary(1, "values wrong\n    on n1 gpu0, n2 gpu1\n", "expected 0\n    on n3 gpu1\n")
 
+    def test_failures_of_one_case_are_one_cause(self):
+        reason = "FAILED: 1 of 6 cases; case {} failed: multiprocessor {} differs"
+        self.add_nodes(
+            n1=fail(self.old, 0, reason.format("fft", 7)),
+            n2=fail(self.new, 1, reason.format("fft", 90)),
+        )
+        self.summary(1, "case fft failed\n    on n1 gpu0, n2 gpu1\n")
+
     def test_the_odd_nodes_are_named(self):
         self.new["gpus"].pop()
         self.add_nodes(n1=self.old, n2=self.new)

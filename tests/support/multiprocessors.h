@@ -56,7 +56,7 @@ class MultiprocessorTally {
     const std::string list = test_util::detail::join(names, ", ");
     const std::string subject = names.size() == 1 ? "multiprocessor " + list + " differs"
                                                   : "multiprocessors " + list + " differ";
-    throw test_util::Failure(subject + " from the host\n  " + faults_.begin()->second);
+    throw test_util::Failure(subject + "\n  " + faults_.begin()->second);
   }
 
  private:

@@ -233,6 +233,8 @@ def causes_of(report: Report) -> Iterator[tuple[str, str]]:
             if test.outcome == "failed":
                 # One fault gives another count of wrong values on each GPU.
                 reason = re.sub(r"\b\d+(?= of \d+ (values|cases))", "N", test.reason)
+                # What a case says differs too: an amount of memory, or a multiprocessor.
+                reason = re.sub(r"(; case .*? failed): .*", r"\1", reason)
                 yield f"{name}: {reason}", run.name
 
 

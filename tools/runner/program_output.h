@@ -31,8 +31,12 @@ inline std::string reason_to_skip(const Outcome& outcome) {
 
 // The first line "case NAME failed: CAUSE" of a test_util::Suite, after a semicolon.
 inline std::string first_failed_case(const Outcome& outcome) {
-  const std::string line = line_holding(" failed: ", outcome.err);
-  return test_util::detail::starts_with(line, "case ") ? "; " + line : "";
+  std::istringstream stream(outcome.err);
+  for (std::string line; std::getline(stream, line);) {
+    const bool is_failure = line.find(" failed: ") != std::string::npos;
+    if (is_failure && test_util::detail::starts_with(line, "case ")) return "; " + line;
+  }
+  return "";
 }
 
 // What the program, or the loader that could not start it, gave as the reason, after a semicolon.

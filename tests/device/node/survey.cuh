@@ -6,9 +6,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <iostream>
+#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "support/multiprocessors.h"
@@ -36,10 +37,6 @@ __global__ void __launch_bounds__(block_threads)
   if (threadIdx.x == 0) placements[blockIdx.x] = {start, own_multiprocessor()};
 }
 
-inline bool have_same_bits(const void* a, const void* b, std::size_t bytes) {
-  return std::memcmp(a, b, bytes) == 0;
-}
-
 // What Work::check says of the results, or nothing if they are right.
 template <class Work>
 std::string fault_in(const std::vector<typename Work::Result>& results,
@@ -50,6 +47,29 @@ std::string fault_in(const std::vector<typename Work::Result>& results,
     return failure.what();
   }
   return "";
+}
+
+// A tolerance would hide a wrong low bit of a float. But every block runs the same code on the same
+// input, so it must also have the bits that most blocks have.
+template <class Work>
+std::vector<std::string> faults_by_block(const std::vector<typename Work::Result>& results,
+                                         const std::vector<typename Work::Value>& values) {
+  std::map<std::string_view, std::vector<std::size_t>> blocks_by_bits;
+  const std::size_t blocks = results.size() / Work::result_count;
+  for (std::size_t block = 0; block < blocks; ++block) {
+    const auto* const bits = reinterpret_cast<const char*>(&results[block * Work::result_count]);
+    blocks_by_bits[{bits, Work::result_count * sizeof(results[0])}].push_back(block);
+  }
+  std::vector<std::string> faults(blocks);
+  for (const auto& [bits, alike] : blocks_by_bits) {
+    const auto* const first = &results[alike.front() * Work::result_count];
+    std::string fault = fault_in<Work>({first, first + Work::result_count}, values);
+    if (fault.empty() && 2 * alike.size() <= blocks) {
+      fault = "its results are within the tolerance, but most blocks got other bits";
+    }
+    for (const std::size_t block : alike) faults[block] = fault;
+  }
+  return faults;
 }
 
 template <class Work>
@@ -73,18 +93,9 @@ void survey(const std::string& name, const Work& work, const support::Suite& sui
                                                  placements.data());
     support::finish_kernels();
 
-    const std::vector<Result> results = device_results.to_host();
-    const Result* own = results.data();
-    const Result* right = nullptr;  // A block with the same bits needs no check of its own.
-    for (const support::Placement& placement : placements.to_host()) {
-      std::string fault;
-      if (right == nullptr || !have_same_bits(own, right, Work::result_count * sizeof(Result))) {
-        fault = fault_in<Work>({own, own + Work::result_count}, values);
-        if (fault.empty()) right = own;
-      }
-      tally.add(placement, fault);
-      own += Work::result_count;
-    }
+    const std::vector<std::string> faults = faults_by_block<Work>(device_results.to_host(), values);
+    const std::vector<support::Placement> places = placements.to_host();
+    for (int block = 0; block < blocks; ++block) tally.add(places[block], faults[block]);
   }
   tally.conclude(std::cerr);
 }
