@@ -1,6 +1,6 @@
-warpbook_add_device_test(warp_reduce BUNDLE scans)
+warpbook_add_device_test(warp_reduce BUNDLE scans LABELS quick)
 warpbook_add_device_test(warp_scan BUNDLE scans)
-warpbook_add_device_test(block_scan BUNDLE scans)
+warpbook_add_device_test(block_scan BUNDLE scans LABELS quick)
 warpbook_add_device_test(load_store BUNDLE moves)
 warpbook_add_device_test(exchange BUNDLE moves)
 warpbook_add_device_test(histogram BUNDLE scans)

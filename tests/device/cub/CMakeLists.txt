@@ -3,7 +3,7 @@ target_link_libraries(cub_algorithms PUBLIC warpbook_trials PRIVATE warpbook_war
 
 function(add_bundle bundle)
   foreach(algorithm IN LISTS ARGN)
-    warpbook_add_device_test(${algorithm} BUNDLE ${bundle} LIBRARIES cub_algorithms)
+    warpbook_add_device_test(${algorithm} BUNDLE ${bundle} LIBRARIES cub_algorithms LABELS quick)
   endforeach()
 endfunction()
 

@@ -1,4 +1,5 @@
-foreach(part IN ITEMS warp atomics groups pipeline)
+warpbook_add_device_test(atomics BUNDLE all LIBRARIES warpbook_trials LABELS quick)
+foreach(part IN ITEMS warp groups pipeline)
   warpbook_add_device_test(${part} BUNDLE all LIBRARIES warpbook_trials)
 endforeach()
 warpbook_add_device_test(hopper LIBRARIES warpbook_trials)

@@ -6,4 +6,4 @@ target_link_libraries(radix_rank_kernels PRIVATE warpbook_test_support CCCL::CCC
                                                  warpbook_warnings)
 
 warpbook_add_device_test(block OPTIMISE_HOST LIBRARIES radix_rank_kernels)
-warpbook_add_device_test(partial_tiles)
+warpbook_add_device_test(partial_tiles LABELS quick)

@@ -1,3 +1,4 @@
-foreach(part IN ITEMS sort search fold move)
+warpbook_add_device_test(sort THRUST BUNDLE all LABELS quick)
+foreach(part IN ITEMS search fold move)
   warpbook_add_device_test(${part} THRUST BUNDLE all)
 endforeach()
