@@ -73,9 +73,10 @@ int main(int argc, char** argv) {
   for (int log_count = 10; log_count <= 30; ++log_count) {
     bench::add_case(cases, "scan_sum/f32", 1 << log_count, race_scans<float, float>);
   }
-  // The scan gains least where its input is about one wave of tiles, so those sizes lie closer.
-  for (const int count : {1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 21, 3 << 20,
-                          1 << 22, 3 << 21, 1 << 23, 1 << 24, 1 << 26, 1 << 28}) {
+  // The scan gains least where its input is about one wave of tiles, so those sizes lie closer. Two
+  // end within a tile.
+  for (const int count : {1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1300001, 1 << 21,
+                          3 << 20, 3450001, 1 << 22, 3 << 21, 1 << 23, 1 << 24, 1 << 26, 1 << 28}) {
     const auto add = [&](const std::string& type, auto race) {
       bench::add_case(cases, "scan_sum/" + type, count, race);
     };

@@ -12,7 +12,8 @@ SORT_HEADLINES = [
     ("sort_keys/u8", 28),
 ]
 OTHER_REDUCTIONS = ["dot/f32", "argmax/f32", "reduce_max/u8", "reduce_sum/i8", "exact_sum/f64"]
-OTHER_SCANS = ["u8", "u8_unaligned", "i64", "i64_unaligned", "u8_to_u32", "u8_to_u64"]
+SCANS = ["f32", "f32_unaligned", "u8", "u8_unaligned", "i64", "i64_unaligned"]
+WIDENING_SCANS = ["u8_to_u32", "u8_to_u64", "i32_to_i64"]
 RANK_ALGORITHMS = ["warpbook", "match", "early_any", "early_or", "basic", "memoize"]
 
 
@@ -43,12 +44,14 @@ def sort_headlines(results: Results) -> str:
     return table(["Case", "Keys", "Ours, µs", "CUB, µs", "Speedup"], rows)
 
 
-def speedups_by_size(results: Results, names: list[str], powers: list[int]) -> str:
-    """The last column covers every size that was measured."""
+def speedups_by_size(
+    results: Results, names: list[str], powers: list[int], least_from: int = 0
+) -> str:
+    """The last column covers every size that was measured, from `least_from` up."""
     sizes = [2**power for power in powers]
     rows = []
     for name in names:
-        cases = results[name]
+        cases = {size: case for size, case in results[name].items() if size >= least_from}
         worst = min(cases, key=lambda size: cases[size]["speedup"])
         least = f"{cases[worst]['speedup']:.2f} at {size_text(worst)}"
         speedups = [race_cells(cases.get(size))[-1] for size in sizes]
@@ -105,7 +108,7 @@ def all_tables(results: Results) -> dict[str, str]:
     reduce_powers = [10, 11, 12, 13, *range(14, 31, 2)]
     scan_kinds = ["f32", "f32_unaligned", "i32_to_i64"]
     sorts = [name for name in results if name.startswith("sort_")]
-    other_scans = [f"scan_sum/{kind}" for kind in OTHER_SCANS]
+    scans = [f"scan_sum/{kind}" for kind in SCANS + WIDENING_SCANS]
     return {
         "sort headlines": sort_headlines(results),
         "sort speedups": speedups_by_size(results, sorts, [10, 13, 16, 18, 20, 24, 28, 30]),
@@ -114,7 +117,9 @@ def all_tables(results: Results) -> dict[str, str]:
         "other reductions": speedups_by_size(results, OTHER_REDUCTIONS, [12, 16, 20, 24, 27, 28]),
         "exact sum times": times(results, "exact_sum", ["f32", "f32_all_exponents"], even_powers),
         "scan times": times(results, "scan_sum", scan_kinds, even_powers),
-        "other scans": speedups_by_size(results, other_scans, [16, 20, 21, 22, 23, 24, 28]),
+        "scan speedups": speedups_by_size(
+            results, scans, [20, 21, 22, 23, 24, 28], least_from=2**20
+        ),
         "pipeline times": pipeline_times(results),
         "log times": log_times(results),
     }

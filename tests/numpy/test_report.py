@@ -34,7 +34,8 @@ class Report(unittest.TestCase):
         exact = [case(f"exact_sum/f32{kind}", 4096, 0.5) for kind in ("", "_all_exponents")]
         sums = [case("reduce_sum/f32", 1024), case("reduce_sum/i32", 1024, 3.0)]
         self.save("reduce", [*sums, *exact, *(case(name, 2**27, 1.5) for name in REDUCTIONS)])
-        self.save("scan", [case(f"scan_sum/{kind}", 1024) for kind in SCANS])
+        small_scans = [case(f"scan_sum/{kind}", 1024) for kind in SCANS]
+        self.save("scan", [*small_scans, *(case(f"scan_sum/{kind}", 2**20, 3.0) for kind in SCANS)])
         fused = case("pipeline/c64", "4096x16384", 3.0, one_fft_us=75.0)
         self.save("pipeline", [fused, case("pipeline/c64", "17x524288")])
         self.save("log", [case(f"log_{what}/three_ints", 26250, 1234.0) for what in LOGS])
@@ -73,7 +74,7 @@ class Report(unittest.TestCase):
             "| 2^12 | 50.0 | 25.0 | 0.50 | 0.50 |",
             "| 2^10 | 50.0 | 100 | 2.00 | 2.00 | 2.00 |",
             "| `argmax/f32` |  |  |  |  | 1.50 |  | 1.50 at 2^27 |",
-            "| `scan_sum/u8_to_u64` |  |  |  |  |  |  |  | 2.00 at 2^10 |",
+            "| `scan_sum/u8_to_u64` | 3.00 |  |  |  |  |  | 3.00 at 2^20 |",
             "| `17x524288` |  | 50.0 | 100 | 2.00 |  |",
             "| `4096x16384` | 50.0 | 75.0 | 150 | 3.00 | 1.50 |",
             "| `log_text` | 26,250 | 50.0 | 61,700 | 1,234 |",
