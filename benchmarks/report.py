@@ -17,7 +17,7 @@ from report_tables import all_tables
 def write_report(results_folder: Path, docs: Path) -> None:
     results, machine = load(results_folder)
     parts = {
-        "machine": f"The tables and charts are from one run on an {machine}.",
+        "machine": f"The tables and charts are from an {machine}.",
         **all_tables(results),
     }
     page = docs / "performance.md"

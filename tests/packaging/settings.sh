@@ -21,6 +21,7 @@ stand_in() {
   cp -rL "$real"/../{cccl,cub,thrust,libcudacxx} "$1/lib/cmake"
   ln -s "$headers"/{cuda,thrust} "$1/include"
   cp "$headers/cub/version.cuh" "$1/include/cub"
+  ln -s . "$1/include/cccl"  # Some versions look for their headers there.
 }
 real=$1
 headers=$2

@@ -1,9 +1,15 @@
 add_library(cub_algorithms STATIC algorithms.cpp)
 target_link_libraries(cub_algorithms PUBLIC warpbook_trials PRIVATE warpbook_warnings)
 
+set(too_slow_for_quick merge_sort segmented_sort)
+
 function(add_bundle bundle)
   foreach(algorithm IN LISTS ARGN)
-    warpbook_add_device_test(${algorithm} BUNDLE ${bundle} LIBRARIES cub_algorithms LABELS quick)
+    set(labels LABELS quick)
+    if(algorithm IN_LIST too_slow_for_quick)
+      set(labels "")
+    endif()
+    warpbook_add_device_test(${algorithm} BUNDLE ${bundle} LIBRARIES cub_algorithms ${labels})
   endforeach()
 endfunction()
 

@@ -124,7 +124,8 @@ int main(int argc, char** argv) {
   all.add("ReduceByKey/f32+u8", by_key<float, std::uint8_t>(CALL(Cub::ReduceByKey)));
   all.add("ReduceByKey/struct+f64/iterators",
           by_key<Keyed, double>(with_iterators(CALL(Cub::ReduceByKey))));
+  // The call is older, but ignores its stream: see known defect 41.
   all.add("Sum/i8_to_i64/single_call",
-          SINCE_3_1(fold<int8_t>(SINGLE_CALL(Cub::Sum), Plus{}, int64_t{0})));
+          SINCE_3_3(fold<int8_t>(SINGLE_CALL(Cub::Sum), Plus{}, int64_t{0})));
   return all.run(argc, argv);
 }

@@ -97,10 +97,10 @@ int main(int argc, char** argv) {
   for (const int size : {1, 2, 3, 8}) {
     all.add_case("cluster/" + std::to_string(size), twice, clusters(size));
   }
-#if CCCL_VERSION >= 3002000
+#if CCCL_VERSION >= 3003000  // In 3.2 it has known defect 42.
   all.add_case("atomic_ref/16_bytes", twice, wide_atomics<Wide>);
 #else
-  all.add_case("atomic_ref/16_bytes", twice, needs("CCCL 3.2"));
+  all.add_case("atomic_ref/16_bytes", twice, needs("CCCL 3.3"));
 #endif
   return all.run(argc, argv);
 }

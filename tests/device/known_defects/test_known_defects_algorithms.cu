@@ -4,6 +4,7 @@
 #include "device/known_defects/empty_and_indexed.cuh"
 #include "device/known_defects/histograms.cuh"
 #include "device/known_defects/runs_and_segments.cuh"
+#include "device/known_defects/streams.cuh"
 #include "device/known_defects/thrust.cuh"
 
 #define ADD(name) all.add_case(#name, {support::Setup::flat(0)}, known_defects::name)
@@ -35,5 +36,6 @@ int main(int argc, char** argv) {
   ADD(reduce_by_key_varies);
   ADD(partition_of_nothing);
   ADD(reduce_by_nan_key);
+  ADD(sum_ignores_stream);
   return all.run(argc, argv);
 }
