@@ -92,7 +92,7 @@ __device__ __forceinline__ Loaded load_shifted(const T* first, unsigned shift) {
   unsigned words[2 * count]{};
   memcpy(words, both, sizeof(both));
 #pragma unroll
-  for (unsigned step = count / 2; step > 0 && step >= sizeof(T) / 4; step /= 2) {
+  for (unsigned step = count / 2; step * sizeof(unsigned) >= sizeof(T); step /= 2) {
 #pragma unroll
     for (unsigned i = 0; i < count + step; ++i) {
       words[i] = (shift / 4 & step) != 0 ? words[i + step] : words[i];
