@@ -58,15 +58,28 @@ bench::CubCall peer_sum_of(const DeviceBuffer<T>& values, const DeviceBuffer<Res
   });
 }
 
+// Whole numbers from 1 to `most`.
+struct PositiveIntegers {
+  std::uint64_t most;
+  std::uint64_t seed;
+
+  __device__ std::uint64_t operator()(std::uint64_t index) const {
+    return 1 + test_util::random_word(seed, index) % most;
+  }
+};
+
 template <class T, class Result>
-void verify_sum(const std::string& who, Result sum, const std::vector<T>& values) {
+void verify_sums(Result ours, Result peers, const std::vector<T>& values) {
+  const auto expected = reference::sum(values);
   if constexpr (std::is_integral_v<Result>) {
-    test_util::expect_equal(who, sum, static_cast<Result>(reference::sum(values)));
+    test_util::expect_equal("our sum", ours, static_cast<Result>(expected));
+    test_util::expect_equal("CUB's sum", peers, static_cast<Result>(expected));
   } else {
     // Both spread a large input over 2^15 threads or more, and then add in trees.
     const std::uint64_t depth = (values.size() >> 15U) + 64;
-    test_util::expect_near(who, sum, reference::sum(values),
-                           reference::sum_error_bound<Result>(values, depth));
+    const double bound = reference::sum_error_bound<Result>(values, depth);
+    test_util::expect_near("our sum", ours, expected, bound);
+    test_util::expect_near("CUB's sum", peers, expected, bound);
   }
 }
 
@@ -76,8 +89,7 @@ void race_sums(benchmark::State& state, bench::Race& race, int count, std::uint6
   if (!has_room_for(state, bytes)) return;
   // Positive, since the error bound of a sum that cancels would let almost anything through. Bytes
   // wrap around, and so take either sign.
-  const auto host_values = test_util::random_positive_integers<T>(count, 1 << 24, seed);
-  const DeviceBuffer<T> values(host_values);
+  const auto values = bench::make_array<T>(count, PositiveIntegers{1 << 24, seed});
 
   const DeviceBuffer<Result> our_sum(1);
   warpbook::Workspace workspace = ready_workspace(race);
@@ -88,8 +100,7 @@ void race_sums(benchmark::State& state, bench::Race& race, int count, std::uint6
   const DeviceBuffer<Result> peer_sum(1);
   bench::CubCall peer = peer_sum_of(values, peer_sum, race.stream());
 
-  verify_sum("our sum", result_of(ours, our_sum), host_values);
-  verify_sum("CUB's sum", result_of(peer, peer_sum), host_values);
+  verify_sums(result_of(ours, our_sum), result_of(peer, peer_sum), values.to_host());
   race.run(state, bytes, ours, std::ref(peer));
 }
 
@@ -104,10 +115,10 @@ void race_dot_products(benchmark::State& state, bench::Race& race, int count, st
   const double bytes = 2 * test_util::bytes_of<float>(count);
   if (!has_room_for(state, bytes)) return;
   // Small enough for each product to be exact.
-  auto products = test_util::random_positive_integers<float>(count, 1000, seed);
-  const auto factors = test_util::random_positive_integers<float>(count, 1000, ~seed);
-  const DeviceBuffer<float> a(products);
-  const DeviceBuffer<float> b(factors);
+  const auto a = bench::make_array<float>(count, PositiveIntegers{1000, seed});
+  const auto b = bench::make_array<float>(count, PositiveIntegers{1000, ~seed});
+  std::vector<float> products = a.to_host();
+  const std::vector<float> factors = b.to_host();
   std::transform(products.begin(), products.end(), factors.begin(), products.begin(),
                  std::multiplies<>{});
   const auto pairs = thrust::make_zip_iterator(a.data(), b.data());
@@ -124,8 +135,7 @@ void race_dot_products(benchmark::State& state, bench::Race& race, int count, st
                                               cuda::std::plus<>{}, Product{}, 0.0F, race.stream());
   });
 
-  verify_sum("our dot product", result_of(ours, our_sum), products);
-  verify_sum("CUB's dot product", result_of(peer, peer_sum), products);
+  verify_sums(result_of(ours, our_sum), result_of(peer, peer_sum), products);
   race.run(state, bytes, ours, std::ref(peer));
 }
 
@@ -133,7 +143,8 @@ void race_byte_maxima(benchmark::State& state, bench::Race& race, int count, std
   if (!has_room_for(state, count)) return;
   // Only one byte is this large, so a reduction that skips it fails.
   constexpr std::uint8_t greatest = 250;
-  auto host_values = test_util::random_positive_integers<std::uint8_t>(count, greatest - 1, seed);
+  auto host_values =
+      bench::make_array<std::uint8_t>(count, PositiveIntegers{greatest - 1, seed}).to_host();
   host_values[test_util::Random(seed).below(count)] = greatest;
   const DeviceBuffer<std::uint8_t> values(host_values);
 

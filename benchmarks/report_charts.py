@@ -1,6 +1,7 @@
 """The charts of docs/performance.md."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 from matplotlib import rcParams
@@ -8,12 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from report_results import Case, Results, pipelines
 
+# Each chart's family, and its cases.
 CHARTS = {
-    "sort": ["sort_keys/u32", "sort_keys/u64"],
-    "sort_pairs_and_bytes": ["sort_pairs/u32", "sort_keys/u8"],
-    "reduce": ["reduce_sum/f32", "reduce_sum/i32"],
-    "scan_and_exact_sum": ["scan_sum/f32", "exact_sum/f32"],
-    "pipeline": ["pipeline/c64"],
+    "sort": ("radix_sort", ["sort_keys/u32", "sort_keys/u64"]),
+    "sort_pairs_and_bytes": ("radix_sort", ["sort_pairs/u32", "sort_keys/u8"]),
+    "reduce": ("reduce", ["reduce_sum/f32", "exact_sum/f32"]),
+    "scan": ("scan", ["scan_sum/f32", "scan_sum/u8"]),
+    "pipeline": ("pipeline", ["pipeline/c64"]),
 }
 
 
@@ -59,10 +61,12 @@ def plot_pipelines(axes: Axes, results: Results) -> None:
     axes.legend([*bars, limit], [*rungs, "memory limit"], loc="upper right", ncols=4)
 
 
-def draw_all(folder: Path, results: Results, machine: str) -> None:
+def draw(folder: Path, families: Sequence[str], results: Results, machine: str) -> None:
     rcParams.update({"svg.hashsalt": "warpbook", "svg.fonttype": "none"})  # Small, steady files.
     folder.mkdir(exist_ok=True)
-    for chart, names in CHARTS.items():
+    for chart, (family, names) in CHARTS.items():
+        if family not in families:
+            continue
         figure = Figure(figsize=(10, 3.8), layout="constrained")
         figure.suptitle(machine)
         for column, name in enumerate(names):

@@ -1,6 +1,7 @@
 """Reads the JSON that the benchmarks save."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +9,12 @@ Case = dict[str, Any]
 # By WHAT/TYPE, and then by SIZE. A pipeline is by WHAT/TYPE/N, and then by BATCH.
 Results = dict[str, dict[int, Case]]
 
-FAMILIES = ("log", "radix_rank", "radix_sort", "reduce", "scan", "pipeline")
 
-
-def load(folder: Path) -> tuple[Results, str]:
+def load(folder: Path, families: Sequence[str]) -> tuple[Results, str]:
     """Also returns the card and the toolkit, which must be the same in every file."""
     results: Results = {}
     machines = set()
-    for family in FAMILIES:
+    for family in families:
         saved = json.loads((folder / f"{family}.json").read_bytes())
         machines.add("{gpu}, {toolkit}".format(**saved["context"]))
         for case in saved["benchmarks"]:

@@ -1,5 +1,7 @@
 """The tables of docs/performance.md."""
 
+from collections.abc import Callable
+
 from report_results import Case, Results, pipelines
 
 SORT_HEADLINES = [
@@ -14,6 +16,7 @@ SORT_HEADLINES = [
 OTHER_REDUCTIONS = ["dot/f32", "argmax/f32", "reduce_max/u8", "reduce_sum/i8", "exact_sum/f64"]
 SCANS = ["f32", "f32_unaligned", "u8", "u8_unaligned", "i64", "i64_unaligned"]
 WIDENING_SCANS = ["u8_to_u32", "u8_to_u64", "i32_to_i64"]
+EVEN_POWERS = list(range(10, 29, 2))
 RANK_ALGORITHMS = ["warpbook", "match", "early_any", "early_or", "basic", "memoize"]
 
 
@@ -103,23 +106,38 @@ def log_times(results: Results) -> str:
     return table(["Case", "Lines", "Log, µs", "`printf`, µs", "Speedup"], rows)
 
 
-def all_tables(results: Results) -> dict[str, str]:
-    even_powers = list(range(10, 29, 2))
-    reduce_powers = [10, 11, 12, 13, *range(14, 31, 2)]
-    scan_kinds = ["f32", "f32_unaligned", "i32_to_i64"]
+def sort_tables(results: Results) -> dict[str, str]:
     sorts = [name for name in results if name.startswith("sort_")]
-    scans = [f"scan_sum/{kind}" for kind in SCANS + WIDENING_SCANS]
     return {
         "sort headlines": sort_headlines(results),
         "sort speedups": speedups_by_size(results, sorts, [10, 13, 16, 18, 20, 24, 28, 30]),
-        "rank rates": rank_rates(results),
-        "reduce times": times(results, "reduce_sum", ["f32", "i32"], reduce_powers),
-        "other reductions": speedups_by_size(results, OTHER_REDUCTIONS, [12, 16, 20, 24, 27, 28]),
-        "exact sum times": times(results, "exact_sum", ["f32", "f32_all_exponents"], even_powers),
-        "scan times": times(results, "scan_sum", scan_kinds, even_powers),
-        "scan speedups": speedups_by_size(
-            results, scans, [20, 21, 22, 23, 24, 28], least_from=2**20
-        ),
-        "pipeline times": pipeline_times(results),
-        "log times": log_times(results),
     }
+
+
+def reduce_tables(results: Results) -> dict[str, str]:
+    powers = [10, 11, 12, 13, *range(14, 31, 2)]
+    return {
+        "reduce times": times(results, "reduce_sum", ["f32", "i32"], powers),
+        "other reductions": speedups_by_size(results, OTHER_REDUCTIONS, [12, 16, 20, 24, 27, 28]),
+        "exact sum times": times(results, "exact_sum", ["f32", "f32_all_exponents"], EVEN_POWERS),
+    }
+
+
+def scan_tables(results: Results) -> dict[str, str]:
+    kinds = ["f32", "f32_unaligned", "i32_to_i64"]
+    scans = [f"scan_sum/{kind}" for kind in SCANS + WIDENING_SCANS]
+    powers = [20, 21, 22, 23, 24, 28]
+    return {
+        "scan times": times(results, "scan_sum", kinds, EVEN_POWERS),
+        "scan speedups": speedups_by_size(results, scans, powers, least_from=2**20),
+    }
+
+
+TABLES_OF: dict[str, Callable[[Results], dict[str, str]]] = {
+    "log": lambda results: {"log times": log_times(results)},
+    "radix_rank": lambda results: {"rank rates": rank_rates(results)},
+    "radix_sort": sort_tables,
+    "reduce": reduce_tables,
+    "scan": scan_tables,
+    "pipeline": lambda results: {"pipeline times": pipeline_times(results)},
+}

@@ -1,6 +1,7 @@
 """Runs benchmarks/report.py on made-up results, whose right tables are known."""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -44,19 +45,20 @@ class Report(unittest.TestCase):
         saved = {"context": {"gpu": gpu, "toolkit": "CUDA 1.2"}, "benchmarks": cases}
         (self.folder / f"{family}.json").write_text(json.dumps(saved))
 
-    def report(self):
+    def report(self, *families):
         command = [
             sys.executable,
             "-B",
             ROOT / "benchmarks" / "report.py",
             self.folder,
             self.folder,
+            *families,
         ]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
-    def assert_refused(self, phrase):
+    def assert_refused(self, phrase, *families):
         before = self.page.read_bytes()
-        run = self.report()
+        run = self.report(*families)
         self.assertEqual(run.returncode, 2)
         self.assertIn(phrase, run.stderr)
         self.assertEqual(self.page.read_bytes(), before)
@@ -82,6 +84,34 @@ class Report(unittest.TestCase):
         ):
             self.assertIn(expected, text)
         self.assertIn("sort_keys/u64", (self.folder / "charts" / "sort.svg").read_text())
+
+    def test_every_part_of_the_page_is_written(self):
+        names = re.findall(r"<!-- (.+) -->\n(?:.*\n)+?<!-- end -->", self.page.read_text("utf-8"))
+        self.page.write_text("".join(f"<!-- {name} -->\nstale\n<!-- end -->\n" for name in names))
+        self.assertEqual(self.report().returncode, 0)
+        text = self.page.read_text("utf-8")
+        self.assertNotIn("stale", text)
+        self.assertEqual(text.count("NVIDIA Test"), 6)
+
+    def test_one_family_leaves_the_others_alone(self):
+        self.assertEqual(self.report().returncode, 0)
+        before = self.page.read_text("utf-8")
+        sort_chart = (self.folder / "charts" / "sort.svg").read_bytes()
+        (self.folder / "radix_sort.json").unlink()
+        self.save("pipeline", [case("pipeline/c64", "17x524288", 4.0)], gpu="NVIDIA Other")
+
+        self.assertEqual(self.report("pipeline").returncode, 0)
+        after = self.page.read_text("utf-8")
+        self.assertEqual(
+            set(after.splitlines()) - set(before.splitlines()),
+            {"Measured on an NVIDIA Other, CUDA 1.2.", "| `17x524288` |  | 50.0 | 200 | 4.00 |  |"},
+        )
+        self.assertEqual(after.count("NVIDIA Test"), 5)
+        self.assertIn("NVIDIA Other", (self.folder / "charts" / "pipeline.svg").read_text())
+        self.assertEqual((self.folder / "charts" / "sort.svg").read_bytes(), sort_chart)
+
+    def test_an_unknown_family_is_refused(self):
+        self.assert_refused("radix_sort", "sort")
 
     def test_results_of_two_cards_are_refused(self):
         self.save("reduce", [], gpu="NVIDIA Other")
