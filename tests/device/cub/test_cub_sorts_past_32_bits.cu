@@ -74,6 +74,7 @@ void segmented_radix_sort(const Job& job) {
 
 #if CUB_VERSION >= 300200
 void top_k(const Job& job) {
+  avoid_race_in_top_k();
   constexpr int k = 3;
   WARPBOOK_CHECK(cudaMemset(job.values.data() + job.count - k, 255, k));
   finish_kernels();

@@ -72,6 +72,7 @@ struct Rows {
 template <class Key, bool HasValues, class Call>
 Check top_k(Call call, Order order) {
   return [=](Trial& trial) {
+    avoid_race_in_top_k();
     if (trial.count == 0) avoid_known_defect(37);
     const int k = trial.pick({1, 50, 2048, trial.count / 2}, {0, trial.count, trial.count + 1});
     const Rows<Key> row(trial, trial, k);

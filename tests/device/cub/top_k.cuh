@@ -16,5 +16,10 @@ auto in_any_order(cudaStream_t stream, More... more) {
                                                    execution::output_ordering::unsorted)};
 }
 
+// Before CCCL 3.4.3, a race in cub::DeviceTopK could fail a good GPU by chance.
+inline void avoid_race_in_top_k() {
+  if (CUB_VERSION < 300403) avoid_known_defect(43);
+}
+
 }  // namespace cub_test
 #endif
