@@ -5,9 +5,16 @@
 
 #if CUB_VERSION >= 300200
 #include <cub/device/device_topk.cuh>
+#endif
 
 namespace cub_test {
 
+// Before CCCL 3.4.3, a race in cub::DeviceTopK could fail a good GPU by chance.
+inline void avoid_race_in_top_k() {
+  if (CUB_VERSION < 300403) avoid_known_defect(43);
+}
+
+#if CUB_VERSION >= 300200
 template <class... More>
 auto in_any_order(cudaStream_t stream, More... more) {
   namespace execution = cuda::execution;
@@ -15,11 +22,6 @@ auto in_any_order(cudaStream_t stream, More... more) {
       cuda::stream_ref{stream}, execution::require(execution::determinism::not_guaranteed, more...,
                                                    execution::output_ordering::unsorted)};
 }
-
-// Before CCCL 3.4.3, a race in cub::DeviceTopK could fail a good GPU by chance.
-inline void avoid_race_in_top_k() {
-  if (CUB_VERSION < 300403) avoid_known_defect(43);
-}
+#endif
 
 }  // namespace cub_test
-#endif
