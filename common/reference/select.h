@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace reference {
@@ -93,6 +94,29 @@ Runs<Key, Length> run_length_encode(const std::vector<Key>& keys) {
     runs.totals.push_back(static_cast<Length>(offsets[run + 1] - offsets[run]));
   }
   return runs;
+}
+
+// The values of keys[g] are from values[offsets[g]] up to values[offsets[g + 1]].
+template <class Key, class T>
+struct Groups {
+  std::vector<Key> keys;
+  std::vector<std::int64_t> offsets{0};
+  std::vector<T> values;
+};
+
+// One group for each distinct key, in ascending order. The keys need not be sorted, and none is
+// NaN.
+template <class Key, class T>
+Groups<Key, T> group_by(const std::vector<Key>& keys, const std::vector<T>& values) {
+  std::map<Key, std::vector<T>> members;
+  for (std::size_t i = 0; i < keys.size(); ++i) members[keys[i]].push_back(values[i]);
+  Groups<Key, T> groups;
+  for (const auto& [key, group] : members) {
+    groups.keys.push_back(key);
+    groups.values.insert(groups.values.end(), group.begin(), group.end());
+    groups.offsets.push_back(static_cast<std::int64_t>(groups.values.size()));
+  }
+  return groups;
 }
 
 }  // namespace reference

@@ -69,6 +69,16 @@ class DeviceBuffer {
     return values;
   }
 
+  // The first `count` alone, for an output that was filled only in part.
+  [[nodiscard]] std::vector<T> to_host(std::size_t count) const {
+    if (count > size_) {
+      throw Failure(concat("cannot copy ", count, " values out of a buffer of ", size_));
+    }
+    std::vector<T> values(count);
+    WARPBOOK_CHECK(cudaMemcpy(values.data(), data(), count * sizeof(T), cudaMemcpyDeviceToHost));
+    return values;
+  }
+
  private:
   // cudaMemset, and cudaMemcpy from pageable memory, may return before the device has the data.
   static void finish() { WARPBOOK_CHECK(cudaStreamSynchronize(nullptr)); }

@@ -22,6 +22,13 @@
 #include "test_util/text.h"
 
 namespace test_util {
+
+// NumPy's bool, which is a byte. A std::vector<bool> holds bits.
+enum class Bool : std::uint8_t { no, yes };
+
+// Whether a file may hold an array with no values.
+enum class Empty : std::uint8_t { refused, allowed };
+
 namespace detail {
 
 // Every platform that CUDA runs on is little-endian.
@@ -30,7 +37,8 @@ std::string npy_descr() {
   static_assert(!std::is_same_v<T, __nv_bfloat16>,
                 "NumPy has no bfloat16. Convert the values to float, which loses nothing.");
   constexpr char integer_kind = std::is_signed_v<T> ? 'i' : 'u';
-  constexpr char other_kind = warpbook::host_detail::is_float<T> ? 'f' : 'c';
+  constexpr char inexact_kind = warpbook::host_detail::is_float<T> ? 'f' : 'c';
+  constexpr char other_kind = std::is_same_v<T, Bool> ? 'b' : inexact_kind;
   return concat(sizeof(T) == 1 ? '|' : '<', std::is_integral_v<T> ? integer_kind : other_kind,
                 sizeof(T));
 }
@@ -67,7 +75,7 @@ std::vector<T> to_c_order(const std::vector<T>& values, const std::vector<std::s
 
 }  // namespace detail
 
-// NumPy's name for an integer, float, __half or std::complex type.
+// NumPy's name for an integer, float, __half or std::complex type, or Bool.
 template <class T>
 std::string dtype_name() {
   return detail::dtype_name(detail::dtype_of<T>());
@@ -102,8 +110,9 @@ class NpyReader {
     return dtype_.is(dtype_of<T>());
   }
 
+  // With no `advice`, a refusal suggests a conversion.
   template <class... Types>
-  void require_one_of() const {
+  void require_one_of(const std::string& advice = "") const {
     if ((holds<Types>() || ...)) return;
     const std::string reads =
         ", but this program reads " + join({dtype_name(dtype_of<Types>())...}, ", ");
@@ -112,16 +121,23 @@ class NpyReader {
              "; save an array of numbers, with numpy.save");
     }
     refuse("holds ", dtype_name(dtype_), reads, "; ",
-           conversion_advice(dtype_, {dtype_of<Types>()...}));
+           advice.empty() ? conversion_advice(dtype_, {dtype_of<Types>()...}) : advice);
   }
 
   template <class T>
-  Array<T> read() {
+  Array<T> read(Empty empty) {
     const std::string shape = shape_text(header_.shape);
     double claimed = sizeof(T);  // Exact for any real file, and cannot wrap around for a false one.
     for (const std::size_t extent : header_.shape) {
-      if (extent == 0) refuse("is empty, with shape ", shape, "; save at least one value");
-      claimed *= static_cast<double>(extent);
+      if (extent != 0) claimed *= static_cast<double>(extent);
+    }
+    if (std::count(header_.shape.begin(), header_.shape.end(), 0) > 0) {
+      if (empty == Empty::refused) {
+        refuse("is empty, with shape ", shape, "; save at least one value");
+      }
+      // The other extents may still be multiplied, to count the rows.
+      if (claimed >= 0x1p63) refuse("claims shape ", shape, ", which no array has; save it again");
+      claimed = 0;
     }
     const std::uintmax_t held = file_bytes_ - static_cast<std::uintmax_t>(file_.tellg());
     if (claimed > static_cast<double>(held)) {
@@ -158,17 +174,17 @@ class NpyReader {
 // Calls `use` with an Array of whichever of the types the file holds. A refusal suggests the first
 // of them that loses nothing.
 template <class... Types, class Use>
-void visit_npy(const std::string& path, Use use) {
+void visit_npy(const std::string& path, Use use, Empty empty = Empty::refused) {
   detail::NpyReader reader(path);
   reader.require_one_of<Types...>();
-  ((reader.holds<Types>() ? use(reader.read<Types>()) : void()), ...);
+  ((reader.holds<Types>() ? use(reader.read<Types>(empty)) : void()), ...);
 }
 
 template <class T>
-Array<T> load_npy(const std::string& path) {
+Array<T> load_npy(const std::string& path, Empty empty = Empty::refused) {
   detail::NpyReader reader(path);
   reader.require_one_of<T>();
-  return reader.read<T>();
+  return reader.read<T>(empty);
 }
 
 template <class T>

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -13,6 +14,7 @@
 #include <string_view>
 #include <system_error>
 #include <tuple>
+#include <utility>
 
 #include "test_util/errors.h"
 #include "test_util/text.h"
@@ -75,31 +77,65 @@ inline void check_outputs_differ(const std::string& first, const std::string& se
   throw UsageError(second + " is named for two outputs, and one would be lost; choose another");
 }
 
+// A file that is written beside its place, and takes that place at commit(). So a failure leaves
+// what was there before. Write all of a program's outputs, and only then commit them. An empty path
+// is no output.
+class PendingFile {
+ public:
+  PendingFile(std::string path, std::initializer_list<std::string_view> parts)
+      : path_(std::move(path)) {
+    namespace fs = std::filesystem;
+    if (path_.empty()) return;
+    detail::refuse_open_stream(path_);
+    static std::atomic<int> files_so_far = 0;
+    target_ = fs::weakly_canonical(fs::absolute(path_));  // Through any link.
+    partial_ =
+        target_.parent_path() / concat(".warpbook-", getpid(), '-', files_so_far++, ".partial");
+    std::ofstream file(partial_, std::ios::binary);
+    // Before the first byte, so that a private file's contents are never open to others.
+    if (struct stat old{}; stat(target_.c_str(), &old) == 0) {
+      std::ignore = chown(partial_.c_str(), geteuid() == 0 ? old.st_uid : geteuid(), old.st_gid);
+      chmod(partial_.c_str(), old.st_mode & ACCESSPERMS);
+    }
+    for (const std::string_view part : parts) file << part;
+    file.close();
+    if (!file) fail({errno, std::generic_category()});
+  }
+
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile() { discard(); }
+
+  void commit() {
+    if (partial_.empty()) return;
+    std::error_code error;
+    std::filesystem::rename(partial_, target_, error);
+    if (error) fail(error);
+    partial_.clear();
+  }
+
+ private:
+  void discard() {
+    std::error_code ignored;
+    if (!partial_.empty()) std::filesystem::remove(partial_, ignored);
+  }
+
+  [[noreturn]] void fail(std::error_code error) {
+    discard();
+    throw Failure(concat("cannot write ", path_, ": ", error.message()));
+  }
+
+  std::string path_;
+  std::filesystem::path target_;
+  std::filesystem::path partial_;
+};
+
 namespace detail {
 
-// Writes beside the target and renames, so that a failure leaves what was there before.
 inline void write_whole_file(const std::string& path,
                              std::initializer_list<std::string_view> parts) {
-  namespace fs = std::filesystem;
-  refuse_open_stream(path);
-  const fs::path target = fs::weakly_canonical(fs::absolute(path));  // Through any link.
-  const fs::path partial = target.parent_path() / concat(".warpbook-", getpid(), ".partial");
-  std::ofstream file(partial, std::ios::binary);
-  // Before the first byte, so that a private file's contents are never open to others.
-  if (struct stat old{}; stat(target.c_str(), &old) == 0) {
-    std::ignore = chown(partial.c_str(), geteuid() == 0 ? old.st_uid : geteuid(), old.st_gid);
-    chmod(partial.c_str(), old.st_mode & ACCESSPERMS);
-  }
-  for (const std::string_view part : parts) file << part;
-  file.close();
-
-  std::error_code error(file ? 0 : errno, std::generic_category());
-  if (file) fs::rename(partial, target, error);
-  if (!file || error) {
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw Failure(concat("cannot write ", path, ": ", error.message()));
-  }
+  if (path.empty()) throw Failure("cannot write a file with no name");
+  PendingFile(path, parts).commit();
 }
 
 }  // namespace detail

@@ -19,6 +19,16 @@ void refuse_nan(const std::string& path, const std::vector<T>& values) {
                           ", and a NaN result cannot be checked; save a[~numpy.isnan(a)] instead"));
 }
 
+// For values that are to be summed in Float.
+template <class Float = double, class T>
+void refuse_overflow(const std::string& path, const std::vector<T>& values) {
+  if constexpr (reference::is_float<T>) {
+    if (reference::sum_of_magnitudes(values) <= reference::Limits<Float>::max()) return;
+    throw UsageError(path + " holds values so large that their sum overflows in some orders; " +
+                     "scale them down");
+  }
+}
+
 // For values without a NaN, which are to be summed in Float.
 template <class Float = double, class T>
 void refuse_undefined_sum(const std::string& path, const std::vector<T>& values) {
@@ -29,10 +39,7 @@ void refuse_undefined_sum(const std::string& path, const std::vector<T>& values)
       throw UsageError(path + " holds both inf and -inf, whose sum is NaN; " +
                        "save a[numpy.isfinite(a)] instead");
     }
-    if (reference::sum_of_magnitudes(values) > reference::Limits<Float>::max()) {
-      throw UsageError(path + " holds values so large that their sum overflows in some orders; " +
-                       "scale them down");
-    }
+    test_util::refuse_overflow<Float>(path, values);
   }
 }
 

@@ -15,6 +15,8 @@
 #include "reference/radix_sort.h"
 #include "reference/reduce.h"
 #include "reference/scan.h"
+#include "reference/segmented.h"
+#include "reference/select.h"
 #include "support/host_support.h"
 #include "support/known_sums.h"
 
@@ -178,6 +180,52 @@ TEST(Collectives, GroupsAreOddEvenOrEmpty) {
       reference::group_statistics({9, 1, 2, 10, 1, 4, 3, most, most}, {0, 3, 3, 7, 9});
   EXPECT_THAT(statistics.means, ElementsAre(4, 0, 4.5, most));
   EXPECT_THAT(statistics.medians, ElementsAre(2, 0, 3.5, most));
+}
+
+TEST(Segmented, CombinesFromLeftToRightAndLeavesTheOutsideAlone) {
+  const std::vector<int> digits{9, 1, 2, 3, 4, 9};
+  const std::vector<int> offsets{1, 4, 4, 5};
+  const auto append = [](int number, int digit) { return 10 * number + digit; };
+  EXPECT_THAT(reference::segmented_reduce(digits, offsets, append, 0), ElementsAre(123, 0, 4));
+  EXPECT_THAT(reference::segmented_inclusive_scan(digits, offsets, append, -1),
+              ElementsAre(-1, 1, 12, 123, 4, -1));
+  EXPECT_THAT(reference::segmented_exclusive_scan(digits, offsets, append, 7, -1),
+              ElementsAre(-1, 7, 71, 712, 7, -1));
+}
+
+TEST(Segmented, RunningSumsStartAfreshAtEachOffset) {
+  const std::vector<std::int64_t> offsets{0, 0, 3, 4};
+  EXPECT_THAT(reference::running_sums<int>({1, 2, 4, 8}, offsets, false), ElementsAre(1, 3, 7, 8));
+  EXPECT_THAT(reference::running_sums<int>({1, 2, 4, 8}, offsets, true), ElementsAre(0, 1, 3, 0));
+  EXPECT_THAT(reference::row_offsets(2, 3), ElementsAre(0, 3, 6));
+}
+
+TEST(Select, BothPartsKeepTheirOrder) {
+  const std::vector<int> values{5, 2, 3, 8, 1};
+  const auto parts = reference::partition(values, [](int value) { return value % 2 == 0; });
+  EXPECT_THAT(parts.selected, ElementsAre(2, 8));
+  EXPECT_THAT(parts.rejected, ElementsAre(5, 3, 1));
+  EXPECT_THAT((reference::filter_flagged<int, int>(values, {2, 0, 0, 0, 1})), ElementsAre(5, 1));
+}
+
+TEST(Select, ARunIsNamedByItsFirstKeyAndEachNanIsOne) {
+  const double nan = std::numeric_limits<double>::quiet_NaN();
+  const std::vector<double> keys{-0.0, 0.0, nan, nan, 2, 2, 0.0};
+  const auto runs = reference::run_length_encode<int>(keys);
+  EXPECT_THAT(runs.totals, ElementsAre(2, 1, 1, 2, 1));
+  EXPECT_TRUE(std::signbit(runs.keys.front()));
+  const auto append = [](int number, int digit) { return 10 * number + digit; };
+  const std::vector<int> digits{1, 2, 3, 4, 5, 6, 7};
+  EXPECT_THAT(reference::reduce_by_key<int>(keys, digits, append).totals,
+              ElementsAre(12, 3, 4, 56, 7));
+  EXPECT_TRUE(reference::unique<int>({}).empty());
+}
+
+TEST(Select, GroupsAscendAndKeepTheirValuesInOrder) {
+  const auto groups = reference::group_by<int, int>({7, -1, 7, -1, 3}, {5, 4, 3, 2, 1});
+  EXPECT_THAT(groups.keys, ElementsAre(-1, 3, 7));
+  EXPECT_THAT(groups.offsets, ElementsAre(0, 2, 3, 5));
+  EXPECT_THAT(groups.values, ElementsAre(4, 2, 1, 5, 3));
 }
 
 }  // namespace
