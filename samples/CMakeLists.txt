@@ -2,6 +2,8 @@ add_subdirectory(printf)
 add_subdirectory(radix_rank)
 add_subdirectory(reduce)
 add_subdirectory(scan)
+add_subdirectory(segmented)
+add_subdirectory(select)
 add_subdirectory(pipeline)
 add_subdirectory(collectives)
 

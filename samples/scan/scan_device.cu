@@ -1,4 +1,4 @@
-// Takes the running sums of an array, or of each of its equal segments, in one pass.
+// Takes the running sums of an array, or of each of its equal or ragged segments, in one pass.
 //
 //   nvcc -arch=sm_75 -Icommon samples/scan/scan_device.cu -o scan_device
 
@@ -14,26 +14,41 @@
 #include <vector>
 
 #include "reference/scan.h"
+#include "reference/segmented.h"
 #include "test_util.h"
 #include "test_util/npy.h"
+#include "test_util/offsets.h"
 #include "test_util/reduce_input.h"
 #include "warpbook/device/scan.cuh"
+#include "warpbook/device/segmented_scan.cuh"
+
+struct Segments {
+  std::optional<warpbook::ScanShape> shape;  // If they are known to be equal.
+  std::vector<std::int64_t> offsets;         // One more than the segments.
+};
 
 // The sums are added up in their own type. Added as bytes, 260 ones would come to 4.
 template <class Result, class T>
-std::vector<Result> scan_on_device(const std::vector<T>& host_values, warpbook::ScanShape shape,
+std::vector<Result> scan_on_device(const std::vector<T>& host_values, const Segments& segments,
                                    bool exclusive) {
   const test_util::DeviceBuffer<T> values(host_values);
+  const test_util::DeviceBuffer<std::int64_t> offsets(segments.offsets);
   const test_util::DeviceBuffer<Result> sums(values.size());
   const test_util::Stream stream;
   warpbook::Workspace workspace(stream);  // Owns the scratch. Keep one for all of a stream's calls.
 
-  if (exclusive) {
-    WARPBOOK_CHECK(warpbook::exclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{},
-                                            /*initial=*/0, workspace));
+  const T* const in = values.data();
+  Result* const out = sums.data();
+  const warpbook::Sum sum;
+  if (const auto& shape = segments.shape) {
+    WARPBOOK_CHECK(exclusive
+                       ? warpbook::exclusive_scan(in, *shape, out, sum, /*initial=*/0, workspace)
+                       : warpbook::inclusive_scan(in, *shape, out, sum, workspace));
   } else {
-    WARPBOOK_CHECK(
-        warpbook::inclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{}, workspace));
+    const warpbook::RaggedSegments ragged(offsets.data(), offsets.size() - 1, values.size());
+    WARPBOOK_CHECK(exclusive
+                       ? warpbook::segmented_exclusive_scan(in, ragged, out, sum, 0, workspace)
+                       : warpbook::segmented_inclusive_scan(in, ragged, out, sum, workspace));
   }
   WARPBOOK_CHECK(cudaStreamSynchronize(stream));
   return sums.to_host();
@@ -42,30 +57,32 @@ std::vector<Result> scan_on_device(const std::vector<T>& host_values, warpbook::
 struct Settings {
   bool exclusive = false;
   std::optional<std::size_t> segment;
+  std::string offsets;
   std::string output;
 
-  // With no --segment, all the values are one.
-  [[nodiscard]] warpbook::ScanShape shape_of(std::size_t count) const {
-    if (!segment) return count;
-    if (count % *segment != 0) {
-      throw test_util::UsageError(test_util::concat("--segment: ", *segment,
-                                                    " does not divide the ", count,
-                                                    " values; give a length that does"));
+  [[nodiscard]] Segments segments_of(std::size_t count) const {
+    if (!offsets.empty()) return {std::nullopt, test_util::load_offsets(offsets, count)};
+    const std::size_t length = segment.value_or(count);
+    if (count % length != 0) {
+      throw test_util::UsageError(test_util::concat("--segment: ", length, " does not divide the ",
+                                                    count, " values; give a length that does"));
     }
-    return {count / *segment, *segment};
+    test_util::require_host_memory(test_util::bytes_of<std::int64_t>(count / length));
+    return {warpbook::ScanShape(count / length, length),
+            reference::row_offsets(count / length, length)};
   }
 };
 
 template <class T>
-void scan_and_check(const Settings& settings, warpbook::ScanShape shape,
+void scan_and_check(const Settings& settings, const Segments& segments,
                     const std::vector<T>& values) {
   // As in numpy.cumsum, integers widen to 64 bits and floats keep their type. But float16 is added
   // up in float and rounded only when it is saved: it cannot even count past 2,048.
   using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
   using Result = std::conditional_t<std::is_integral_v<T>, Wide, reference::Widened<T>>;
   using Saved = std::conditional_t<std::is_integral_v<T>, Wide, T>;
-  const auto sums = scan_on_device<Result>(values, shape, settings.exclusive);
-  const auto expected = reference::running_sums(values, shape.segment_length(), settings.exclusive);
+  const auto sums = scan_on_device<Result>(values, segments, settings.exclusive);
+  const auto expected = reference::running_sums(values, segments.offsets, settings.exclusive);
 
   std::string last;
   if constexpr (std::is_integral_v<T>) {
@@ -76,7 +93,7 @@ void scan_and_check(const Settings& settings, warpbook::ScanShape shape,
     constexpr int most_additions = 100;  // That any value goes through, as scan.cuh promises.
     const auto bounds =
         reference::running_error_bounds(std::vector<Result>(values.begin(), values.end()),
-                                        shape.segment_length(), settings.exclusive, most_additions);
+                                        segments.offsets, settings.exclusive, most_additions);
     test_util::expect_near("sums", sums, expected, bounds);
     last = test_util::guaranteed_digits(sums.back(), expected.back(), bounds.back());
   }
@@ -96,24 +113,26 @@ int main(int argc, char** argv) {
   program.add_number("--segment", settings.segment,
                      "start afresh every N values; N must divide the count", 1,
                      std::numeric_limits<std::size_t>::max());
+  program.add_text("--offsets", settings.offsets, "start afresh at each offset in a .npy", "FILE");
   program.add_number("--size", size, "how many random bytes", 1);
   program.add_seed(seed);
   program.add_text("--input", input, "a .npy of integers or floats; it is flattened", "FILE");
   program.add_text("--output", settings.output, "save the sums as .npy, typed as by NumPy", "FILE");
   program.add_conflict("--input", {"--size", "--seed"});
+  program.add_conflict("--offsets", {"--segment"});
 
   return program.run(argc, argv, [&] {
-    test_util::check_output_path(settings.output, {input});
+    test_util::check_output_path(settings.output, {input, settings.offsets});
     const auto prepare_for = [&](std::size_t count) {
-      const warpbook::ScanShape shape = settings.shape_of(count);
+      Segments segments = settings.segments_of(count);
       test_util::select_device(program);
       const double sum_bytes = test_util::bytes_of<std::uint64_t>(count);
       test_util::require_host_memory(4 * sum_bytes);  // The sums, and the reference's arrays.
-      return shape;
+      return segments;
     };
     if (input.empty()) {
-      const warpbook::ScanShape shape = prepare_for(size);
-      scan_and_check(settings, shape, test_util::random_values<std::uint8_t>(size, seed));
+      const Segments segments = prepare_for(size);
+      scan_and_check(settings, segments, test_util::random_values<std::uint8_t>(size, seed));
       return;
     }
     test_util::visit_npy<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,

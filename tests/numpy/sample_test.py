@@ -11,6 +11,8 @@ import numpy as np
 
 PROGRAM = sys.argv[1]
 SKIPPED = 77
+INTEGERS = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8")
+FLOATS = ("f2", "f4", "f8")
 
 
 def npy_bytes(array, version=None):
@@ -46,6 +48,20 @@ class SampleTest(unittest.TestCase):
         run = self.run_sample(files, *flags)
         self.assertEqual(run.returncode, 0, run.stderr)
         return np.load(self.output)
+
+    def any_values(self, dtype, shape):
+        """Integers from the whole range of the type, or floats about 0."""
+        if np.dtype(dtype).kind in "iu":
+            limits = np.iinfo(dtype)
+            return self.random.integers(limits.min, limits.max, shape, dtype, endpoint=True)
+        if np.dtype(dtype).kind == "b":
+            return self.random.random(shape) < 0.5
+        return self.random.standard_normal(shape).astype(dtype)
+
+    def ragged_offsets(self, count, dtype=np.int64):
+        """Short and long segments, and empty ones at the start, in the middle and at the end."""
+        cuts = (count * self.random.random(300) ** 6).astype(int)
+        return np.sort([0, 0, *cuts, *cuts[:20], count, count]).astype(dtype)
 
     def assert_refused(self, files, *phrases):
         run = self.run_sample(files)

@@ -39,7 +39,31 @@ class FloatScans(SampleTest):
         np.testing.assert_array_equal(actual, np.cumsum(values), strict=True)
 
 
+class RaggedScans(SampleTest):
+    def assert_scans(self, values, offsets):
+        files = {"--input": values, "--offsets": offsets}
+        parts = np.split(values.ravel(), offsets[1:-1])
+        sums = np.concatenate([np.cumsum(part) for part in parts])
+        np.testing.assert_array_equal(self.result_of(files), sums, strict=True)
+        before = sums - values.ravel()
+        np.testing.assert_array_equal(self.result_of(files, "--exclusive"), before, strict=True)
+
+    def test_integers_widen_and_are_flattened(self):
+        for dtype, offset_type in (("i1", "i4"), ("u2", "i8"), ("i4", "i4"), ("u8", "i8")):
+            values = self.any_values(dtype, (301, 333))
+            self.assert_scans(values, self.ragged_offsets(values.size, offset_type))
+
+    def test_floats_whose_sums_are_exact(self):
+        for dtype in (np.float16, np.float32, np.float64):
+            values = self.random.integers(-1, 2, 100003).astype(dtype)
+            self.assert_scans(values, self.ragged_offsets(values.size))
+
+
 class ScanRefusals(SampleTest):
+    def test_the_first_bad_offset_is_named(self):
+        files = {"--input": np.ones((2, 3)), "--offsets": np.array([0, 4, 3, 2, 6])}
+        self.assert_refused(files, "offsets.npy holds 3 at index 2, after 4", "from 0 to 6")
+
     def test_each_cause_is_named_with_its_mend(self):
         for values, *phrases in (
             (np.ones(3, bool), "holds bool", "astype"),

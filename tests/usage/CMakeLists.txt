@@ -18,6 +18,18 @@ expect_refusal(backward_bits cpu 2 "are no range" radix_sort_device --begin-bit 
 expect_refusal(one_file_twice cpu 2 "named for two outputs"
                radix_sort_device --output a.npy --output-order ./a.npy)
 expect_refusal(ragged_segments cpu 2 "7 does not divide the 10 values" scan_device --size 10 --segment 7)
+expect_refusal(two_kinds_of_segment cpu 2 "--offsets cannot be used with --segment"
+               scan_device --segment 2 --offsets a.npy)
+expect_refusal(missing_offsets cpu 2 "absent.npy cannot be read" scan_device --offsets absent.npy)
+expect_refusal(lone_offsets cpu 2 "--offsets needs --input" segmented_reduce_device --offsets a.npy)
+expect_refusal(unknown_operator cpu 2 "is not one of sum, min, max" segmented_reduce_device --op mean)
+expect_refusal(no_columns cpu 2 "from 1 to" segmented_spmv --columns 0)
+expect_refusal(lone_mask cpu 2 "give both or neither" filter_device --mask a.npy)
+expect_refusal(no_mask cpu 2 "give both or neither" filter_device --input a.npy)
+expect_refusal(lone_keys cpu 2 "--input-keys and --input go together" group_by_device --input-keys a.npy)
+expect_refusal(mask_of_no_table cpu 2 "--mask needs both" group_by_device --mask a.npy)
+expect_refusal(sums_over_keys cpu 2 "named for two outputs"
+               group_by_device --output a.npy --output-keys ./a.npy)
 expect_refusal(argmax_of_nothing cpu 2 "argmax needs at least one value" reduce_device --op argmax --size 0)
 expect_refusal(empty_signal cpu 2 "from 1 to" pipeline_libraries --size 0)
 expect_refusal(long_direct_dft cpu 2 "from 1 to 4096" pipeline_thrust --size 4097)

@@ -1,0 +1,145 @@
+// Takes the sum, minimum or maximum of each segment of an array, whether the segments are the rows
+// of a matrix or of any lengths.
+//
+// clang-format off
+//   nvcc -arch=sm_75 -Icommon samples/segmented/segmented_reduce_device.cu -o segmented_reduce_device
+// clang-format on
+
+#include <cstddef>
+#include <cstdint>
+#include <iostream>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "reference/reduce.h"
+#include "reference/segmented.h"
+#include "test_util.h"
+#include "test_util/offsets.h"
+#include "test_util/reduce_input.h"
+#include "test_util/segment_check.h"
+#include "test_util/wide_npy.h"
+#include "warpbook/device/segmented_reduce.cuh"
+
+using Shape = std::vector<std::size_t>;
+
+struct Segments {
+  std::vector<std::int64_t> offsets;        // One more than the segments.
+  std::optional<warpbook::EqualRows> rows;  // If they are known to be equal.
+  Shape result_shape;
+};
+
+Segments divided_at(const std::vector<std::int64_t>& offsets) {
+  return {offsets, std::nullopt, {offsets.size() - 1}};
+}
+
+// An empty segment's result is the identity.
+template <class T, class Op>
+std::vector<T> reduce_on_device(const std::vector<T>& host_values, const Segments& segments, Op op,
+                                T identity) {
+  const test_util::DeviceBuffer<T> values(host_values);
+  const test_util::DeviceBuffer<std::int64_t> offsets(segments.offsets);
+  const test_util::DeviceBuffer<T> results(offsets.size() - 1);
+  const test_util::Stream stream;
+  warpbook::Workspace workspace(stream);  // Owns the scratch. Keep one for all of a stream's calls.
+
+  if (segments.rows) {
+    WARPBOOK_CHECK(warpbook::segmented_reduce(values.data(), *segments.rows, results.data(), op,
+                                              identity, workspace));
+  } else {
+    // The host never reads the offsets, so it is told how many values they may reach.
+    const warpbook::RaggedSegments ragged(offsets.data(), results.size(), values.size());
+    WARPBOOK_CHECK(
+        warpbook::segmented_reduce(values.data(), ragged, results.data(), op, identity, workspace));
+  }
+  WARPBOOK_CHECK(cudaStreamSynchronize(stream));
+  return results.to_host();
+}
+
+struct Settings {
+  std::string op = "sum";
+  std::string input;
+  std::string offsets;
+  std::string output;
+
+  // With no --offsets, the segments are the last axis.
+  [[nodiscard]] Segments segments_of(Shape shape) const {
+    if (shape.empty() || (shape.size() > 1 && !offsets.empty())) {
+      throw test_util::UsageError(test_util::concat(
+          input, " has ", shape.size(), " dimensions, not one; save a.ravel() instead"));
+    }
+    const std::size_t length = shape.back();
+    if (!offsets.empty()) return divided_at(test_util::load_offsets(offsets, length));
+    shape.pop_back();
+    std::size_t rows = 1;
+    for (const std::size_t extent : shape) rows *= extent;
+    test_util::require_host_memory(test_util::bytes_of<std::int64_t>(rows));
+    return {reference::row_offsets(rows, length), warpbook::EqualRows(rows, length), shape};
+  }
+};
+
+template <class T>
+void reduce_and_check(const Settings& settings, const test_util::WideArray<T>& array,
+                      const Segments& segments) {
+  const std::vector<T>& values = array.values;
+  std::vector<T> results;
+  if (settings.op == "sum") {
+    results = reduce_on_device(values, segments, warpbook::Sum{}, T{0});
+    const std::uint64_t most_additions = 65 + (values.size() >> 18U);  // By the header's contract.
+    test_util::expect_segment_sums("sum", results, values, segments.offsets, most_additions);
+  } else {
+    const bool is_min = settings.op == "min";
+    const T identity = is_min ? array.greatest : array.least;
+    results = is_min ? reduce_on_device(values, segments, warpbook::Min{}, identity)
+                     : reduce_on_device(values, segments, warpbook::Max{}, identity);
+    const auto extreme = [&](const std::vector<T>& segment) {
+      if (segment.empty()) return identity;
+      return segment[is_min ? reference::argmin(segment) : reference::argmax(segment)];
+    };
+    test_util::expect_equal_or_nan(settings.op, results,
+                                   reference::per_segment(values, segments.offsets, extreme));
+  }
+
+  std::cout << values.size() << ' ' << array.dtype << " values in " << results.size()
+            << " segments\n"
+            << test_util::first_few("offsets", segments.offsets);
+  if constexpr (std::is_integral_v<T>) std::cout << test_util::first_few(settings.op, results);
+  const std::string dtype = settings.op == "sum" ? array.sum_dtype() : array.dtype;
+  test_util::write_npy_as(dtype, settings.output, segments.result_shape, results).commit();
+}
+
+int main(int argc, char** argv) {
+  Settings settings;
+  std::size_t size = 1000003;
+  std::uint64_t seed = 1;
+  test_util::Program program("Reduces each segment of an array with warpbook::segmented_reduce.");
+  program.add_choice("--op", settings.op, "the reduction", {"sum", "min", "max"});
+  program.add_number("--size", size, "how many random bytes, in segments of random lengths");
+  program.add_seed(seed);
+  program.add_text("--input", settings.input, "a .npy of bools, integers or floats", "FILE");
+  program.add_text("--offsets", settings.offsets,
+                   "a .npy of its segments' offsets (default: the last axis)", "FILE");
+  program.add_text("--output", settings.output, "save the results, typed as by NumPy", "FILE");
+  program.add_conflict("--input", {"--size", "--seed"});
+
+  return program.run(argc, argv, [&] {
+    test_util::check_output_path(settings.output, {settings.input, settings.offsets});
+    if (settings.input.empty()) {
+      if (!settings.offsets.empty()) throw test_util::UsageError("--offsets needs --input");
+      test_util::select_device(program);
+      const double bytes = test_util::bytes_of<std::uint64_t>(size);
+      test_util::require_memory(1.2 * bytes, 1.5 * bytes);
+      const auto array = test_util::widen<std::uint8_t>(
+          {{size}, test_util::random_values<std::uint8_t>(size, seed)});
+      reduce_and_check(settings, array, divided_at(test_util::skewed_offsets(size, seed + 1)));
+      return;
+    }
+    test_util::visit_wide_npy(settings.input, [&](const auto& array) {
+      const Segments segments = settings.segments_of(array.shape);
+      if (settings.op == "sum") test_util::refuse_overflow(settings.input, array.values);
+      test_util::select_device(program);
+      reduce_and_check(settings, array, segments);
+    });
+  });
+}

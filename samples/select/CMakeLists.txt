@@ -1,0 +1,5 @@
+warpbook_add_sample(filter_thrust THRUST)
+warpbook_add_sample(filter_cub)
+warpbook_add_sample(filter_device)
+warpbook_add_sample(group_by_thrust THRUST)
+warpbook_add_sample(group_by_device)
