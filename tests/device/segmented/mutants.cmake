@@ -1,0 +1,23 @@
+set(internals common/warpbook/device/detail/segmented_reduce)
+add_mutant(test_segmented_reduce swapped_runs IN ${internals}/tile_scan.cuh
+           ARGS --filter non_commutative/up_to_100/small CAUGHT_BY "results: "
+           REPLACE "op(tile[reached - 1], total)" WITH "op(total, tile[reached - 1])")
+add_mutant(test_segmented_reduce swapped_tiles IN ${internals}/join.cuh
+           ARGS --filter millions/tiny_tiles_rows CAUGHT_BY "results: 2 of 2"
+           REPLACE "op(total, parts[i])" WITH "op(parts[i], total)")
+# The results stay right, and the reads stay in the array.
+add_mutant(test_segmented_offsets read_before_the_first IN ${internals}/ragged_cuts.cuh
+           ARGS --filter margins/accesses CAUGHT_BY "stray reads: 1 of 1"
+           REPLACE "{{range.begin, " WITH "{{0, ")
+
+# A tile may look back less far than it should, but never further.
+set(internals common/warpbook/device/detail/segmented_scan)
+add_mutant(test_segmented_scan carry_lost IN ${internals}/ragged_parts.cuh
+           ARGS --filter tiny_tiles/one_of_all/small CAUGHT_BY "clusive results: "
+           REPLACE "start - items.begin" WITH "first")
+add_mutant(test_segmented_scan heads_lost_among_empties IN ${internals}/ragged_parts.cuh
+           ARGS --filter tiny_tiles/empties_between/small CAUGHT_BY "clusive results: "
+           REPLACE "== origin + place" WITH "> origin + place")
+add_mutant(segmented_reduce_device dropped_segment CAUGHT_BY "sum: 1 of "
+           REPLACE "offsets.data(), results.size()," WITH "offsets.data(), results.size() - 1,")
+add_mutant(segmented_spmv wrong_column CAUGHT_BY "y: " REPLACE "x[columns[i]]" WITH "x[0]")
