@@ -22,4 +22,5 @@ dependencies:
   - git
   - gmock
   - gtest
+  - libcusparse-dev
   - numpy

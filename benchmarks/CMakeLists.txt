@@ -21,6 +21,12 @@ add_benchmark(radix_rank /8_bits/)
 add_benchmark(radix_sort /u[0-9]+/1048576/)
 add_benchmark(reduce /65536/)
 add_benchmark(scan /1048576/)
+add_benchmark(select /1048576/)
+if(TARGET CUDA::cusparse)
+  add_benchmark(segmented [mv]/f32_power_law/4194304/ CUDA::cusparse)
+else()
+  message(WARNING "bench_segmented is left out, since the toolkit has no cuSPARSE.")
+endif()
 add_benchmark(pipeline /1[07]+x1024/ CUDA::cufft CUDA::cublas)
 
 # Refused with no GPU too, and before the last run's figures are overwritten.

@@ -17,22 +17,13 @@
 
 using test_util::DeviceBuffer;
 
-// From -3 to 3. Their sums stay far below 2^24, so floats add them exactly, in any order.
-struct SmallIntegers {
-  std::uint64_t seed;
-
-  __device__ int operator()(std::uint64_t index) const {
-    return static_cast<int>(test_util::random_word(seed, index) % 7) - 3;
-  }
-};
-
 // Both arrays start `Offset` values past an aligned address.
 template <class T, class Result, int Offset = 0>
 void race_scans(benchmark::State& state, bench::Race& race, int count, std::uint64_t seed) {
   const double bytes = test_util::bytes_of<T>(count) + test_util::bytes_of<Result>(count);
   if (!bench::fits_in_memory(state, 2.1 * bytes)) return;  // Two inputs and two outputs.
   const std::size_t size = count + Offset;
-  auto values = bench::make_array<T>(size, SmallIntegers{seed});
+  auto values = bench::make_array<T>(size, bench::SmallIntegers{seed});
 
   const DeviceBuffer<Result> our_sums(size);
   const DeviceBuffer<std::byte> scratch(warpbook::scan_scratch_bytes<Result>(count));

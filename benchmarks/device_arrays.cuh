@@ -22,6 +22,15 @@ struct Normal {
   }
 };
 
+// From -3 to 3. Their sums stay far below 2^24, so floats add them exactly, in any order.
+struct SmallIntegers {
+  std::uint64_t seed;
+
+  __device__ int operator()(std::uint64_t index) const {
+    return static_cast<int>(test_util::random_word(seed, index) % 7) - 3;
+  }
+};
+
 template <class T, class ValueAt>
 __global__ void tabulate(T* values, std::uint64_t count, ValueAt value_at) {
   const std::uint64_t index = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;

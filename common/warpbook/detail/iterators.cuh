@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cuda/std/iterator>
 #include <type_traits>
+#include <utility>
 
 namespace warpbook::detail {
 
@@ -32,5 +33,19 @@ __device__ __forceinline__ ValueOf<Iterator> value_at(Iterator start, std::uint6
 template <class Iterator>
 using ReadOnly = std::conditional_t<std::is_pointer_v<Iterator>,
                                     const std::remove_pointer_t<Iterator>*, Iterator>;
+
+// Whether an output holds values, as an array does. One that transforms or discards them does not.
+template <class Output, class Held = ValueOf<Output>>
+constexpr bool holds_values() {
+  if constexpr (std::is_void_v<Held>) {
+    return false;
+  } else {
+    return !std::is_empty_v<Held> && std::is_convertible_v<decltype(*std::declval<Output>()), Held>;
+  }
+}
+
+// The type in which values are combined on their way to an output.
+template <class Input, class Output>
+using TotalFor = std::conditional_t<holds_values<Output>(), ValueOf<Output>, ValueOf<Input>>;
 
 }  // namespace warpbook::detail

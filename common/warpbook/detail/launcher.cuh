@@ -29,8 +29,15 @@ __device__ Storage& dynamic_shared() {
   return *reinterpret_cast<Storage*>(warpbook_shared_words);
 }
 
-// Every thread of a kernel from zero_and_launch() calls it before it touches the zeroed memory.
-__device__ inline void wait_for_zeroing() {
+// Lets a kernel from launch_overlapping() start before this one ends.
+__device__ inline void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// Every thread of such a kernel calls it before it touches what the previous one writes.
+__device__ inline void wait_for_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
@@ -40,9 +47,7 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Word>
 __global__ void zero_words(Word* words, std::size_t count) {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
+  let_next_kernel_start();
   const std::size_t index = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (index < count) words[index] = 0;
 }
@@ -59,23 +64,28 @@ class Launcher {
     launch_with(nullptr, kernel, grid, arguments...);
   }
 
-  // For whole 8-byte words. From sm_90 on, a programmatic dependent launch lets the kernel start,
-  // and read its input, while they are being zeroed.
+  // From sm_90 on, a programmatic dependent launch lets the kernel start before the previous ends.
   template <class Kernel, class... Arguments>
-  void zero_and_launch(void* memory, std::size_t bytes, Kernel kernel, const Grid& grid,
-                       const Arguments&... arguments) {
-    if (attributes_of(kernel).ptxVersion < 90) {
-      zero(memory, bytes);
-      return launch(kernel, grid, arguments...);
-    }
-    constexpr int threads = 256;
-    const std::size_t words = bytes / sizeof(std::uint64_t);
-    launch(zero_words<std::uint64_t>, {divide_up(words, threads), threads},
-           static_cast<std::uint64_t*>(memory), words);
+  void launch_overlapping(Kernel kernel, const Grid& grid, const Arguments&... arguments) {
     cudaLaunchAttribute overlap{};
     overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap.val.programmaticStreamSerializationAllowed = 1;
-    launch_with(&overlap, kernel, grid, arguments...);
+    launch_with(can_overlap(kernel) ? &overlap : nullptr, kernel, grid, arguments...);
+  }
+
+  // For whole 8-byte words. The kernel may start, and read its input, while they are being zeroed.
+  template <class Kernel, class... Arguments>
+  void zero_and_launch(void* memory, std::size_t bytes, Kernel kernel, const Grid& grid,
+                       const Arguments&... arguments) {
+    if (can_overlap(kernel)) {
+      constexpr int threads = 256;
+      const std::size_t words = bytes / sizeof(std::uint64_t);
+      launch(zero_words<std::uint64_t>, {divide_up(words, threads), threads},
+             static_cast<std::uint64_t*>(memory), words);
+    } else {
+      zero(memory, bytes);
+    }
+    launch_overlapping(kernel, grid, arguments...);
   }
 
   void zero(void* memory, std::size_t bytes) {
@@ -105,6 +115,11 @@ class Launcher {
 
  private:
   [[nodiscard]] bool is_well() const { return status_ == cudaSuccess; }
+
+  template <class Kernel>
+  bool can_overlap(Kernel kernel) {
+    return attributes_of(kernel).ptxVersion >= 90;
+  }
 
   template <class Kernel, class... Arguments>
   void launch_with(cudaLaunchAttribute* option, Kernel kernel, const Grid& grid,

@@ -122,7 +122,7 @@ __device__ __forceinline__ void load_and_widen(To* shared, const T* global, unsi
 }
 
 // Whether it could copy them as they are.
-template <class T>
+template <bool Waits, class T>
 __device__ __forceinline__ bool load_unchanged(T* shared, const T* global, unsigned count) {
   constexpr bool can_go_singly = sizeof(T) >= 4 && alignof(T) == sizeof(T);
   const unsigned packed = bytes_past_boundary(global) == 0 ? count - count % pack_size<T> : 0;
@@ -131,17 +131,18 @@ __device__ __forceinline__ bool load_unchanged(T* shared, const T* global, unsig
   if constexpr (can_go_singly) {
     if (packed < count) detail::start_copy<1>(shared + packed, global + packed, count - packed);
   }
-  finish_copies();
+  if constexpr (Waits) finish_copies();
   return true;
 }
 
 // `shared` is aligned to 16 bytes, and has room for whole packs. Any lane may read it afterwards.
-template <class Iterator, class To>
+// Unless it Waits, the values may still be on their way until wait_for_strips().
+template <bool Waits = true, class Iterator, class To>
 __device__ __forceinline__ void load_strip(To* shared, Iterator values, unsigned count) {
   using T = ValueOf<Iterator>;
   bool is_loaded = false;
   if constexpr (std::is_pointer_v<Iterator> && is_packable<T> && std::is_same_v<T, To>) {
-    is_loaded = detail::load_unchanged(shared, values, count);
+    is_loaded = detail::load_unchanged<Waits>(shared, values, count);
   }
   // A pack holds only two 8-byte values, so widening those by packs gains nothing.
   if constexpr (has_boundaries<Iterator> && is_packable<To> && sizeof(To) >= sizeof(T) &&
@@ -150,6 +151,11 @@ __device__ __forceinline__ void load_strip(To* shared, Iterator values, unsigned
   } else {
     if (!is_loaded) detail::load_singly(shared, values, count);
   }
+  __syncwarp();
+}
+
+__device__ inline void wait_for_strips() {
+  finish_copies();
   __syncwarp();
 }
 

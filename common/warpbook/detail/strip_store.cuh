@@ -69,12 +69,17 @@ __device__ __forceinline__ void store_in_packs(T* global, const T* shared, unsig
   if (edge < count) detail::store_one(global + edge, shared + edge, edge == 0, finish);
 }
 
+struct AlreadyFinished {
+  template <class Values>
+  __device__ void operator()(Values& /*pack*/, bool /*is_first*/) const {}
+};
+
 // `shared` is aligned to 16 bytes, and has room for whole packs.
-template <class Iterator, class T, class Finish>
+template <class Iterator, class T, class Finish = AlreadyFinished>
 __device__ __forceinline__ void store_strip(Iterator results, const T* shared, unsigned count,
-                                            Finish finish) {
+                                            Finish finish = {}) {
   bool is_stored = false;
-  if constexpr (std::is_pointer_v<Iterator> && is_packable<T>) {
+  if constexpr (std::is_same_v<Iterator, T*> && is_packable<T>) {
     is_stored = has_boundaries<Iterator> || bytes_past_boundary(results) % sizeof(T) == 0;
     if (is_stored) detail::store_in_packs(results, shared, count, finish);
   }

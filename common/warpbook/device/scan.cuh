@@ -123,7 +123,7 @@ template <class Policy = ScanPolicy, class Input, class Shape = ScanShape, class
 
 template <class Policy = ScanPolicy, class Input, class Shape = ScanShape, class Output, class Op>
 [[nodiscard]] cudaError_t exclusive_scan(Input values, Shape shape, Output results, Op op,
-                                         detail::ScanTotal<Input, Output> initial,
+                                         detail::TotalFor<Input, Output> initial,
                                          Workspace& workspace) {
   return detail::launch_plain_scan<Policy>(values, detail::ShapeFrom<Shape>(shape), results, op,
                                            &initial, workspace);
@@ -141,7 +141,7 @@ cudaError_t exclusive_scan(const T* values, ScanShape shape, Result* results, Op
 template <class Policy = ScanPolicy, class Input, class Shape = ScanShape, class Output, class Op,
           detail::UnlessPlain<Shape, Input, Output> = 0>
 [[nodiscard]] cudaError_t exclusive_scan(Input values, Shape shape, Output results, Op op,
-                                         detail::ScanTotal<Input, Output> initial, void* scratch,
+                                         detail::TotalFor<Input, Output> initial, void* scratch,
                                          std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
   return detail::launch_plain_scan<Policy>(values, detail::ShapeFrom<Shape>(shape), results, op,
                                            &initial, {scratch, scratch_bytes, stream});

@@ -1,6 +1,6 @@
 add_mutant(scan_device wrong_start ARGS --exclusive CAUGHT_BY "sums: 1000003 of 1000003"
            REPLACE "/*initial=*/0" WITH "1")
-add_mutant(test_scan_sizes swapped_steps IN common/warpbook/detail/scan/block.cuh
+add_mutant(test_scan_sizes swapped_steps IN common/warpbook/detail/scan/tree.cuh
            ARGS --filter non_commutative/around/one_wave CAUGHT_BY "results of 589823 values"
            REPLACE "__popc(steps >> step) - 1" WITH "__popc(steps) - __popc(steps >> step)")
 # The results stay right: only the operator can tell.

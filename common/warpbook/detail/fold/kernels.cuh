@@ -71,7 +71,7 @@ __global__ void __launch_bounds__(Tile::threads)
     total = fold.op(total, detail::fold_share_of_tile<Tile>(values, first, in_tile, fold));
   }
   if constexpr (FollowsZeroing) {
-    wait_for_zeroing();
+    wait_for_previous_kernel();
     if (threadIdx.x == 0) ticket = tickets->draw_once();
   }
   total = detail::fold_across_block<Tile::threads>(total, fold.op);

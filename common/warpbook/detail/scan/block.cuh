@@ -1,6 +1,7 @@
 // One block's steps in a scan. It takes a tile, a warp a strip of that, and a thread a run.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/detail/launcher.cuh"
@@ -12,8 +13,6 @@
 #include "warpbook/detail/warp.cuh"
 
 namespace warpbook::detail {
-
-inline constexpr unsigned scan_max_stages = 2;
 
 // The start of a block's dynamic shared memory. A tile for each stage follows it.
 template <int Threads, class Total>
@@ -50,26 +49,25 @@ struct CarryIn {
   }
 };
 
-// It is kept in registers, since a stage may draw anew before a slow thread is in finish().
-struct LookedBack {
-  unsigned tile;
-  unsigned totals;  // How many of earlier_totals it has.
-};
-
 // The whole block calls each method.
 template <int Threads, class Job, class Op>
 class ScanBlock {
   using Total = typename Job::Total;
 
  public:
+  static constexpr int threads = Threads;
+
+  static constexpr std::size_t shared_bytes(const ScanTiles& tiles, unsigned stages) {
+    return sizeof(Shared) + stages * sizeof(Total) * tiles.size;
+  }
+
   __device__ ScanBlock(const Job& job, std::uint64_t count, ScanNode<Total>* nodes, Op op)
       : job_(job), count_(count), nodes_(nodes), op_(op) {}
 
-  // Gives every thread the tile that thread 0 has drawn for this stage.
-  __device__ unsigned share_ticket(unsigned stage, unsigned ticket) {
-    if (threadIdx.x == 0) shared().drawn[stage] = ticket;
-    __syncthreads();
-    return shared().drawn[stage];
+  __device__ static unsigned& drawn(unsigned stage) { return shared().drawn[stage]; }
+
+  __device__ __forceinline__ void prefetch(const ScanTile& tile) const {
+    job_.input.prefetch(tile.first, tile.count);
   }
 
   // Loads the stage's tile, posts its total, and scans it as if nothing came before it.
@@ -115,19 +113,10 @@ class ScanBlock {
     run.scan(before, has_before);
   }
 
-  // Waits for what came before the stage's tile, a warp for each step back.
   __device__ __forceinline__ LookedBack look_back(unsigned stage) {
-    const ScanTree<Total> nodes = tree(shared().drawn[stage], shared().stages[stage].first_tile);
-    const unsigned steps = nodes.steps();
-#pragma unroll 1
-    for (unsigned step = own_warp(); step < scan_most_steps<Total> && steps >> step != 0;
-         step += warps) {
-      if ((steps >> step & 1U) == 0) continue;
-      const SegmentTotal<Total> total = nodes.read(step, op_);
-      if (own_lane() == 0) shared().stages[stage].earlier_totals[__popc(steps >> step) - 1] = total;
-    }
-    __syncthreads();
-    return {nodes.tile, static_cast<unsigned>(__popc(steps))};
+    typename Shared::Stage& known = shared().stages[stage];
+    return detail::look_back_into<warps>(known.earlier_totals,
+                                         tree(shared().drawn[stage], known.first_tile), op_);
   }
 
   // Stores the tile, with what came before it combined into its first segment.

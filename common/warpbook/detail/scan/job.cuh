@@ -4,9 +4,11 @@
 //          values from index `first` on. prefetch(first, count): the block may start to fetch them.
 //          value_bytes: how much it reads for each.
 // Heads    A head is a value that starts a segment, and so is combined with nothing before it.
-//          Value 0 is one. in_tile(first, size) gives an object whose places count from `first`:
+//          Value 0 is one. The whole block calls in_tile(first, size), for an object whose places
+//          count from `first`:
 //            from(place, end), after(head, end)    the next head, or anything from `end` up
 //            segment_start                         no later than the head of the value at `first`
+//            bits_from(place)                      optional: a bit for each value of that pack
 // Output   store(first, strip, count, finish): a warp takes its results from shared memory.
 //          They are complete only after finish(pack, is_first), as strip_store.cuh calls it.
 //
@@ -18,6 +20,8 @@
 #include <cstdint>
 
 namespace warpbook::detail {
+
+inline constexpr unsigned scan_max_stages = 2;
 
 struct ScanTiles {
   unsigned packs_per_thread = 0;  // Odd, so that the threads' runs start in different banks.

@@ -1,4 +1,4 @@
-// The kernel of the scan's engine.
+// The kernel of the scan's engine, and of the selection's. Block says what a tile's steps are.
 //
 // A block that waits for the tiles before its own leaves the memory bus idle. So it scans a tile by
 // itself, posts the total, and keeps the tile in shared memory while it loads the next. By the time
@@ -12,37 +12,38 @@
 
 #include "warpbook/detail/build.h"
 #include "warpbook/detail/launcher.cuh"
-#include "warpbook/detail/scan/block.cuh"
 #include "warpbook/detail/scan/job.cuh"
+#include "warpbook/detail/scan/tree.cuh"
 #include "warpbook/detail/tickets.cuh"
 
 namespace warpbook::detail {
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <int Threads, class Job, class Op>
-__global__ void __launch_bounds__(Threads)
+template <class Block, class Job, class Op>
+__global__ void __launch_bounds__(Block::threads)
     scan_tiles(const __grid_constant__ Job job, Op op, Tickets* tickets,
                ScanNode<typename Job::Total>* nodes) {
   const ScanTiles& tiles = job.tiles;
   const std::uint64_t count = job.count.read();
-  ScanBlock<Threads, Job, Op> block(job, count, nodes, op);
+  Block block(job, count, nodes, op);
   const auto draw = [&] { return threadIdx.x == 0 && tiles.most > 1 ? tickets->draw() : 0; };
   const auto next = [&](unsigned stage) { return stage + 1 == tiles.stages ? 0 : stage + 1; };
   // For a tile that some block is about to draw.
   const auto prefetch = [&](std::uint64_t index) {
-    const ScanTile tile(index, tiles.size, count);
-    job.input.prefetch(tile.first, tile.count);
+    block.prefetch(ScanTile(index, tiles.size, count));
   };
 
   if (blockIdx.x < tiles.prefetched_first) prefetch(blockIdx.x);
-  if (tiles.most > 1) wait_for_zeroing();
+  if (tiles.most > 1) wait_for_previous_kernel();
   unsigned ticket = draw();
   unsigned newest = 0;
   unsigned oldest = 0;
   unsigned held = 0;
   for (bool takes_more = true; takes_more || held > 0;) {
     if (takes_more) {
-      const std::uint64_t drawn = block.share_ticket(newest, ticket);
+      if (threadIdx.x == 0) Block::drawn(newest) = ticket;
+      __syncthreads();
+      const std::uint64_t drawn = Block::drawn(newest);
       takes_more = drawn * tiles.size < count;
       if (takes_more) {
         if (tiles.prefetch_lead > 0) prefetch(drawn + tiles.prefetch_lead);

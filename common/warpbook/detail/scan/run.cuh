@@ -18,6 +18,11 @@ inline constexpr bool takes_padding =
     (std::is_same_v<Op, Sum> || std::is_same_v<Op, Min> || std::is_same_v<Op, Max> ||
      std::is_same_v<Op, cuda::std::plus<>> || std::is_same_v<Op, cuda::std::plus<Total>>);
 
+template <class TileHeads, class = void>
+inline constexpr bool has_bits = false;
+template <class TileHeads>
+inline constexpr bool has_bits<TileHeads, std::void_t<decltype(&TileHeads::bits_from)>> = true;
+
 // A whole warp constructs its runs together. An exclusive scan combines `initial` into each head,
 // so every total holds it too. The input's end counts as a head, which keeps what lies past it from
 // the operator.
@@ -133,12 +138,14 @@ class ScanRun {
 #pragma unroll 1
     for (unsigned first = 0; first < count_; first += Packed::size, ++source) {
       Packed pack = *source;
+      unsigned bits = 0;
+      if constexpr (has_bits<TileHeads>) bits = heads_.bits_from(start_ + first);
 #pragma unroll
       for (unsigned i = 0; i < Packed::size; ++i) {
-        const bool is_head = first + i == next_head;
+        const bool is_head = has_bits<TileHeads> ? (bits >> i & 1U) != 0 : first + i == next_head;
         const bool exists = first + i < count_;
         const bool continues = exists && !is_head && (i > 0 || first > 0 || has_total);
-        if (is_head) next_head = head_after(next_head);
+        if (is_head && !has_bits<TileHeads>) next_head = head_after(next_head);
         Total value = pack.values[i];
         if (continues || (exists && is_head && job_.is_exclusive)) {
           value = op_(is_head ? job_.initial : total, value);

@@ -9,8 +9,7 @@
 #include "warpbook/detail/launcher.cuh"
 #include "warpbook/detail/pack.cuh"
 #include "warpbook/detail/scan/block.cuh"
-#include "warpbook/detail/scratch.h"
-#include "warpbook/detail/tickets.cuh"
+#include "warpbook/detail/scan/grid.cuh"
 
 namespace warpbook::detail {
 
@@ -18,12 +17,18 @@ template <class T>
 inline constexpr bool is_scannable =
     is_plain_data<T> && std::is_default_constructible_v<T> && sizeof(T) <= 128;
 
-// The scratch: tickets, then the tree.
-inline constexpr ScratchPart scan_tickets{0, sizeof(Tickets)};
+template <class T>
+constexpr void require_scannable() {
+  static_assert(
+      is_scannable<T>,
+      "A scan's values are trivially copyable, default constructible, and of at most 128 bytes.");
+}
 
-template <class Result>
-constexpr ScratchPart scan_nodes(std::uint64_t tiles) {
-  return scan_tickets.then(scan_tree_nodes(tiles) * sizeof(ScanNode<Result>));
+// The greatest odd number of packs that fits in so many bytes, or else 1. Runs of an odd length
+// start in different banks of shared memory.
+template <class T>
+constexpr unsigned odd_packs_in(std::size_t bytes) {
+  return (std::max<unsigned>(bytes / sizeof(Pack<T>), 1) - 1) | 1U;
 }
 
 // It depends on no property of the GPU, so neither does the order in which floats are added.
@@ -39,20 +44,16 @@ struct ScanTiling {
 
   static constexpr std::uint64_t least_tile_size = Policy::block_threads * pack_size<Result>;
 
-  // The greatest odd number of packs that fits in so many bytes, or else 1.
-  static constexpr unsigned packs_in(std::size_t bytes) {
-    return (std::max<unsigned>(bytes / sizeof(Pack<Result>), 1) - 1) | 1U;
-  }
-  static constexpr unsigned max_packs = packs_in(Policy::bytes_per_thread);
+  static constexpr unsigned max_packs = odd_packs_in<Result>(Policy::bytes_per_thread);
 
   // A block that takes only one tile may fill the room of all its stages with it. It must fit in
   // the 64 KiB of sm_75, and a run of more than 64 floats could exceed the stated rounding error.
   static constexpr std::size_t room_for_tile =
       (std::size_t{64} << 10U) - sizeof(ScanShared<Policy::block_threads, Result>);
   static constexpr unsigned one_wave_packs =
-      std::max(max_packs, packs_in(std::min<std::size_t>({Policy::stages * Policy::bytes_per_thread,
-                                                          room_for_tile / Policy::block_threads,
-                                                          64 * sizeof(Result)})));
+      std::max(max_packs, odd_packs_in<Result>(std::min<std::size_t>(
+                              {Policy::stages * Policy::bytes_per_thread,
+                               room_for_tile / Policy::block_threads, 64 * sizeof(Result)})));
 
   // few_tiles stands for a GPU's multiprocessors. Each can hold so many blocks, and so many bytes
   // of their tiles.

@@ -116,4 +116,26 @@ struct ScanTree {
   }
 };
 
+// It is kept in registers, since a stage may draw anew before a slow thread is in finish().
+struct LookedBack {
+  unsigned tile;
+  unsigned totals;  // How many of `earlier` it has.
+};
+
+// The whole block waits for what came before a tile, a warp for each step back. It leaves the
+// steps' totals in `earlier`, in shared memory, the earliest first.
+template <unsigned Warps, class T, class Op>
+__device__ __forceinline__ LookedBack look_back_into(SegmentTotal<T>* earlier,
+                                                     const ScanTree<T>& tree, Op op) {
+  const unsigned steps = tree.steps();
+#pragma unroll 1
+  for (unsigned step = own_warp(); step < scan_most_steps<T> && steps >> step != 0; step += Warps) {
+    if ((steps >> step & 1U) == 0) continue;
+    const SegmentTotal<T> total = tree.read(step, op);
+    if (own_lane() == 0) earlier[__popc(steps >> step) - 1] = total;
+  }
+  __syncthreads();
+  return {tree.tile, static_cast<unsigned>(__popc(steps))};
+}
+
 }  // namespace warpbook::detail

@@ -4,13 +4,13 @@
 #include <cuda_runtime.h>
 
 #include <cstdint>
-#include <cuda/std/functional>
 #include <type_traits>
 
 #include "warpbook/detail/build.h"
 #include "warpbook/detail/convert.cuh"
 #include "warpbook/detail/count.cuh"
 #include "warpbook/detail/fold/launch.cuh"
+#include "warpbook/detail/identity.cuh"
 #include "warpbook/device/detail/reduce/narrow_integers.cuh"
 
 namespace warpbook::detail {
@@ -40,31 +40,6 @@ struct ReduceFold {
 
   __device__ void finish(const Result& total) const { *result = total; }
 };
-
-template <class Op, class Result, class = void>
-inline constexpr bool knows_identity = false;
-template <class Op, class Result>
-inline constexpr bool
-    knows_identity<Op, Result, std::void_t<decltype(Op::template identity<Result>())>> = true;
-
-// Derived types too, as Thrust's operators are in some versions.
-template <template <class> class Standard, class Op, class Result>
-inline constexpr bool is_standard =
-    std::is_base_of_v<Standard<void>, Op> || std::is_base_of_v<Standard<Result>, Op>;
-
-template <class Result, class Op>
-Result identity_of() {
-  if constexpr (knows_identity<Op, Result>) {
-    return Op::template identity<Result>();
-  } else if constexpr (is_standard<cuda::std::multiplies, Op, Result>) {
-    return detail::convert<Result>(1);
-  } else {
-    static_assert(is_standard<cuda::std::plus, Op, Result>,
-                  "warpbook::reduce does not know this operator's identity: pass an identity after "
-                  "the operator, or use warpbook::Sum, Min or Max.");
-    return Result{};
-  }
-}
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 

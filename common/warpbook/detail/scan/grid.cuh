@@ -1,0 +1,77 @@
+// Chooses the grid for tiles that look back, lays out their scratch, and enqueues them.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/pack.cuh"
+#include "warpbook/detail/scan/kernel.cuh"
+#include "warpbook/detail/scratch.h"
+#include "warpbook/detail/tickets.cuh"
+
+namespace warpbook::detail {
+
+// The scratch: tickets, then the tree.
+inline constexpr ScratchPart scan_tickets{0, sizeof(Tickets)};
+
+template <class Result>
+constexpr ScratchPart scan_nodes(std::uint64_t tiles) {
+  return scan_tickets.then(scan_tree_nodes(tiles) * sizeof(ScanNode<Result>));
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+// The job's tiles have their size, and the scratch is prepared. Up to `few_tiles` surely run at
+// once. `value_bytes` is how much is read for each value.
+template <class Policy, class Block, class Job, class Op>
+cudaError_t launch_tiles(Job job, Op op, std::uint64_t few_tiles, std::size_t value_bytes,
+                         const Scratch& scratch) {
+  using Total = typename Job::Total;
+  const std::uint64_t tiles =
+      std::max<std::uint64_t>(divide_up(job.count.bound, job.tiles.size), 1);
+  job.tiles.most = static_cast<unsigned>(tiles);
+  job.tiles.is_flat = tiles <= scan_most_flat_tiles<Total>;
+  // Memory is idle while the scratch is zeroed and the first tickets are drawn. Fetching more than
+  // fits in that time would delay the tickets.
+  constexpr std::size_t idle_bytes = std::size_t{3} << 20U;
+  job.tiles.prefetched_first = tiles > 1 ? idle_bytes / value_bytes / job.tiles.size : 0;
+  job.tiles.prefetch_lead = tiles >= Policy::many_tiles ? Policy::prefetch_lead : 0;
+
+  constexpr int threads = Block::threads;
+  const auto kernel = scan_tiles<Block, Job, Op>;
+  Launcher launcher(scratch.stream());
+  const auto resident_blocks = [&](unsigned stages) {
+    return launcher.resident_blocks(kernel, threads, Block::shared_bytes(job.tiles, stages));
+  };
+
+  // A block for each tile, if all can run at once, or if this GPU has no room for a second stage.
+  std::uint64_t blocks = tiles;
+  if (Policy::stages > 1 && tiles > few_tiles && tiles > resident_blocks(1)) {
+    if (const std::uint64_t resident = resident_blocks(Policy::stages); resident > 0) {
+      job.tiles.stages = Policy::stages;
+      blocks = resident;
+    }
+  }
+
+  const ScratchPart tree = scan_nodes<Total>(tiles);
+  const Grid grid{blocks, threads, Block::shared_bytes(job.tiles, job.tiles.stages)};
+  auto* const tickets = scan_tickets.in<Tickets>(scratch.memory());
+  // The nodes must be aligned to 16 bytes, and scratch only to 8. So they may start 8 bytes early,
+  // in the tickets' cache line.
+  auto* const nodes = reinterpret_cast<ScanNode<Total>*>(tree.in<char>(scratch.memory()) -
+                                                         bytes_past_boundary(scratch.memory()));
+  if (tiles == 1) {
+    launcher.launch(kernel, grid, job, op, tickets, nodes);
+  } else {
+    launcher.zero_and_launch(scratch.memory(), tree.end(), kernel, grid, job, op, tickets, nodes);
+  }
+  return launcher.status();
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook::detail

@@ -1,0 +1,79 @@
+// The second kernel: a thread for each tile finishes the segment that ends there and started in an
+// earlier one. The parts are grouped by their tiles alone, so floats round the same way every time.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/iterators.cuh"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/device/detail/segmented_reduce/tile.cuh"
+#include "warpbook/device/detail/segmented_reduce/tile_scan.cuh"
+
+namespace warpbook::detail::segmented_reduce {
+
+inline constexpr int join_threads = 256;
+
+template <class Total>
+struct JoinShared {
+  Total parts[join_threads];
+  unsigned earliest_tile;
+};
+
+// A thread's share, in order, of the parts from `begin` up to `end`.
+template <class Total, class Op>
+__device__ __forceinline__ Total share_of_parts(const Total* parts, unsigned begin, unsigned end,
+                                                Op op, Total total) {
+  const unsigned share = (end - begin + join_threads - 1) / join_threads;
+  const unsigned first = begin + threadIdx.x * share;
+  const unsigned last = min(first + share, end);
+  constexpr int loads = sizeof(Total) <= 16 ? 8 : 1;
+#pragma unroll loads
+  for (unsigned i = first; i < last; ++i) total = op(total, parts[i]);
+  return total;
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Output, class Op, class Total>
+__global__ void __launch_bounds__(join_threads)
+    join_tiles(Carries<Total> carries, unsigned tiles, Output results, Op op, Total identity) {
+  auto& shared = dynamic_shared<JoinShared<Total>>();
+  const unsigned group = blockIdx.x * join_threads;
+  const unsigned tile = group + threadIdx.x;
+  if (threadIdx.x == 0) shared.earliest_tile = group;
+  __syncthreads();
+  wait_for_previous_kernel();
+
+  FirstSegment<Total> first{0, tile, true, identity};
+  if (tile < tiles) first = carries.firsts[tile];
+  shared.parts[threadIdx.x] = tile < tiles ? carries.open_parts[tile] : identity;
+  if (first.first_tile < group) atomicMin(&shared.earliest_tile, first.first_tile);
+  segmented_reduce::scan_runs<1>(shared.parts, first.ends_here ? 1 : 0, op);
+  __syncthreads();
+
+  Total total = first.part;
+  const unsigned head = max(first.first_tile, group) - group;
+  if (head < threadIdx.x) {
+    total = op(segmented_reduce::total_between<1>(shared.parts, head, threadIdx.x, op), total);
+  }
+
+  // Only one segment can have started before this group of tiles, so the whole block serves it.
+  if (shared.earliest_tile < group) {
+    const Total share = segmented_reduce::share_of_parts(carries.open_parts, shared.earliest_tile,
+                                                         group, op, identity);
+    __syncthreads();
+    shared.parts[threadIdx.x] = share;
+    segmented_reduce::scan_runs<1>(shared.parts, 0, op);
+    __syncthreads();
+    if (first.first_tile < group) {
+      total = op(segmented_reduce::total_between<1>(shared.parts, 0, join_threads, op), total);
+    }
+  }
+  if (first.first_tile < tile) *detail::advanced(results, first.index) = total;
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook::detail::segmented_reduce

@@ -1,0 +1,58 @@
+// The segmented scans as jobs for the scan's engine.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <type_traits>
+
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/count.cuh"
+#include "warpbook/detail/iterators.cuh"
+#include "warpbook/detail/scan/launch.cuh"
+#include "warpbook/detail/scan/parts.cuh"
+#include "warpbook/device/detail/segmented_scan/ragged_parts.cuh"
+#include "warpbook/segments.h"
+
+namespace warpbook::detail::segmented_scan {
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+// With no `initial`, the scan is inclusive.
+template <class Policy, class Input, class Offset, class Output, class Op, class Total>
+cudaError_t launch_ragged(Input values, const RaggedSegments<Offset>& segments, Output results,
+                          Op op, const Total* initial, Scratch scratch) {
+  detail::require_scannable<ValueOf<Input>>();
+  using Tiling = ScanTiling<Policy, Total>;
+  using Heads = RaggedHeads<Policy::block_threads, Tiling::one_wave_packs * Tiling::least_tile_size,
+                            Input, Offset>;
+  if (segments.segment_bound() == 0) return cudaSuccess;
+  const OffsetsView<Offset> offsets(segments);
+  const std::uint64_t bound = segments.item_bound();
+  const ScanJob<Total, ReadItems<Input, Offset>, Heads, WriteItems<Output, Offset>,
+                ItemCount<Offset>>
+      job{{{values}, offsets}, {{values}, offsets}, {{results}, offsets},
+          {bound, offsets},    initial != nullptr,  initial != nullptr ? *initial : Total{}};
+  const Span written = detail::span_of(results, bound);
+  return detail::launch_scan<Policy>(job, op,
+                                     {detail::span_of(values, bound).unless_same_as(written),
+                                      offsets.span(), offsets.count_span()},
+                                     {written}, scratch);
+}
+
+template <class Policy, class Input, class Segments, class Output, class Op,
+          class Total = TotalFor<Input, Output>>
+cudaError_t launch(Input values, const Segments& segments, Output results, Op op,
+                   const std::remove_cv_t<Total>* initial, Scratch scratch) {
+  if constexpr (!detail::require_segments<Segments>()) {
+    return cudaErrorInvalidValue;
+  } else if constexpr (std::is_same_v<Segments, EqualRows>) {
+    return detail::launch_equal_scan<Policy>(values, CountOnHost{segments.item_bound()},
+                                             segments.length(), results, op, initial, scratch);
+  } else {
+    return segmented_scan::launch_ragged<Policy, ReadOnly<Input>>(values, segments, results, op,
+                                                                  initial, scratch);
+  }
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook::detail::segmented_scan

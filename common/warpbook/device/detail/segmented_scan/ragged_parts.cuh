@@ -1,0 +1,131 @@
+// The count, the input, the heads and the output of a ragged scan, as detail/scan/job.cuh describes
+// them. The engine counts from 0, and the segments start at their first offset.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "warpbook/detail/head_bits.cuh"
+#include "warpbook/detail/offset_search.cuh"
+#include "warpbook/detail/offsets.cuh"
+#include "warpbook/detail/scan/parts.cuh"
+
+namespace warpbook::detail::segmented_scan {
+
+template <class Offset>
+struct ItemCount {
+  std::uint64_t bound;
+  OffsetsView<Offset> offsets;
+
+  [[nodiscard]] __device__ std::uint64_t read() const {
+    const ItemRange items = offsets.items();
+    return items.end - items.begin;
+  }
+};
+
+template <class Iterator, class Offset>
+struct ReadItems {
+  static constexpr std::size_t value_bytes = ReadFrom<Iterator>::value_bytes;
+
+  ReadFrom<Iterator> array;
+  OffsetsView<Offset> offsets;
+
+  template <class Total>
+  __device__ __forceinline__ void load(Total* strip, std::uint64_t first, unsigned count) const {
+    array.load(strip, offsets[0] + first, count);
+  }
+
+  __device__ __forceinline__ void prefetch(std::uint64_t first, unsigned count) const {
+    if (count > 0) array.prefetch(offsets[0] + first, count);
+  }
+};
+
+template <class Iterator, class Offset>
+struct WriteItems {
+  WriteTo<Iterator> array;
+  OffsetsView<Offset> offsets;
+
+  template <class Total, class Finish>
+  __device__ __forceinline__ void store(std::uint64_t first, const Total* strip, unsigned count,
+                                        Finish finish) const {
+    array.store(offsets[0] + first, strip, count, finish);
+  }
+};
+
+// A tile searches the offsets for its own, and marks them.
+template <int Threads, unsigned MostPlaces, class Iterator, class Offset>
+struct RaggedHeads {
+  using Bits = HeadBits<Threads, MostPlaces>;
+
+  struct InTile {
+    const Bits* heads;
+    std::uint64_t segment_start;
+
+    [[nodiscard]] __device__ unsigned bits_from(unsigned place) const {
+      return heads->words[place / 32] >> place % 32;
+    }
+
+    [[nodiscard]] __device__ unsigned from(unsigned place, unsigned end) const {
+      for (; place < end; place = place / 32 * 32 + 32) {
+        if (const unsigned bits = bits_from(place); bits != 0) return place + __ffs(bits) - 1;
+      }
+      return end;
+    }
+
+    [[nodiscard]] __device__ unsigned after(unsigned head, unsigned end) const {
+      return from(head + 1, end);
+    }
+  };
+
+  ReadFrom<Iterator> array;
+  OffsetsView<Offset> offsets;
+
+  [[nodiscard]] __device__ __forceinline__ InTile in_tile(std::uint64_t first,
+                                                          unsigned size) const {
+    __shared__ Bits heads;
+    __shared__ OffsetPair found;
+    const OffsetSearch<Threads, 0, Offset> search(offsets, first + size / 2);
+    const ItemRange items = offsets.items();
+    const std::uint64_t origin = items.begin + first;
+    const auto count = static_cast<unsigned>(min(items.end - origin, std::uint64_t{size}));
+#ifndef NO_OWN_PREFETCH
+    array.prefetch(origin, count);  // The values travel while the block searches.
+#endif
+    heads.clear();
+    const OffsetPair past = search.first_past(origin, origin + count - 1, found);
+
+    const std::uint64_t low = past.indices[0] - 1;
+    const std::uint64_t high = max(past.indices[1], past.indices[0]);
+    const std::uint64_t start = max(min(offsets[low], origin), items.begin);
+    if (high - low <= std::uint64_t{most_offsets_per_item} * size) {
+      heads.mark(offsets, low, high - low, origin, count);
+    } else {
+      mark_by_search(heads, low, high, origin, count);
+    }
+    __syncthreads();
+    return {&heads, start - items.begin};
+  }
+
+ private:
+  // Past this many, most are of empty segments, and reading them all would take longer than a
+  // search for each item.
+  static constexpr unsigned most_offsets_per_item = 16;
+
+  __device__ __forceinline__ void mark_by_search(Bits& heads, std::uint64_t low, std::uint64_t high,
+                                                 std::uint64_t origin, unsigned count) const {
+#pragma unroll 1
+    for (unsigned place = threadIdx.x; place < count; place += Threads) {
+      std::uint64_t last_within = low;
+      for (std::uint64_t left = high - low; left > 1; left -= left / 2) {
+        if (offsets[last_within + left / 2] <= origin + place) last_within += left / 2;
+      }
+      if (offsets[last_within] == origin + place) {
+        atomicOr(&heads.words[place / 32], 1U << place % 32);
+      }
+    }
+  }
+};
+
+}  // namespace warpbook::detail::segmented_scan
