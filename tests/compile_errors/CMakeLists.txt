@@ -18,6 +18,13 @@ expect_compile_error(fft_signals FFT "4096,3" "at most 8192 values in all")
 expect_compile_error(reduce_identity REDUCE "1,result,cuda::std::bit_or<>{}" "pass an identity after the operator")
 expect_compile_error(reduce_count REDUCE "result,result,warpbook::Sum{}" "pass warpbook::DeviceCount(pointer, bound)")
 expect_compile_error(scan_result SCAN "std::array<char,129>" "of at most 128 bytes")
+expect_compile_error(segments_kind SEGMENTS "5" "Give the segments as warpbook::EqualRows(rows, length)")
+expect_compile_error(segments_offsets SEGMENTS "warpbook::RaggedSegments<short>(narrow,1,1)"
+                     "Offsets are integers of 32 or 64 bits")
+expect_compile_error(runs_count RUNS "unique(keys,1,keys,narrow,workspace)"
+                     "is written to an integer of 32 or 64 bits")
+expect_compile_error(runs_size RUNS "reduce_by_key(keys,large,1,keys,large,keys,warpbook::Sum{},workspace)"
+                     "together have at most 128 bytes")
 
 function(expect_bad_log name format arguments message)
   expect_compile_error(log_${name} LOG "\\\"${format}\\\"${arguments}" "${message}")

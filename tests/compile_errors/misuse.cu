@@ -24,6 +24,19 @@ cudaError_t misuse(const int* values, int* result, warpbook::Workspace& workspac
 
 #include "warpbook/device/scan.cuh"
 const auto bytes = warpbook::scan_scratch_bytes<SCAN>(1);
+#elif defined(SEGMENTS)
+#include "warpbook/device/segmented_reduce.cuh"
+cudaError_t misuse(int* values, const short* narrow, warpbook::Workspace& workspace) {
+  return warpbook::segmented_reduce(values, SEGMENTS, values, warpbook::Sum{}, workspace);
+}
+#elif defined(RUNS)
+#include <array>
+
+#include "warpbook/device/runs.cuh"
+cudaError_t misuse(int* keys, std::array<int, 32>* large, short* narrow,
+                   warpbook::Workspace& workspace) {
+  return warpbook::RUNS;
+}
 #elif defined(LOG)
 #include "warpbook/log.cuh"
 __global__ void misuse(warpbook::Log log, int* pointer, int narrow, long long wide, float real) {

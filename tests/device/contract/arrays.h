@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,16 +26,23 @@ class Arrays {
       : subject_(subject),
         bound_(bound),
         output_items_(subject.traits.has_one_result ? 1 : bound),
+        inputs_in_place_(layout.in_place ? subject.traits.inputs_in_place() : 0),
         scratch_(support::guarded_scratch(takes_scratch() ? subject.scratch_bytes(bound) : 0)) {
     subject.prepare();
     scratch_.fill_bytes(subject.traits.needs_zeroed_scratch ? 0 : 0xFF);
-    for (int i = 0; i < subject.traits.inputs && !layout.in_place; ++i) {
+    for (int i = inputs_in_place_; i < subject.traits.inputs; ++i) {
       inputs_.emplace_back(bound * subject.input.bytes, layout.offset * subject.input.alignment,
                            not_input);
     }
     for (int i = 0; i < subject.traits.outputs; ++i) {
       outputs_.emplace_back(output_items_ * subject.output.bytes,
                             3 * layout.offset * subject.output.alignment, unwritten);
+    }
+    if (const std::size_t bytes = subject.offset_bytes; bytes > 0) {
+      offsets_.emplace((bound + 1) * bytes, layout.offset * bytes, not_input);
+    }
+    if (const std::size_t bytes = subject.result_count_bytes; bytes > 0) {
+      result_count_.emplace(bytes, layout.offset * bytes, unwritten);
     }
   }
 
@@ -46,6 +54,11 @@ class Arrays {
     job_ = job;
     for (const auto& input : inputs_) input.fill_bytes(not_input);
     for (const auto& output : outputs_) output.fill_bytes(unwritten);
+    if (result_count_) result_count_->fill_bytes(unwritten);
+    if (offsets_) {
+      offsets_->fill_bytes(not_input);
+      subject_.fill_offsets(offsets_->data(), job);
+    }
     const Call arrays = call();
     for (int i = 0; i < subject_.traits.inputs; ++i) subject_.fill(arrays.inputs[i], i, job);
     support::finish_kernels();
@@ -54,6 +67,8 @@ class Arrays {
   Call call(Form form = Form::own_scratch) {
     Call call{{},
               {},
+              offsets_ ? offsets_->data() : nullptr,
+              result_count_ ? result_count_->data() : nullptr,
               bound_,
               {},
               scratch_.data(),
@@ -62,7 +77,7 @@ class Arrays {
               form == Form::workspace ? &workspace_ : nullptr};
     for (const auto& input : inputs_) call.inputs.push_back(input.data());
     for (const auto& output : outputs_) call.outputs.push_back(output.data());
-    call.inputs.resize(subject_.traits.inputs, call.outputs.front());
+    call.inputs.insert(call.inputs.begin(), inputs_in_place_, call.outputs.front());
     return call;
   }
 
@@ -71,11 +86,20 @@ class Arrays {
     support::finish_kernels();
     const std::string of = test_util::concat(" of ", job_.count, " items ", how);
     for (int i = 0; i < subject_.traits.outputs; ++i) {
+      const bool held_input = i == 0 && inputs_in_place_ > 0;
       test_util::expect_equal<std::uint64_t>(
           "wrong results" + of,
-          subject_.count_wrong(outputs_[i].data(), i, job_, output_items_, unwritten), 0);
+          subject_.count_wrong(outputs_[i].data(), i, job_, output_items_, held_input, unwritten),
+          0);
       outputs_[i].expect_guards_unchanged("the results" + of);
     }
+    if (result_count_) {
+      std::uint64_t found = 0;  // Little-endian, so a 32-bit count fills the low half.
+      result_count_->copy_to(&found);
+      test_util::expect_equal("the number of results" + of, found, subject_.results(job_, 0));
+      result_count_->expect_guards_unchanged("the number of results" + of);
+    }
+    if (offsets_) offsets_->expect_guards_unchanged("the offsets" + of);
     for (const auto& input : inputs_) input.expect_guards_unchanged("the input" + of);
     scratch_.expect_guards_unchanged("the scratch" + of);
     if (subject_.traits.needs_zeroed_scratch) {
@@ -86,6 +110,7 @@ class Arrays {
   void expect_no_results() const {
     support::finish_kernels();
     for (const auto& output : outputs_) expect_filled("the untouched results", output, unwritten);
+    if (result_count_) expect_filled("the untouched number", *result_count_, unwritten);
   }
 
  private:
@@ -102,9 +127,12 @@ class Arrays {
   const Subject& subject_;
   std::uint64_t bound_;
   std::uint64_t output_items_;
+  int inputs_in_place_;
   Job job_{};
   std::vector<support::GuardedBytes> inputs_;
   std::vector<support::GuardedBytes> outputs_;
+  std::optional<support::GuardedBytes> offsets_;
+  std::optional<support::GuardedBytes> result_count_;
   support::GuardedBytes scratch_;
   test_util::Stream stream_;
   warpbook::Workspace workspace_{stream_};

@@ -153,7 +153,7 @@ void check_older_error(const Subject& subject, std::uint64_t seed) {
 void check_past_32_bits(const Subject& subject, const Job& job) {
   const Traits& traits = subject.traits;
   const std::size_t item_bytes =
-      (traits.works_in_place ? 0 : traits.inputs * subject.input.bytes) +
+      (traits.inputs - traits.inputs_in_place()) * subject.input.bytes + subject.offset_bytes +
       (traits.has_one_result ? 0 : traits.outputs * subject.output.bytes);
   const bool takes_scratch = subject.scratch_bytes != nullptr;
   support::require_free_memory(job.count * item_bytes +
@@ -163,7 +163,7 @@ void check_past_32_bits(const Subject& subject, const Job& job) {
   arrays.load(job);
   WARPBOOK_CHECK(subject.enqueue(call));
   arrays.verify("counted on the host");
-  if (!takes_scratch) return;
+  if (!subject.takes_device_count) return;
 
   const DeviceBuffer<std::uint64_t> count(std::vector<std::uint64_t>{job.count - 99});
   call.device_count.emplace(count.data(), job.count);
@@ -186,7 +186,7 @@ void add_cases(support::Suite& suite, const std::string& name, const Subject& su
         [=](const Subject& of, std::uint64_t seed) { check_guarded(of, {count, seed}); });
     add(concat("graph/", count), count,
         [=](const Subject& of, std::uint64_t seed) { check_graph(of, {count, seed}); });
-    if (subject.scratch_bytes == nullptr) continue;
+    if (!subject.takes_device_count) continue;
     add(concat("device_count/", count), count, [=](const Subject& of, std::uint64_t seed) {
       check_device_count<std::int32_t>(of, count, Form::own_scratch, seed);
       check_device_count<std::uint64_t>(of, count, Form::workspace, seed);

@@ -48,7 +48,7 @@ inline void check_refusals(const Subject& subject, Form form, std::uint64_t seed
     for (int in = 0; in < subject.traits.inputs; ++in) {
       expect_refused("an output at an input's end",
                      [&](Call& call) { call.outputs[out] = last_input(in); });
-      if (subject.traits.works_in_place) continue;
+      if (out == 0 && in < subject.traits.inputs_in_place()) continue;
       expect_refused("an output in place",
                      [&](Call& call) { call.outputs[out] = call.inputs[in]; });
     }
@@ -57,12 +57,41 @@ inline void check_refusals(const Subject& subject, Form form, std::uint64_t seed
                      [&](Call& call) { call.outputs[out] = call.outputs[0]; });
     }
   }
+  if (const std::size_t bytes = subject.offset_bytes; bytes > 0) {
+    expect_refused("null offsets", [](Call& call) { call.offsets = nullptr; });
+    expect_refused("misaligned offsets",
+                   [&](Call& call) { call.offsets = shifted(call.offsets, bytes / 2); });
+    expect_refused("an output at the last offset",
+                   [&](Call& call) { call.outputs[0] = shifted(call.offsets, count * bytes); });
+    if (form == Form::own_scratch) {
+      expect_refused("scratch in the offsets", [](Call& call) { call.scratch = call.offsets; });
+    }
+  }
+  if (const std::size_t bytes = subject.result_count_bytes; bytes > 0) {
+    const auto number_at = [](void* place) {
+      return [=](Call& call) { call.result_count = place; };
+    };
+    expect_refused("a null number", number_at(nullptr));
+    expect_refused("a misaligned number", number_at(shifted(good.result_count, bytes / 2)));
+    for (int in = 0; in < subject.traits.inputs; ++in) {
+      expect_refused("a number at an input's end", number_at(last_input(in)));
+    }
+    for (void* const output : good.outputs) {
+      expect_refused("a number in an output", number_at(output));
+    }
+    expect_refused("a number that is the count", [](Call& call) {
+      call.device_count.emplace(static_cast<const int*>(call.result_count), std::uint64_t{count});
+    });
+    if (form == Form::own_scratch) {
+      expect_refused("a number in the scratch", number_at(good.scratch));
+    }
+  }
   expect_refused("a count of -1", [](Call& call) { call.count = ~std::uint64_t{0}; });
   if (subject.traits.refuses_no_items) {
     expect_refused("no items", [](Call& call) { call.count = 0; });
   }
 
-  if (arrays.takes_scratch()) {
+  if (subject.takes_device_count) {
     const auto count_at = [](void* place) {
       return [=](Call& call) {
         call.device_count.emplace(static_cast<const int*>(place), std::uint64_t{count});
@@ -71,15 +100,15 @@ inline void check_refusals(const Subject& subject, Form form, std::uint64_t seed
     expect_refused("a null count", count_at(nullptr));
     expect_refused("a misaligned count", count_at(shifted(good.inputs[0], 2)));
     expect_refused("a count in the output", count_at(good.outputs[0]));
-    if (form == Form::own_scratch) {
-      expect_refused("a count in the scratch", count_at(good.scratch));
-      expect_refused("null scratch", [](Call& call) { call.scratch = nullptr; });
-      expect_refused("short scratch", [](Call& call) { --call.scratch_bytes; });
-      expect_refused("misaligned scratch",
-                     [&](Call& call) { call.scratch = shifted(call.scratch, 4); });
-      expect_refused("scratch in an input", [&](Call& call) { call.scratch = last_input(0); });
-      expect_refused("scratch in an output", [](Call& call) { call.scratch = call.outputs[0]; });
-    }
+    if (form == Form::own_scratch) expect_refused("a count in the scratch", count_at(good.scratch));
+  }
+  if (arrays.takes_scratch() && form == Form::own_scratch) {
+    expect_refused("null scratch", [](Call& call) { call.scratch = nullptr; });
+    expect_refused("short scratch", [](Call& call) { --call.scratch_bytes; });
+    expect_refused("misaligned scratch",
+                   [&](Call& call) { call.scratch = shifted(call.scratch, 4); });
+    expect_refused("scratch in an input", [&](Call& call) { call.scratch = last_input(0); });
+    expect_refused("scratch in an output", [](Call& call) { call.scratch = call.outputs[0]; });
   }
   arrays.expect_no_results();
   WARPBOOK_CHECK(subject.enqueue(good));

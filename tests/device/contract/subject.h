@@ -25,6 +25,8 @@ struct Job {
 struct Call {
   std::vector<void*> inputs;
   std::vector<void*> outputs;
+  void* offsets;       // One more than the count, if the primitive takes them.
+  void* result_count;  // Where it writes the first output's length, if it does.
   std::uint64_t count;
   std::optional<warpbook::DeviceCount> device_count;  // If there is one, it replaces `count`.
   void* scratch;
@@ -37,12 +39,17 @@ struct Call {
 struct Traits {
   int inputs = 1;  // How many arrays.
   int outputs = 1;
-  bool has_one_result = false;  // Or else one for each input item.
+  bool has_one_result = false;  // Or else at most one for each input item.
   bool needs_zeroed_scratch = false;
-  bool works_in_place = false;  // The output may be exactly every input.
+  bool works_in_place = false;  // The first output may be exactly every input,
+  int inputs_kept_apart = 0;    // except the last so many.
   bool refuses_no_items = false;
   std::vector<std::uint64_t> counts;     // One for each path that it can take, ascending.
   std::uint64_t count_past_32_bits = 0;  // 0 to leave that to another subject of the program.
+
+  [[nodiscard]] int inputs_in_place() const {
+    return works_in_place ? inputs - inputs_kept_apart : 0;
+  }
 };
 
 struct ItemType {
@@ -54,14 +61,20 @@ struct Subject {
   Traits traits;
   ItemType input;
   ItemType output;
-  // Null for a primitive that takes no scratch, and so no workspace and no count on the device.
+  std::size_t offset_bytes;  // These two are 0 if it has none.
+  std::size_t result_count_bytes;
+  bool takes_device_count;
+  // Null for a primitive that takes no scratch, and so no workspace.
   std::size_t (*scratch_bytes)(std::uint64_t count);
   void (*prepare)();
   cudaError_t (*enqueue)(const Call&);
   void (*fill)(void* input, int array, const Job&);
-  // Of `items`. Those past the job's results must still hold `unwritten` in each byte.
+  void (*fill_offsets)(void* offsets, const Job&);
+  std::uint64_t (*results)(Job, int array);
+  // Of `items`. Those past the job's results must still hold the input, if it was there, or else
+  // `unwritten` in each byte.
   std::uint64_t (*count_wrong)(const void* output, int array, const Job&, std::uint64_t items,
-                               std::uint8_t unwritten);
+                               bool held_input, std::uint8_t unwritten);
 };
 
 // Adds the whole contract, as cases whose names start with `name`.

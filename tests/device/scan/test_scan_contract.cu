@@ -9,6 +9,7 @@
 #include "reference/scan.h"
 #include "support/refusal.h"
 #include "support/rough_values.h"
+#include "support/same_bits.cuh"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/device/scan.cuh"
@@ -47,57 +48,14 @@ void expect_sums(const std::vector<float>& sums, const std::vector<float>& value
                          reference::running_error_bounds(values, length, false, 50));
 }
 
-// Counts the sums whose bits differ from the first run's, and spoils them for the next.
-__global__ void compare_and_spoil(float* sums, const float* first_run, std::size_t count,
-                                  unsigned* differences) {
-  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i >= count) return;
-  if (__float_as_uint(sums[i]) != __float_as_uint(first_run[i])) atomicAdd(differences, 1);
-  sums[i] = nanf("");
-}
-
-// Holds multiprocessors and the memory bus, each block for another time.
-__global__ void compete(unsigned* words, unsigned count, std::uint64_t seed) {
-  const unsigned rounds = test_util::random_word(seed, blockIdx.x) % 16;
-  for (unsigned round = 0; round < rounds; ++round) {
-    words[((round * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x) % count] += 1;
-  }
-}
-
 void check_same_bits(ScanShape shape, int runs, std::uint64_t seed) {
   const std::vector<float> values = support::rough_values(shape.count(), seed);
   const FloatScan scan{shape, DeviceBuffer<float>(values)};
   scan.enqueue();
   const std::vector<float> first = scan.results();
   expect_sums(first, values, shape);
-
-  const DeviceBuffer<float> first_run(first);
-  const DeviceBuffer<unsigned> differences(std::vector<unsigned>(runs, 0));
-  DeviceBuffer<unsigned> words(1U << 24U);
-  words.fill_bytes(0);
-  const test_util::Stream rival;
-  // In graphs, so that the host's pace does not keep the two streams apart.
-  const auto scans = test_util::capture_graph(scan.stream, [&] {
-    for (int run = 0; run < runs; ++run) {
-      scan.enqueue();
-      compare_and_spoil<<<values.size() / 256 + 1, 256, 0, scan.stream>>>(
-          scan.sums.data(), first_run.data(), values.size(), differences.data() + run);
-    }
-  });
-  const auto noise = test_util::capture_graph(rival, [&] {
-    for (int launch = 0; launch < 10; ++launch) {
-      compete<<<1 + 97 * launch, 512, 0, rival>>>(words.data(), words.size(), seed + launch);
-    }
-  });
-  WARPBOOK_CHECK(cudaGraphLaunch(noise, rival));
-  WARPBOOK_CHECK(cudaGraphLaunch(scans, scan.stream));
-  for (unsigned replay = 0; cudaStreamQuery(scan.stream) == cudaErrorNotReady; ++replay) {
-    WARPBOOK_CHECK(cudaGraphLaunch(noise, rival));
-    if (replay % 8 == 7) WARPBOOK_CHECK(cudaStreamSynchronize(rival));
-  }
-  support::finish_kernels();
-  test_util::expect_equal("sums that differ, by run", differences.to_host(),
-                          std::vector<unsigned>(runs, 0));
+  support::expect_same_bits(scan.sums.data(), first, runs, seed, scan.stream,
+                            [&] { scan.enqueue(); });
 }
 
 void check_same_bits_at_any_alignment(std::size_t count, std::uint64_t seed) {

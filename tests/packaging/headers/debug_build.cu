@@ -9,7 +9,11 @@
 #include "warpbook/device/fused_pipeline.cuh"
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
+#include "warpbook/device/runs.cuh"
 #include "warpbook/device/scan.cuh"
+#include "warpbook/device/segmented_reduce.cuh"
+#include "warpbook/device/segmented_scan.cuh"
+#include "warpbook/device/select.cuh"
 #include "warpbook/log.cuh"
 
 __global__ void __launch_bounds__(1024) log_a_line(warpbook::Log log) {
@@ -31,6 +35,13 @@ int main() {
   warpbook::Workspace workspace;
   const warpbook::DeviceCount count(integers, 1);
   std::int64_t* const index = nullptr;
+  const warpbook::RaggedSegments<int> segments(integers, count, 1);
+  const warpbook::Sum sum;
   return warpbook::exact_sum(doubles, count, doubles, workspace) +
-         warpbook::argmax(doubles, count, index, nullptr, 0);
+         warpbook::argmax(doubles, count, index, nullptr, 0) +
+         warpbook::segmented_reduce(bytes, segments, doubles, sum, workspace) +
+         warpbook::segmented_reduce(bytes, warpbook::EqualRows(1, 1), doubles, sum, workspace) +
+         warpbook::segmented_inclusive_scan(bytes, segments, doubles, sum, workspace) +
+         warpbook::partition_flagged(doubles, bytes, count, doubles, doubles, index, workspace) +
+         warpbook::reduce_by_key(integers, bytes, count, integers, doubles, index, sum, workspace);
 }

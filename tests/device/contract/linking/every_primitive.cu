@@ -11,7 +11,11 @@
 #include "warpbook/device/fused_pipeline.cuh"
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
+#include "warpbook/device/runs.cuh"
 #include "warpbook/device/scan.cuh"
+#include "warpbook/device/segmented_reduce.cuh"
+#include "warpbook/device/segmented_scan.cuh"
+#include "warpbook/device/select.cuh"
 
 #ifdef ABROAD
 #define call_every_primitive call_every_primitive_abroad
@@ -37,6 +41,21 @@ void call_every_primitive(warpbook::Workspace& workspace, warpbook::SortBy by) {
   expect_equal<float>("the exact sum", last_of(1), count + 1);
   WARPBOOK_CHECK(warpbook::radix_sort_keys(values.data(), count, results.data(), by, workspace));
   expect_equal<float>("the last key", last_of(count), 2);
+
+  const DeviceBuffer<int> offsets(std::vector<int>{0, 5, count});
+  const warpbook::RaggedSegments<int> segments(offsets.data(), 2, count);
+  WARPBOOK_CHECK(warpbook::segmented_reduce(values.data(), segments, results.data(),
+                                            warpbook::Sum{}, workspace));
+  expect_equal<float>("the last segment's sum", last_of(2), count - 4);
+  WARPBOOK_CHECK(warpbook::segmented_inclusive_scan(values.data(), segments, results.data(),
+                                                    warpbook::Sum{}, workspace));
+  expect_equal<float>("the last segment's running sum", last_of(count), count - 4);
+  const DeviceBuffer<int> found(1);
+  WARPBOOK_CHECK(warpbook::filter_flagged(values.data(), values.data(), count, results.data(),
+                                          found.data(), workspace));
+  expect_equal<float>("the last selected value", last_of(count), 1);
+  WARPBOOK_CHECK(warpbook::unique(values.data(), count, results.data(), found.data(), workspace));
+  expect_equal<float>("the second run's key", last_of(2), 2);
 
   // This file is compiled as PyTorch's extensions are, with no casts or operators for this type.
   const DeviceBuffer<__half> halves(std::vector<__half>{__float2half(3), __float2half(5)});

@@ -1,0 +1,5 @@
+warpbook_add_device_test(reduce BUNDLE all LIBRARIES warpbook_trials)
+warpbook_add_device_test(scan BUNDLE all LIBRARIES warpbook_trials)
+warpbook_add_device_test(offsets BUNDLE all LIBRARIES warpbook_trials)
+warpbook_add_device_test(contract BUNDLE all LIBRARIES warpbook_trials)
+warpbook_add_device_test(iterators BUNDLE all LIBRARIES warpbook_trials LABELS quick)

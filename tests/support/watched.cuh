@@ -1,0 +1,36 @@
+// An iterator over an array that counts each access outside a range of it.
+#pragma once
+
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/permutation_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+
+#include <cstdint>
+
+#include "support/primitive_trials.h"
+
+namespace support {
+
+struct Within {
+  std::int64_t first;
+  std::int64_t end;
+  unsigned* strays;
+
+  // A stray access goes to the range's start, so that it cannot end the CUDA context.
+  __host__ __device__ std::int64_t operator()(std::int64_t index) const {
+    if (first <= index && index < end) return index;
+#ifdef __CUDA_ARCH__
+    atomicAdd(strays, 1);
+#endif
+    return first;
+  }
+};
+
+template <class T>
+auto watched(T* array, std::int64_t first, std::int64_t end, const Tally& strays) {
+  return thrust::make_permutation_iterator(
+      array, thrust::make_transform_iterator(thrust::counting_iterator<std::int64_t>(0),
+                                             Within{first, end, strays.data()}));
+}
+
+}  // namespace support
