@@ -133,11 +133,68 @@ def scan_tables(results: Results) -> dict[str, str]:
     }
 
 
+def kinds_of(results: Results, prefix: str) -> dict[str, dict[int, Case]]:
+    """By the rest of their names."""
+    kinds = {n.removeprefix(prefix): cases for n, cases in results.items() if n.startswith(prefix)}
+    if not kinds:
+        raise LookupError(prefix)
+    return kinds
+
+
+def ragged_times(results: Results, what: str) -> str:
+    rows = []
+    for shape, cases in kinds_of(results, f"{what}/f32_").items():
+        if shape.startswith("rows_"):
+            continue
+        case = cases[2**26]
+        ours, with_offsets, speedup = race_cells(case)
+        over_fastest = min(case["peer_us"], case["by_key_us"]) / case["real_time"]
+        times_row = [ours, with_offsets, time_text(case["by_key_us"]), f"{over_fastest:.2f}"]
+        smaller = [race_cells(cases.get(2**power))[-1] for power in (24, 22)]
+        rows.append([f"`{shape}`", *times_row, speedup, *smaller])
+    header = ["Shape", "Ours, µs", "CUB, µs", "By key, µs", "Over the faster", "Over CUB"]
+    return table([*header, "At 2^24", "At 2^22"], rows)
+
+
+def segmented_tables(results: Results) -> dict[str, str]:
+    rows = [
+        [size_text(int(length)), *race_cells(cases[max(cases)])]
+        for length, cases in kinds_of(results, "segmented_sum/f32_rows_").items()
+    ]
+    products = [
+        [f"`{shape}`", size_text(size), *race_cells(case)]
+        for shape, cases in kinds_of(results, "spmv/f32_").items()
+        for size, case in cases.items()
+    ]
+    return {
+        "ragged sums": ragged_times(results, "segmented_sum"),
+        "ragged scans": ragged_times(results, "segmented_scan"),
+        "row sums": table(["Row length", "Ours, µs", "CUB, µs", "Speedup"], rows),
+        "sparse products": table(
+            ["Rows", "Entries", "Ours, µs", "cuSPARSE, µs", "Speedup"], products
+        ),
+    }
+
+
+def select_tables(results: Results) -> dict[str, str]:
+    powers = [24, 22, 20, 16]
+    rows = [
+        [f"`{what}/{kind}`", *race_cells(cases.get(2**28))]
+        + [race_cells(cases.get(2**power))[-1] for power in powers]
+        for what in ("filter", "partition", "unique", "run_length", "reduce_by_key")
+        for kind, cases in kinds_of(results, f"{what}/").items()
+    ]
+    header = ["Case", "Ours, µs", "CUB, µs", "Speedup", *(f"At 2^{power}" for power in powers)]
+    return {"select times": table(header, rows)}
+
+
 TABLES_OF: dict[str, Callable[[Results], dict[str, str]]] = {
     "log": lambda results: {"log times": log_times(results)},
     "radix_rank": lambda results: {"rank rates": rank_rates(results)},
     "radix_sort": sort_tables,
     "reduce": reduce_tables,
     "scan": scan_tables,
+    "segmented": segmented_tables,
+    "select": select_tables,
     "pipeline": lambda results: {"pipeline times": pipeline_times(results)},
 }

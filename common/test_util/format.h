@@ -28,6 +28,7 @@ inline std::string guaranteed_digits(double actual, double expected, double tole
   const auto rounded = [](double value, int digits) {
     return concat(std::setprecision(digits), value + 0.0);  // Adding zero turns -0 into 0.
   };
+  if (std::isnan(expected)) return "nan";
   if (std::isinf(expected)) return rounded(actual, 1);
   for (int digits = std::numeric_limits<double>::digits10; digits > 0; --digits) {
     if (rounded(expected - tolerance, digits) == rounded(expected + tolerance, digits)) {

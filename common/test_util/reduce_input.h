@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,18 @@ void refuse_overflow(const std::string& path, const std::vector<T>& values) {
     if (reference::sum_of_magnitudes(values) <= reference::Limits<Float>::max()) return;
     throw UsageError(path + " holds values so large that their sum overflows in some orders; " +
                      "scale them down");
+  }
+}
+
+// The same, where each segment is summed by itself.
+template <class Float = double, class T>
+void refuse_overflow(const std::string& path, const std::vector<T>& values,
+                     const std::vector<std::int64_t>& offsets) {
+  if constexpr (reference::is_float<T>) {
+    for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
+      const std::vector<T> segment(values.begin() + offsets[s], values.begin() + offsets[s + 1]);
+      test_util::refuse_overflow<Float>(path, segment);
+    }
   }
 }
 

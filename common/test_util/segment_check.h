@@ -29,6 +29,20 @@ void expect_equal_or_nan(const std::string& what, const std::vector<T>& actual,
       [](std::size_t) { return ""; }, place);
 }
 
+// As expect_near, with a tolerance for each value.
+template <class Float>
+void expect_near_or_nan(const std::string& what, const std::vector<Float>& actual,
+                        const std::vector<double>& expected, const std::vector<double>& tolerances,
+                        Place place = Place::here()) {
+  detail::expect_all(
+      what, actual, expected,
+      [&](std::size_t i) {
+        return std::isnan(expected[i]) ? std::isnan(actual[i])
+                                       : detail::is_near(actual[i], expected[i], tolerances[i]);
+      },
+      [&](std::size_t i) { return concat(" +- ", tolerances[i]); }, place);
+}
+
 // T has 64 bits. Integers must be exact, and a double must be within the error of `depth`
 // additions.
 template <class T>
@@ -43,13 +57,7 @@ void expect_segment_sums(const std::string& what, const std::vector<T>& sums,
         reference::per_segment(values, offsets, [&](const std::vector<T>& segment) {
           return reference::sum_error_bound<T>(segment, depth);
         });
-    detail::expect_all(
-        what, sums, expected,
-        [&](std::size_t i) {
-          return std::isnan(expected[i]) ? std::isnan(sums[i])
-                                         : detail::is_near(sums[i], expected[i], bounds[i]);
-        },
-        [&](std::size_t i) { return concat(" +- ", bounds[i]); }, place);
+    expect_near_or_nan(what, sums, expected, bounds, place);
   }
 }
 

@@ -4,10 +4,11 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
-#include "reference/select.h"
+#include "reference/reduce.h"
 #include "test_util/errors.h"
 #include "test_util/inputs.h"
 #include "test_util/mask.h"
@@ -22,6 +23,25 @@ struct TableFiles {
   std::string values;
   std::string mask;  // With none, every row is kept.
 };
+
+namespace detail {
+
+template <class Key, class T>
+void refuse_overflow_in_a_group(const std::string& path, const std::vector<Key>& keys,
+                                const std::vector<T>& values,
+                                const std::vector<std::uint8_t>& flags) {
+  if constexpr (reference::is_float<T>) {
+    // Only a table with huge values is worth grouping.
+    if (std::isfinite(reference::sum_of_magnitudes(values))) return;
+    std::map<Key, std::vector<T>> groups;
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+      if (flags[row] != 0) groups[keys[row]].push_back(values[row]);
+    }
+    for (const auto& group : groups) refuse_overflow(path, group.second);
+  }
+}
+
+}  // namespace detail
 
 // Calls use(keys, values, flags) with two WideArrays of one shape and a vector of bytes. A row that
 // the mask drops may hold anything.
@@ -44,7 +64,7 @@ void visit_table(const TableFiles& files, Use use) {
                                 ", which equals no key; drop such rows with a mask of ",
                                 "~numpy.isnan(keys)"));
       }
-      refuse_overflow(files.values, reference::filter_flagged(values.values, flags));
+      detail::refuse_overflow_in_a_group(files.values, keys.values, values.values, flags);
       use(keys, values, flags);
     });
   });

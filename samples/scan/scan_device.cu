@@ -19,6 +19,7 @@
 #include "test_util/npy.h"
 #include "test_util/offsets.h"
 #include "test_util/reduce_input.h"
+#include "test_util/segment_check.h"
 #include "warpbook/device/scan.cuh"
 #include "warpbook/device/segmented_scan.cuh"
 
@@ -32,8 +33,8 @@ template <class Result, class T>
 std::vector<Result> scan_on_device(const std::vector<T>& host_values, const Segments& segments,
                                    bool exclusive) {
   const test_util::DeviceBuffer<T> values(host_values);
-  const test_util::DeviceBuffer<std::int64_t> offsets(segments.offsets);
   const test_util::DeviceBuffer<Result> sums(values.size());
+  test_util::DeviceBuffer<std::int64_t> offsets;  // Equal segments need none.
   const test_util::Stream stream;
   warpbook::Workspace workspace(stream);  // Owns the scratch. Keep one for all of a stream's calls.
 
@@ -45,6 +46,7 @@ std::vector<Result> scan_on_device(const std::vector<T>& host_values, const Segm
                        ? warpbook::exclusive_scan(in, *shape, out, sum, /*initial=*/0, workspace)
                        : warpbook::inclusive_scan(in, *shape, out, sum, workspace));
   } else {
+    offsets = test_util::DeviceBuffer<std::int64_t>(segments.offsets);
     const warpbook::RaggedSegments ragged(offsets.data(), offsets.size() - 1, values.size());
     WARPBOOK_CHECK(exclusive
                        ? warpbook::segmented_exclusive_scan(in, ragged, out, sum, 0, workspace)
@@ -94,7 +96,7 @@ void scan_and_check(const Settings& settings, const Segments& segments,
     const auto bounds =
         reference::running_error_bounds(std::vector<Result>(values.begin(), values.end()),
                                         segments.offsets, settings.exclusive, most_additions);
-    test_util::expect_near("sums", sums, expected, bounds);
+    test_util::expect_near_or_nan("sums", sums, expected, bounds);
     last = test_util::guaranteed_digits(sums.back(), expected.back(), bounds.back());
   }
   std::cout << "last of " << sums.size() << ' ' << test_util::dtype_name<Result>()
@@ -124,14 +126,13 @@ int main(int argc, char** argv) {
   return program.run(argc, argv, [&] {
     test_util::check_output_path(settings.output, {input, settings.offsets});
     const auto prepare_for = [&](std::size_t count) {
-      Segments segments = settings.segments_of(count);
       test_util::select_device(program);
       const double sum_bytes = test_util::bytes_of<std::uint64_t>(count);
       test_util::require_host_memory(4 * sum_bytes);  // The sums, and the reference's arrays.
-      return segments;
     };
     if (input.empty()) {
-      const Segments segments = prepare_for(size);
+      const Segments segments = settings.segments_of(size);
+      prepare_for(size);
       scan_and_check(settings, segments, test_util::random_values<std::uint8_t>(size, seed));
       return;
     }
@@ -139,9 +140,16 @@ int main(int argc, char** argv) {
                          std::uint32_t, std::int64_t, std::uint64_t, __half, float, double>(
         input, [&](const auto& array) {
           using Value = typename decltype(array.values)::value_type;
-          test_util::refuse_nan(input, array.values);
-          test_util::refuse_undefined_sum<reference::Widened<Value>>(input, array.values);
-          scan_and_check(settings, prepare_for(array.values.size()), array.values);
+          using Sum = reference::Widened<Value>;
+          const Segments segments = settings.segments_of(array.values.size());
+          if (segments.shape) {
+            test_util::refuse_nan(input, array.values);
+            test_util::refuse_undefined_sum<Sum>(input, array.values);
+          } else {  // A NaN spoils only the rest of its own segment.
+            test_util::refuse_overflow<Sum>(input, array.values, segments.offsets);
+          }
+          prepare_for(array.values.size());
+          scan_and_check(settings, segments, array.values);
         });
   });
 }

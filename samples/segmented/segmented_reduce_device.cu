@@ -39,8 +39,8 @@ template <class T, class Op>
 std::vector<T> reduce_on_device(const std::vector<T>& host_values, const Segments& segments, Op op,
                                 T identity) {
   const test_util::DeviceBuffer<T> values(host_values);
-  const test_util::DeviceBuffer<std::int64_t> offsets(segments.offsets);
-  const test_util::DeviceBuffer<T> results(offsets.size() - 1);
+  const test_util::DeviceBuffer<T> results(segments.offsets.size() - 1);
+  test_util::DeviceBuffer<std::int64_t> offsets;  // Equal rows need none.
   const test_util::Stream stream;
   warpbook::Workspace workspace(stream);  // Owns the scratch. Keep one for all of a stream's calls.
 
@@ -48,6 +48,7 @@ std::vector<T> reduce_on_device(const std::vector<T>& host_values, const Segment
     WARPBOOK_CHECK(warpbook::segmented_reduce(values.data(), *segments.rows, results.data(), op,
                                               identity, workspace));
   } else {
+    offsets = test_util::DeviceBuffer<std::int64_t>(segments.offsets);
     // The host never reads the offsets, so it is told how many values they may reach.
     const warpbook::RaggedSegments ragged(offsets.data(), results.size(), values.size());
     WARPBOOK_CHECK(
@@ -86,7 +87,8 @@ void reduce_and_check(const Settings& settings, const test_util::WideArray<T>& a
   std::vector<T> results;
   if (settings.op == "sum") {
     results = reduce_on_device(values, segments, warpbook::Sum{}, T{0});
-    const std::uint64_t most_additions = 65 + (values.size() >> 18U);  // By the header's contract.
+    // The header promises 64, and one more for every 2^18 values. The last 1 rounds that up.
+    const std::uint64_t most_additions = 64 + (values.size() >> 18U) + 1;
     test_util::expect_segment_sums("sum", results, values, segments.offsets, most_additions);
   } else {
     const bool is_min = settings.op == "min";
@@ -137,7 +139,8 @@ int main(int argc, char** argv) {
     }
     test_util::visit_wide_npy(settings.input, [&](const auto& array) {
       const Segments segments = settings.segments_of(array.shape);
-      if (settings.op == "sum") test_util::refuse_overflow(settings.input, array.values);
+      if (settings.op == "sum")
+        test_util::refuse_overflow(settings.input, array.values, segments.offsets);
       test_util::select_device(program);
       reduce_and_check(settings, array, segments);
     });

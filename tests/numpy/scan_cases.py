@@ -58,6 +58,12 @@ class RaggedScans(SampleTest):
             values = self.random.integers(-1, 2, 100003).astype(dtype)
             self.assert_scans(values, self.ragged_offsets(values.size))
 
+    def test_nans_and_huge_values_stay_in_their_segments(self):
+        values = np.array([1, np.nan, 2, np.inf, -np.inf, 3e38, 3e38, 4, np.nan], np.float32)
+        files = {"--input": values, "--offsets": np.array([0, 3, 4, 5, 6, 7, 9])}
+        values_after = np.where(np.arange(9) == 2, np.float32(np.nan), values)
+        np.testing.assert_array_equal(self.result_of(files), values_after, strict=True)
+
 
 class ScanRefusals(SampleTest):
     def test_the_first_bad_offset_is_named(self):

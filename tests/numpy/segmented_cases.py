@@ -51,6 +51,9 @@ class RaggedReductions(SegmentedTest):
         values = np.array([1, np.nan, 2, 3, np.inf, 4, np.inf, -np.inf, 5], np.float32)
         self.assert_reduces(values, np.array([0, 3, 4, 6, 8, 9]))
 
+    def test_huge_values_in_different_segments(self):
+        self.assert_reduces(np.full(3, 1e308), np.arange(4))
+
     def test_no_values_or_no_segments(self):
         self.assert_reduces(np.zeros(0, np.int16), np.zeros(4, np.int32), ["max"])
         self.assert_reduces(np.zeros(0, np.float32), np.zeros(1, np.int32), ["sum"])

@@ -78,6 +78,9 @@ class GroupBy(SampleTest):
         self.assert_groups(keys, values, ~np.isnan(keys))
         self.assert_groups(keys, values, ~np.isnan(keys) & np.isfinite(values))
 
+    def test_huge_values_in_different_groups(self):
+        self.assert_groups(np.arange(3), np.full(3, 1e308))
+
     def test_a_labelled_image(self):
         labels = self.random.integers(0, 9, (40, 50), np.uint8)
         self.assert_groups(labels, self.any_values("u2", labels.shape), labels > 0)
@@ -98,7 +101,7 @@ class GroupByRefusals(SampleTest):
             ({"--mask": np.ones(3)}, "mask.npy holds float64", "a != 0"),
             ({"--input-keys": [1, np.nan, np.nan]}, "NaN at index 1", "~numpy.isnan(keys)"),
             ({"--input-keys": ["a", "b", "a"]}, "<U1", "array of numbers"),
-            ({"--input": [1e308, 1e308, -1e308]}, "overflows", "scale"),
+            ({"--input-keys": [7, 0, 7], "--input": np.full(3, 1e308)}, "overflows", "scale"),
         ):
             with self.subTest(phrases[0]):
                 self.assert_refused(table | change, *phrases)

@@ -13,6 +13,7 @@ SORTS = ["keys/u32", "keys/u32_low_entropy", "keys/u64", "keys/u8", "pairs/u32"]
 SCANS = ["f32", "f32_unaligned", "i32_to_i64"]
 SCANS += ["u8", "u8_unaligned", "i64", "i64_unaligned", "u8_to_u32", "u8_to_u64"]
 REDUCTIONS = ["dot/f32", "argmax/f32", "reduce_max/u8", "reduce_sum/i8", "exact_sum/f64"]
+SELECTIONS = ["filter", "partition", "unique", "run_length", "reduce_by_key"]
 LOGS = ["kernel", "text", "ordered_text"]
 
 
@@ -37,6 +38,14 @@ class Report(unittest.TestCase):
         self.save("reduce", [*sums, *exact, *(case(name, 2**27, 1.5) for name in REDUCTIONS)])
         small_scans = [case(f"scan_sum/{kind}", 1024) for kind in SCANS]
         self.save("scan", [*small_scans, *(case(f"scan_sum/{kind}", 2**20, 3.0) for kind in SCANS)])
+        ragged = [
+            case(f"segmented_{what}/f32_power_law", 2**power, power, by_key_us=150.0)
+            for what in ("sum", "scan")
+            for power in (22, 26)
+        ]
+        rows = case("segmented_sum/f32_rows_100", 67108800)
+        self.save("segmented", [*ragged, rows, case("spmv/f32_power_law", 2**22, 0.9)])
+        self.save("select", [case(f"{what}/u32_half", 2**28, 1.5) for what in SELECTIONS])
         fused = case("pipeline/c64", "4096x16384", 3.0, one_fft_us=75.0)
         self.save("pipeline", [fused, case("pipeline/c64", "17x524288")])
         self.save("log", [case(f"log_{what}/three_ints", 26250, 1234.0) for what in LOGS])
@@ -77,6 +86,10 @@ class Report(unittest.TestCase):
             "| 2^10 | 50.0 | 100 | 2.00 | 2.00 | 2.00 |",
             "| `argmax/f32` |  |  |  |  | 1.50 |  | 1.50 at 2^27 |",
             "| `scan_sum/u8_to_u64` | 3.00 |  |  |  |  |  | 3.00 at 2^20 |",
+            "| `power_law` | 50.0 | 1,300 | 150 | 3.00 | 26.00 |  | 22.00 |",
+            "| 100 | 50.0 | 100 | 2.00 |",
+            "| `power_law` | 2^22 | 50.0 | 45.0 | 0.90 |",
+            "| `run_length/u32_half` | 50.0 | 75.0 | 1.50 |  |  |  |  |",
             "| `17x524288` |  | 50.0 | 100 | 2.00 |  |",
             "| `4096x16384` | 50.0 | 75.0 | 150 | 3.00 | 1.50 |",
             "| `log_text` | 26,250 | 50.0 | 61,700 | 1,234 |",
@@ -91,7 +104,7 @@ class Report(unittest.TestCase):
         self.assertEqual(self.report().returncode, 0)
         text = self.page.read_text("utf-8")
         self.assertNotIn("stale", text)
-        self.assertEqual(text.count("NVIDIA Test"), 6)
+        self.assertEqual(text.count("NVIDIA Test"), 8)
 
     def test_one_family_leaves_the_others_alone(self):
         self.assertEqual(self.report().returncode, 0)
@@ -106,7 +119,7 @@ class Report(unittest.TestCase):
             set(after.splitlines()) - set(before.splitlines()),
             {"Measured on an NVIDIA Other, CUDA 1.2.", "| `17x524288` |  | 50.0 | 200 | 4.00 |  |"},
         )
-        self.assertEqual(after.count("NVIDIA Test"), 5)
+        self.assertEqual(after.count("NVIDIA Test"), 7)
         self.assertIn("NVIDIA Other", (self.folder / "charts" / "pipeline.svg").read_text())
         self.assertEqual((self.folder / "charts" / "sort.svg").read_bytes(), sort_chart)
 

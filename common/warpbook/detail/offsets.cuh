@@ -26,7 +26,8 @@ class OffsetsView {
       : offsets_(segments.offsets_),
         segments_{segments.segment_bound(), segments.segments_},
         item_bound_(segments.item_bound()),
-        segments_per_item_(static_cast<float>(segments_.bound) / (static_cast<float>(item_bound_) + 1)),
+        segments_per_item_(static_cast<float>(segments_.bound) /
+                           (static_cast<float>(item_bound_) + 1)),
         is_counted_on_device_(segments.is_counted_on_device_) {}
 
   [[nodiscard]] Span span() const {

@@ -15,14 +15,13 @@
 //           bits on every run, at every alignment. With the default policy no float goes through
 //           more than 100 additions.
 // Outputs   Pointers or random-access iterators. Each needs room only for the runs, and nothing
-// past
-//           them is written. Lengths are counted in 64 bits, and then converted to their type.
+//           more is written. Lengths are counted in 64 bits, and then converted to their type.
 // Number    *run_count is an integer of 32 or 64 bits in device memory, and is always written.
 //           DeviceCount(run_count, count) hands it to the next call.
 // Scratch   A Workspace. Or runs_scratch_bytes() of device memory, 8-byte aligned, in any state.
 //           Calls that may run at the same time each need their own, or may HANG THE GPU. It is
 //           under 1 KiB plus 1% of the input, unless the results are wider than the values.
-// Aliasing  `run_keys` may be exactly `keys`, if their types have one size. Nothing else that is
+// Aliasing  `run_keys` may be exactly `keys`, if they have the same type. Nothing else that is
 //           written may overlap anything.
 // Errors    They return cudaErrorInvalidValue, and launch nothing, for a null or misaligned
 //           pointer, too little scratch, a count that *run_count could not hold, or an overlap. The

@@ -13,7 +13,7 @@
 // Scratch   A Workspace. Or select_scratch_bytes<T>(count) of device memory, 8-byte aligned, in any
 //           state. Calls that may run at the same time each need their own, or may HANG THE GPU. It
 //           is under 1 KiB plus 1% of the values.
-// Aliasing  `selected` may be exactly `values`, if their types have one size. Nothing else that is
+// Aliasing  `selected` may be exactly `values`, if they have the same type. Nothing else that is
 //           written may overlap anything.
 // Errors    They return cudaErrorInvalidValue, and launch nothing, for a null or misaligned
 //           pointer, too little scratch, a count that *selected_count could not hold, or an

@@ -8,7 +8,13 @@ add_mutant(test_segmented_reduce swapped_tiles IN ${internals}/join.cuh
 # The results stay right, and the reads stay in the array.
 add_mutant(test_segmented_offsets read_before_the_first IN ${internals}/ragged_cuts.cuh
            ARGS --filter margins/accesses CAUGHT_BY "stray reads: 1 of 1"
-           REPLACE "{{range.begin, " WITH "{{0, ")
+           REPLACE "+ item), range.begin)" WITH "+ item), std::uint64_t{0})")
+add_mutant(test_segmented_offsets guess_trusted IN common/warpbook/detail/offset_search.cuh
+           ARGS --filter skewed/tiny_tiles/long_first CAUGHT_BY "results: "
+           REPLACE "low > 0 || window_ == 1" WITH "window_ > 0")
+add_mutant(test_segmented_reduce neighbour_unmarked IN common/warpbook/detail/head_bits.cuh
+           ARGS --filter non_commutative/up_to_5/small CAUGHT_BY "results: "
+           REPLACE "bits |= 1U" WITH "bits = 1U")
 
 # A tile may look back less far than it should, but never further.
 set(internals common/warpbook/device/detail/segmented_scan)

@@ -4,6 +4,7 @@
 #include <thrust/iterator/counting_iterator.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -118,11 +119,39 @@ void check_scratch_size() {
   }
 }
 
+template <std::size_t Bytes>
+void check_wide_scratch_size() {
+  constexpr std::uint64_t items = 100000000;
+  using Wide = std::array<char, Bytes>;
+  if (warpbook::segmented_reduce_scratch_bytes<Wide>(EqualRows(1, items)) > items * Bytes / 100) {
+    throw test_util::Failure(concat("the scratch for values of ", Bytes, " bytes is over 1%"));
+  }
+}
+
+// An H100 has more, so no run there could tell.
+template <class Result>
+constexpr bool ragged_scan_fits_sm_75() {
+  namespace detail = warpbook::detail;
+  using Policy = warpbook::ScanPolicy;
+  using Heads =
+      detail::segmented_scan::RaggedHeads<detail::ScanTiling<Policy, Result>, Result*, int>;
+  using Tiling = detail::ScanTiling<Policy, Result, Heads::shared_bytes>;
+  return Heads::shared_bytes + sizeof(detail::ScanShared<Policy::block_threads, Result>) +
+             Tiling::one_wave_packs * Tiling::least_tile_size * sizeof(Result) <=
+         65536;
+}
+static_assert(ragged_scan_fits_sm_75<char>() && ragged_scan_fits_sm_75<float>() &&
+              ragged_scan_fits_sm_75<float3>() && ragged_scan_fits_sm_75<std::array<char, 128>>());
+
 void check_scratch_sizes(Trial& /*trial*/) {
   check_scratch_size<std::uint8_t, std::uint8_t>();
   check_scratch_size<std::uint8_t, std::uint64_t>();
   check_scratch_size<float, float>();
   check_scratch_size<double, double>();
+  check_wide_scratch_size<33>();
+  check_wide_scratch_size<40>();
+  check_wide_scratch_size<64>();
+  check_wide_scratch_size<128>();
 }
 
 void check_refusals(Trial& trial) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "device/segmented/job.cuh"
@@ -66,11 +67,13 @@ void add_margins(support::Trials& trials, const std::string& name, Check check) 
 
 void add_device_counts(support::Trials& trials, const std::string& name, bool is_signed,
                        Check check) {
-  for (const int size : {9001, 100003}) {
+  for (const auto& [pattern, size] :
+       {std::pair("half_empty", 9001), std::pair("half_empty", 100003),
+        std::pair("whole_warps", 9001), std::pair("whole_warps", 300007)}) {
     trials.add_case(
-        concat("device_count/", name, '/', size), {support::Setup::flat(size, 1)},
-        [=](Trial& trial) {
-          const Shape whole = Shape::random(trial, "half_empty", 5, 3);
+        concat("device_count/", name, '/', pattern, '/', size), {support::Setup::flat(size, 1)},
+        [check, is_signed, pattern = pattern](Trial& trial) {
+          const Shape whole = Shape::random(trial, pattern, 5, 3);
           const std::int64_t bound = whole.segments();
           for (const std::int64_t count :
                {std::int64_t{-1}, std::int64_t{0}, std::int64_t{1}, bound / 3, bound, bound + 1}) {
@@ -83,6 +86,22 @@ void add_device_counts(support::Trials& trials, const std::string& name, bool is
             check(trial, shape);
           }
         });
+  }
+}
+
+// Half of the segments are tiny, and lie at one end. The mean length is enough for a block to guess
+// where its offsets are, and most guesses are too high, or too low.
+void add_skewed(support::Trials& trials, const std::string& name, int segments, Check check) {
+  for (const bool long_first : {true, false}) {
+    trials.add_case(concat("skewed/", name, long_first ? "/long_first" : "/long_last"),
+                    {support::Setup::flat(200 * segments)}, [=](Trial& trial) {
+                      std::vector<int> lengths(segments);
+                      for (int s = 0; s < segments; ++s) {
+                        const bool is_long = (s < segments / 2) == long_first;
+                        lengths[s] = (is_long ? 380 : 0) + trial.random_below(20);
+                      }
+                      check(trial, Shape::of(lengths));
+                    });
   }
 }
 
@@ -158,6 +177,8 @@ int main(int argc, char** argv) {
   add_device_counts(trials, "tiny_tiles", true, check_both<Composition, int, Tiny>);
   add_device_counts(trials, "f32", false, check_both<Floats, std::uint64_t, Tuned>);
   add_device_counts(trials, "accesses", true, check_within_segments);
+  add_skewed(trials, "tiny_tiles", 200, check_both<Composition, int, Tiny>);
+  add_skewed(trials, "f32", 3000, check_both<Floats, int, Tuned>);
   for (const Fault& fault : faults) {
     const auto check = [&](Trial& trial) { check_bad_offsets(trial, fault.spoil); };
     trials.add_case(concat("bad/", fault.name, "/small"), support::varied_setups({20011, 701}),

@@ -188,6 +188,9 @@ void check_refusals(Trial& trial) {
   expect_refused("a filter into a wider type in place",
                  warpbook::filter(reinterpret_cast<const std::int16_t*>(from), 100, from, number,
                                   any, workspace));
+  expect_refused(
+      "keys of another type in place",
+      warpbook::unique(reinterpret_cast<const float*>(from), 100, from, number, workspace));
 
   // The outputs lie below the input, so only the bound is wrong.
   const DeviceCount too_great(from + 3, std::uint64_t{1} << 31U);

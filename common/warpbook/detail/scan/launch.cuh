@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/detail/build.h"
@@ -18,9 +19,9 @@ namespace warpbook::detail {
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 // `read` and `written` are the memory behind the job's count, input, heads and output.
-template <class Policy, class Job, class Op>
+template <class Policy, std::size_t HeadBytes = 0, class Job, class Op>
 cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scratch) {
-  using Tiling = ScanTiling<Policy, typename Job::Total>;
+  using Tiling = ScanTiling<Policy, typename Job::Total, HeadBytes>;
   const std::uint64_t bound = job.count.bound;
   if (bound == 0) return cudaSuccess;
   job.tiles.packs_per_thread = Tiling::packs_per_thread(bound);

@@ -32,7 +32,8 @@ constexpr unsigned odd_packs_in(std::size_t bytes) {
 }
 
 // It depends on no property of the GPU, so neither does the order in which floats are added.
-template <class Policy, class Result>
+// HeadBytes is the shared memory that the job's heads declare.
+template <class Policy, class Result, std::size_t HeadBytes = 0>
 struct ScanTiling {
   static_assert(is_scannable<Result> && alignof(Result) <= 16,
                 "A scan's results are trivially copyable, default constructible, of at most 128 "
@@ -42,14 +43,15 @@ struct ScanTiling {
                     Policy::stages >= 1 && Policy::stages <= scan_max_stages,
                 "A scan policy needs 1 to 32 whole warps, a tile or more, and 1 or 2 stages.");
 
-  static constexpr std::uint64_t least_tile_size = Policy::block_threads * pack_size<Result>;
+  static constexpr int threads = Policy::block_threads;
+  static constexpr std::uint64_t least_tile_size = threads * pack_size<Result>;
 
   static constexpr unsigned max_packs = odd_packs_in<Result>(Policy::bytes_per_thread);
 
   // A block that takes only one tile may fill the room of all its stages with it. It must fit in
   // the 64 KiB of sm_75, and a run of more than 64 floats could exceed the stated rounding error.
   static constexpr std::size_t room_for_tile =
-      (std::size_t{64} << 10U) - sizeof(ScanShared<Policy::block_threads, Result>);
+      (std::size_t{64} << 10U) - sizeof(ScanShared<Policy::block_threads, Result>) - HeadBytes;
   static constexpr unsigned one_wave_packs =
       std::max(max_packs, odd_packs_in<Result>(std::min<std::size_t>(
                               {Policy::stages * Policy::bytes_per_thread,

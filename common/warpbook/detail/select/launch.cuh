@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "warpbook/detail/build.h"
+#include "warpbook/detail/iterators.cuh"
 #include "warpbook/detail/scan/grid.cuh"
 #include "warpbook/detail/scan/tiling.cuh"
 #include "warpbook/detail/scratch.h"
@@ -46,13 +47,17 @@ Span start_of(const Output& output, std::uint64_t bound) {
 }
 
 // For the output that may replace the input. It is then as long, and the input is checked as it.
+// The two must have one type: a block reads a key of the tile before, which may be written by then.
 struct MaybeInPlace {
   Span read;
   Span written;
 
   template <class Input, class Output>
   MaybeInPlace(const Input& input, const Output& output, std::uint64_t bound)
-      : read(detail::span_of(input, bound).unless_same_as(detail::span_of(output, bound))),
+      : read(detail::span_of(input, bound)
+                 .unless_same_as(std::is_same_v<ReadOnly<Input>, ReadOnly<Output>>
+                                     ? detail::span_of(output, bound)
+                                     : Span{})),
         written(read.bytes == detail::span_of(input, bound).bytes
                     ? detail::start_of(output, bound)
                     : detail::span_of(output, bound)) {}

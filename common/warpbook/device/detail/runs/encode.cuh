@@ -25,7 +25,7 @@ struct Encode {
                            std::max(sizeof(Key), sizeof(End)));
 
   struct alignas(128) Strip {
-    Key keys[warp_threads * run_size * (sizeof(Key) < sizeof(End) ? sizeof(End) : 1)];
+    Key keys[std::size_t{warp_threads} * run_size * (sizeof(Key) < sizeof(End) ? sizeof(End) : 1)];
     RunMask<run_size> tails[warp_threads];
     RunCounts counts;
   };

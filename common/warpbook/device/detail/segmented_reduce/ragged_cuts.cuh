@@ -80,7 +80,9 @@ struct RaggedCuts {
     const std::uint64_t item = step - segment;
     const auto own_items =
         static_cast<unsigned>(min(items - item, std::uint64_t{steps.count - ended}));
-    return {{range.begin, range.begin + item, own_items, segment, ended}, offsets};
+    // No item before the first segment may be read.
+    const std::uint64_t origin = max(Shape::origin_of(range.begin + item), range.begin);
+    return {{origin, range.begin + item, own_items, segment, ended}, offsets};
   }
 };
 

@@ -64,7 +64,8 @@ struct RowCuts {
     if (!crosses_tiles) {
       const std::uint64_t row = std::uint64_t{blockIdx.x} * rows_per_tile;
       const auto ended = static_cast<unsigned>(min(rows - row, std::uint64_t{rows_per_tile}));
-      const TileBounds bounds(0, row * length, ended * period, row, ended);
+      const TileBounds bounds(Shape::origin_of(row * length), row * length, ended * period, row,
+                              ended);
       return {bounds, *this, bounds.begin + period};
     }
     const std::uint64_t item = std::uint64_t{blockIdx.x} * Shape::steps;
@@ -73,7 +74,7 @@ struct RowCuts {
         static_cast<unsigned>(min(rows * length - item, std::uint64_t{Shape::steps}));
     const auto to_end =
         static_cast<unsigned>(min((row + 1) * length - item, std::uint64_t{Shape::places}));
-    const TileBounds bounds(0, item, items, row, to_end <= items ? 1 : 0);
+    const TileBounds bounds(Shape::origin_of(item), item, items, row, to_end <= items ? 1 : 0);
     return {bounds, *this, bounds.begin + to_end};
   }
 };

@@ -18,9 +18,6 @@
 
 namespace warpbook::detail::segmented_reduce {
 
-// A tile is loaded from a multiple of this many items, so that its loads are aligned.
-inline constexpr unsigned origin_step = 32;
-
 template <class Policy, class Total>
 struct Shape {
   static_assert(is_scannable<Total> && alignof(Total) <= 16,
@@ -36,7 +33,14 @@ struct Shape {
       pack_size<Total> *
       odd_packs_in<Total>(std::min<std::size_t>(Policy::bytes_per_thread, 32 * sizeof(Total)));
   static constexpr unsigned places = run * threads;
+  // A tile is loaded from a multiple of this many items, so that its loads are aligned. Tiles of
+  // wide results have few places to spare.
+  static constexpr unsigned origin_step = sizeof(Total) <= 32 ? 32 : 4;
   static constexpr unsigned steps = places - origin_step;  // Items and ends of segments.
+
+  __device__ static std::uint64_t origin_of(std::uint64_t item) {
+    return item / origin_step * origin_step;
+  }
 };
 
 struct TileBounds {
@@ -46,10 +50,9 @@ struct TileBounds {
   std::uint64_t first_segment;
   unsigned ended;  // How many segments end here. The next is left open, and may have no item yet.
 
-  // No item before `least` may be read.
-  __device__ TileBounds(std::uint64_t least, std::uint64_t first_item, unsigned items,
+  __device__ TileBounds(std::uint64_t loaded_from, std::uint64_t first_item, unsigned items,
                         std::uint64_t segment, unsigned ends)
-      : origin(max(first_item / origin_step * origin_step, least)),
+      : origin(loaded_from),
         begin(first_item - origin),
         end(begin + items),
         first_segment(segment),

@@ -22,9 +22,7 @@ template <class Policy, class Input, class Offset, class Output, class Op, class
 cudaError_t launch_ragged(Input values, const RaggedSegments<Offset>& segments, Output results,
                           Op op, const Total* initial, Scratch scratch) {
   detail::require_scannable<ValueOf<Input>>();
-  using Tiling = ScanTiling<Policy, Total>;
-  using Heads = RaggedHeads<Policy::block_threads, Tiling::one_wave_packs * Tiling::least_tile_size,
-                            Input, Offset>;
+  using Heads = RaggedHeads<ScanTiling<Policy, Total>, Input, Offset>;
   if (segments.segment_bound() == 0) return cudaSuccess;
   const OffsetsView<Offset> offsets(segments);
   const std::uint64_t bound = segments.item_bound();
@@ -33,10 +31,11 @@ cudaError_t launch_ragged(Input values, const RaggedSegments<Offset>& segments, 
       job{{{values}, offsets}, {{values}, offsets}, {{results}, offsets},
           {bound, offsets},    initial != nullptr,  initial != nullptr ? *initial : Total{}};
   const Span written = detail::span_of(results, bound);
-  return detail::launch_scan<Policy>(job, op,
-                                     {detail::span_of(values, bound).unless_same_as(written),
-                                      offsets.span(), offsets.count_span()},
-                                     {written}, scratch);
+  return detail::launch_scan<Policy, Heads::shared_bytes>(
+      job, op,
+      {detail::span_of(values, bound).unless_same_as(written), offsets.span(),
+       offsets.count_span()},
+      {written}, scratch);
 }
 
 template <class Policy, class Input, class Segments, class Output, class Op,

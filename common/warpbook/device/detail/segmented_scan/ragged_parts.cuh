@@ -55,9 +55,12 @@ struct WriteItems {
 };
 
 // A tile searches the offsets for its own, and marks them.
-template <int Threads, unsigned MostPlaces, class Iterator, class Offset>
+template <class Tiling, class Iterator, class Offset>
 struct RaggedHeads {
-  using Bits = HeadBits<Threads, MostPlaces>;
+  using Bits = HeadBits<Tiling::threads, Tiling::one_wave_packs * Tiling::least_tile_size>;
+
+  // With the padding before the engine's own.
+  static constexpr std::size_t shared_bytes = sizeof(Bits) + sizeof(OffsetPair) + 128;
 
   struct InTile {
     const Bits* heads;
@@ -86,7 +89,7 @@ struct RaggedHeads {
                                                           unsigned size) const {
     __shared__ Bits heads;
     __shared__ OffsetPair found;
-    const OffsetSearch<Threads, 0, Offset> search(offsets, first + size / 2);
+    const OffsetSearch<Tiling::threads, 0, Offset> search(offsets, first + size / 2);
     const ItemRange items = offsets.items();
     const std::uint64_t origin = items.begin + first;
     const auto count = static_cast<unsigned>(min(items.end - origin, std::uint64_t{size}));
@@ -116,7 +119,7 @@ struct RaggedHeads {
   __device__ __forceinline__ void mark_by_search(Bits& heads, std::uint64_t low, std::uint64_t high,
                                                  std::uint64_t origin, unsigned count) const {
 #pragma unroll 1
-    for (unsigned place = threadIdx.x; place < count; place += Threads) {
+    for (unsigned place = threadIdx.x; place < count; place += Tiling::threads) {
       std::uint64_t last_within = low;
       for (std::uint64_t left = high - low; left > 1; left -= left / 2) {
         if (offsets[last_within + left / 2] <= origin + place) last_within += left / 2;

@@ -54,7 +54,8 @@ struct Filter {
     run.write(mask, strip.values + kept.before);
     if constexpr (is_partition) {
       const unsigned rejected_before = own_lane() * run_size - kept.before;
-      run.write(~mask & items.run_mask<run_size>(), rejected_in(strip, kept.total) + rejected_before);
+      run.write(~mask & items.run_mask<run_size>(),
+                rejected_in(strip, kept.total) + rejected_before);
     }
     if (own_lane() == 0) strip.kept = kept.total;
     return kept.total;
