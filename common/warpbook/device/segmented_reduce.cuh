@@ -42,7 +42,6 @@ namespace warpbook {
 struct SegmentedReducePolicy {
   static constexpr int block_threads = 256;     // 64 or more, in whole warps.
   static constexpr int bytes_per_thread = 112;  // Of results. A thread takes at most 32 values.
-  static constexpr bool joins = true;
 };
 
 // It reads no offset, and is also enough for ragged segments with smaller bounds.

@@ -3,7 +3,7 @@
 //
 // Segments  EqualRows or RaggedSegments, from warpbook/segments.h. Any may be empty. A result has
 //           the index of its value, and none is written outside the segments.
-// Order     Fixed by the segments, their bound on the items, the results' type and the policy.
+// Order     Fixed by the segments, their bounds, the results' type and the policy.
 // Scratch   A Workspace, or segmented_scan_scratch_bytes<Result>(segments) of device memory.
 //
 // All else is as in warpbook/device/scan.cuh: the values, the results, the types, the operator, the

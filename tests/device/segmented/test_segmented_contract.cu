@@ -133,8 +133,7 @@ template <class Result>
 constexpr bool ragged_scan_fits_sm_75() {
   namespace detail = warpbook::detail;
   using Policy = warpbook::ScanPolicy;
-  using Heads =
-      detail::segmented_scan::RaggedHeads<detail::ScanTiling<Policy, Result>, Result*, int>;
+  using Heads = detail::segmented_scan::RaggedHeads<detail::ScanTiling<Policy, Result>, int>;
   using Tiling = detail::ScanTiling<Policy, Result, Heads::shared_bytes>;
   return Heads::shared_bytes + sizeof(detail::ScanShared<Policy::block_threads, Result>) +
              Tiling::one_wave_packs * Tiling::least_tile_size * sizeof(Result) <=

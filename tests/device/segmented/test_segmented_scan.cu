@@ -73,9 +73,13 @@ int main(int argc, char** argv) {
     add_pattern(trials, std::string("millions/") + where, where, {2500009},
                 check_scan<Floats, int>);
   }
-  // The tiles grow with the input, and at the last size a block takes several.
+  // The tiles grow with the input. With long segments, a block then takes several.
   add_pattern(trials, "millions/power_law", "power_law", {1835008, 8000009},
               check_scan<Floats, int>);
+  add_pattern(trials, "millions/long_and_short", "long_and_short", {1835008, 12000017},
+              check_scan<Floats, int>);
+  add_pattern(trials, "millions/tiny_tiles_thousands", "thousands", {2500009},
+              check_scan<Composition, int, Tiny>);
   add_pattern(trials, "millions/tiny_tiles", "long_and_short", {2500009},
               check_scan<Composition, int, Tiny>);
 

@@ -76,7 +76,7 @@ cudaError_t launch(Input values, const Segments& segments, Output results, Op op
     launcher.launch(reduce_tiles<Tiles, ReadOnly<Input>, Cuts, Output, Op, Total>,
                     {cuts.tiles, Tiles::threads, sizeof(TileShared<Tiles, Cuts, Total>)}, values,
                     cuts, results, op, identity, carries);
-    if (cuts.crosses_tiles && Policy::joins) {
+    if (cuts.crosses_tiles) {
       launcher.launch_overlapping(
           join_tiles<Output, Op, Total>,
           {divide_up(cuts.tiles, join_threads), join_threads, sizeof(JoinShared<Total>)}, carries,

@@ -15,6 +15,17 @@
 #include "warpbook/segments.h"
 
 namespace warpbook::detail::segmented_scan {
+
+// Among shorter segments, a tile seldom waits for more than its neighbour, and spends its time on
+// the offsets. More blocks with one stage each hide that better.
+inline constexpr std::uint64_t least_deferred_length = 2048;
+
+template <class Policy>
+struct OneStage : Policy {
+  static constexpr int stages = 1;
+  static constexpr int prefetch_lead = 0;
+};
+
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 // With no `initial`, the scan is inclusive.
@@ -22,20 +33,22 @@ template <class Policy, class Input, class Offset, class Output, class Op, class
 cudaError_t launch_ragged(Input values, const RaggedSegments<Offset>& segments, Output results,
                           Op op, const Total* initial, Scratch scratch) {
   detail::require_scannable<ValueOf<Input>>();
-  using Heads = RaggedHeads<ScanTiling<Policy, Total>, Input, Offset>;
+  using Heads = RaggedHeads<ScanTiling<Policy, Total>, Offset>;
   if (segments.segment_bound() == 0) return cudaSuccess;
   const OffsetsView<Offset> offsets(segments);
   const std::uint64_t bound = segments.item_bound();
   const ScanJob<Total, ReadItems<Input, Offset>, Heads, WriteItems<Output, Offset>,
                 ItemCount<Offset>>
-      job{{{values}, offsets}, {{values}, offsets}, {{results}, offsets},
-          {bound, offsets},    initial != nullptr,  initial != nullptr ? *initial : Total{}};
+      job{{{values}, offsets}, {offsets},          {{results}, offsets},
+          {bound, offsets},    initial != nullptr, initial != nullptr ? *initial : Total{}};
   const Span written = detail::span_of(results, bound);
-  return detail::launch_scan<Policy, Heads::shared_bytes>(
-      job, op,
-      {detail::span_of(values, bound).unless_same_as(written), offsets.span(),
-       offsets.count_span()},
-      {written}, scratch);
+  const Spans read = {detail::span_of(values, bound).unless_same_as(written), offsets.span(),
+                      offsets.count_span()};
+  if (bound / segments.segment_bound() < least_deferred_length) {
+    return detail::launch_scan<OneStage<Policy>, Heads::shared_bytes>(job, op, read, {written},
+                                                                      scratch);
+  }
+  return detail::launch_scan<Policy, Heads::shared_bytes>(job, op, read, {written}, scratch);
 }
 
 template <class Policy, class Input, class Segments, class Output, class Op,

@@ -55,7 +55,7 @@ struct WriteItems {
 };
 
 // A tile searches the offsets for its own, and marks them.
-template <class Tiling, class Iterator, class Offset>
+template <class Tiling, class Offset>
 struct RaggedHeads {
   using Bits = HeadBits<Tiling::threads, Tiling::one_wave_packs * Tiling::least_tile_size>;
 
@@ -82,7 +82,6 @@ struct RaggedHeads {
     }
   };
 
-  ReadFrom<Iterator> array;
   OffsetsView<Offset> offsets;
 
   [[nodiscard]] __device__ __forceinline__ InTile in_tile(std::uint64_t first,
@@ -93,16 +92,13 @@ struct RaggedHeads {
     const ItemRange items = offsets.items();
     const std::uint64_t origin = items.begin + first;
     const auto count = static_cast<unsigned>(min(items.end - origin, std::uint64_t{size}));
-#ifndef NO_OWN_PREFETCH
-    array.prefetch(origin, count);  // The values travel while the block searches.
-#endif
     heads.clear();
     const OffsetPair past = search.first_past(origin, origin + count - 1, found);
 
     const std::uint64_t low = past.indices[0] - 1;
     const std::uint64_t high = max(past.indices[1], past.indices[0]);
     const std::uint64_t start = max(min(offsets[low], origin), items.begin);
-    if (high - low <= std::uint64_t{most_offsets_per_item} * size) {
+    if (high - low <= most_offsets_per_item * size) {
       heads.mark(offsets, low, high - low, origin, count);
     } else {
       mark_by_search(heads, low, high, origin, count);
@@ -114,7 +110,7 @@ struct RaggedHeads {
  private:
   // Past this many, most are of empty segments, and reading them all would take longer than a
   // search for each item.
-  static constexpr unsigned most_offsets_per_item = 16;
+  static constexpr std::uint64_t most_offsets_per_item = 16;
 
   __device__ __forceinline__ void mark_by_search(Bits& heads, std::uint64_t low, std::uint64_t high,
                                                  std::uint64_t origin, unsigned count) const {
