@@ -52,7 +52,7 @@ struct Job {
         workspace(race.stream()) {}
 
   [[nodiscard]] warpbook::RaggedSegments<int> ragged() const {
-    return warpbook::RaggedSegments<int>(offsets.data(), segments, count);
+    return {offsets.data(), offsets.size() - 1, values.size()};
   }
 
   void make_results(int size) {

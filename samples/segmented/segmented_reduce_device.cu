@@ -139,8 +139,9 @@ int main(int argc, char** argv) {
     }
     test_util::visit_wide_npy(settings.input, [&](const auto& array) {
       const Segments segments = settings.segments_of(array.shape);
-      if (settings.op == "sum")
+      if (settings.op == "sum") {
         test_util::refuse_overflow(settings.input, array.values, segments.offsets);
+      }
       test_util::select_device(program);
       reduce_and_check(settings, array, segments);
     });
