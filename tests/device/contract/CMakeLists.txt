@@ -10,6 +10,9 @@ function(require_mention primitive file)
   endif()
 endfunction()
 
+# Other tests of these are in the quick set.
+set(too_slow_for_quick radix_sort runs segmented_reduce segmented_scan select)
+
 # Each header of warpbook/device/ is a primitive, and has a program here.
 string(REGEX REPLACE "([[*?])" "[\\1]" root "${PROJECT_SOURCE_DIR}")
 file(GLOB headers CONFIGURE_DEPENDS "${root}/common/warpbook/device/*.cuh")
@@ -24,8 +27,12 @@ foreach(header IN LISTS headers)
   require_mention(${primitive} tests/device/contract/linking/every_primitive.cu)
   require_mention(${primitive} tests/packaging/headers/debug_build.cu)
 
+  set(labels LABELS quick)
+  if(primitive IN_LIST too_slow_for_quick)
+    set(labels "")
+  endif()
   # The largest cases are an entry apart, so that CTest shows a skip on a GPU with too little memory.
-  warpbook_add_device_test(${primitive} BUNDLE all ARGS --size=1000000000 LIBRARIES contract_suite LABELS quick)
+  warpbook_add_device_test(${primitive} BUNDLE all ARGS --size=1000000000 LIBRARIES contract_suite ${labels})
   _warpbook_add_run(test.contract.${primitive}_past_32_bits ${program} ARGS --filter past_32_bits
                     STDOUT ${program}.past_32_bits.stdout LABELS gpu test contract large)
 endforeach()
