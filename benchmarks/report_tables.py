@@ -158,7 +158,7 @@ def ragged_times(results: Results, what: str) -> str:
 
 def segmented_tables(results: Results) -> dict[str, str]:
     rows = [
-        [size_text(int(length)), *race_cells(cases[max(cases)])]
+        [f"{int(length):,}", *race_cells(cases[max(cases)])]
         for length, cases in kinds_of(results, "segmented_sum/f32_rows_").items()
     ]
     products = [
