@@ -42,10 +42,10 @@ struct Job {
   DeviceBuffer<float> peers;
   warpbook::Workspace workspace;
 
-  Job(bench::Race& race, const bench::SegmentShape& shape, int count, std::uint64_t seed)
-      : race(race),
-        count(count),
-        seed(seed),
+  Job(bench::Race& timer, const bench::SegmentShape& shape, int items, std::uint64_t run_seed)
+      : race(timer),
+        count(items),
+        seed(run_seed),
         offsets(bench::make_offsets(shape, count, seed)),
         segments(static_cast<int>(offsets.size()) - 1),
         values(bench::make_array<float>(count, bench::SmallIntegers{seed})),

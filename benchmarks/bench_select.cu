@@ -150,10 +150,10 @@ struct Runs {
   Outputs<int> counts{1};
   warpbook::Workspace workspace;
 
-  Runs(bench::Race& race, const bench::SegmentShape& shape, int count, std::uint64_t seed)
-      : race(race),
-        count(count),
-        seed(seed),
+  Runs(bench::Race& timer, const bench::SegmentShape& shape, int items, std::uint64_t run_seed)
+      : race(timer),
+        count(items),
+        seed(run_seed),
         keys(bench::make_keys<Key>(DeviceBuffer<int>(bench::make_offsets(shape, count, seed)),
                                    count)),
         run_keys(count),
