@@ -27,6 +27,7 @@ if(TARGET CUDA::cusparse)
 else()
   message(WARNING "bench_segmented is left out, since the toolkit has no cuSPARSE.")
 endif()
+add_benchmark(segmented_sort power_law/4194304/)
 add_benchmark(pipeline /1[07]+x1024/ CUDA::cufft CUDA::cublas)
 
 # Refused with no GPU too, and before the last run's figures are overwritten.

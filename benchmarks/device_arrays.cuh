@@ -31,6 +31,10 @@ struct SmallIntegers {
   }
 };
 
+struct Indices {
+  __device__ std::uint64_t operator()(std::uint64_t index) const { return index; }
+};
+
 template <class T, class ValueAt>
 __global__ void tabulate(T* values, std::uint64_t count, ValueAt value_at) {
   const std::uint64_t index = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;

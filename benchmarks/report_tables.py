@@ -6,12 +6,14 @@ from report_results import Case, Results, pipelines
 
 SORT_HEADLINES = [
     ("sort_keys/u32", 28),
-    ("sort_keys/u32_low_entropy", 28),
-    ("sort_keys/u64", 27),
     ("sort_pairs/u32", 28),
-    ("sort_keys/u32", 16),
-    ("sort_keys/u32", 20),
+    ("argsort/f32", 27),
+    ("sort_keys/u64", 27),
     ("sort_keys/u8", 28),
+    ("sort_keys/u32", 16),
+    ("sort_keys/u32", 18),
+    ("sort_keys/u32", 20),
+    ("sort_pairs/u32", 20),
 ]
 OTHER_REDUCTIONS = ["dot/f32", "argmax/f32", "reduce_max/u8", "reduce_sum/i8", "exact_sum/f64"]
 SCANS = ["f32", "f32_unaligned", "u8", "u8_unaligned", "i64", "i64_unaligned"]
@@ -107,10 +109,10 @@ def log_times(results: Results) -> str:
 
 
 def sort_tables(results: Results) -> dict[str, str]:
-    sorts = [name for name in results if name.startswith("sort_")]
+    sorts = [name for name in results if name.startswith(("sort_", "argsort/"))]
     return {
         "sort headlines": sort_headlines(results),
-        "sort speedups": speedups_by_size(results, sorts, [10, 13, 16, 18, 20, 24, 28, 30]),
+        "sort speedups": speedups_by_size(results, sorts, [10, 13, 16, 18, 20, 22, 24, 26, 28]),
     }
 
 
@@ -176,6 +178,18 @@ def segmented_tables(results: Results) -> dict[str, str]:
     }
 
 
+def segmented_sort_tables(results: Results) -> dict[str, str]:
+    rows = []
+    for kind, cases in kinds_of(results, "segmented_sort/").items():
+        for size, case in cases.items():
+            ours, segmented, speedup = race_cells(case)
+            over_fastest = min(case["peer_us"], case["packed_us"]) / case["real_time"]
+            peers = [segmented, time_text(case["packed_us"]), speedup, f"{over_fastest:.2f}"]
+            rows.append([f"`{kind}`", size_text(size), ours, *peers])
+    header = ["Case", "Items", "Ours, µs", "CUB, µs", "Packed, µs", "Over CUB", "Over the faster"]
+    return {"segmented sorts": table(header, rows)}
+
+
 def select_tables(results: Results) -> dict[str, str]:
     powers = [24, 22, 20, 16]
     rows = [
@@ -195,6 +209,7 @@ TABLES_OF: dict[str, Callable[[Results], dict[str, str]]] = {
     "reduce": reduce_tables,
     "scan": scan_tables,
     "segmented": segmented_tables,
+    "segmented_sort": segmented_sort_tables,
     "select": select_tables,
     "pipeline": lambda results: {"pipeline times": pipeline_times(results)},
 }

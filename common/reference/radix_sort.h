@@ -68,4 +68,31 @@ std::vector<std::uint64_t> bits_in_order(const std::vector<Key>& keys,
   return bits;
 }
 
+template <class Key>
+std::vector<std::uint64_t> bits_of_each(const std::vector<Key>& keys) {
+  std::vector<std::uint64_t> bits(keys.size());
+  std::transform(keys.begin(), keys.end(), bits.begin(), bits_of<Key>);
+  return bits;
+}
+
+struct SortedSegments {
+  std::vector<std::uint64_t> key_bits;
+  std::vector<std::int64_t> order;  // Counted from the start of each segment.
+};
+
+// Sorts by all the bits. Segment s is the keys from offsets[s] up to offsets[s + 1].
+template <class Key>
+SortedSegments sort_segments(const std::vector<Key>& keys, const std::vector<std::int64_t>& offsets,
+                             bool descending) {
+  SortedSegments sorted;
+  for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
+    const std::vector<Key> segment(keys.begin() + offsets[s], keys.begin() + offsets[s + 1]);
+    for (const std::int64_t index : sort_order(segment, descending, 0, 8 * sizeof(Key))) {
+      sorted.key_bits.push_back(bits_of(segment[index]));
+      sorted.order.push_back(index);
+    }
+  }
+  return sorted;
+}
+
 }  // namespace reference

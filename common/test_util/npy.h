@@ -187,12 +187,28 @@ Array<T> load_npy(const std::string& path, Empty empty = Empty::refused) {
   return reader.read<T>(empty);
 }
 
+namespace detail {
+
+template <class T>
+std::string_view bytes_in(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+}  // namespace detail
+
 template <class T>
 void save_npy(const std::string& path, const std::vector<std::size_t>& shape,
               const std::vector<T>& values) {
-  const std::string_view bytes(reinterpret_cast<const char*>(values.data()),
-                               values.size() * sizeof(T));
-  detail::write_whole_file(path, {detail::npy_header_bytes(detail::npy_descr<T>(), shape), bytes});
+  detail::write_whole_file(
+      path, {detail::npy_header_bytes(detail::npy_descr<T>(), shape), detail::bytes_in(values)});
+}
+
+// For a program with several outputs, which writes them all before it commits any.
+template <class T>
+[[nodiscard]] PendingFile write_npy(const std::string& path, const std::vector<std::size_t>& shape,
+                                    const std::vector<T>& values) {
+  return {path,
+          {detail::npy_header_bytes(detail::npy_descr<T>(), shape), detail::bytes_in(values)}};
 }
 
 }  // namespace test_util

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "reference/segmented.h"
 #include "test_util/errors.h"
+#include "test_util/host_memory.h"
 #include "test_util/inputs.h"
 #include "test_util/npy.h"
 #include "test_util/text.h"
@@ -68,6 +71,30 @@ inline std::vector<std::int64_t> load_offsets(const std::string& path, std::size
       },
       Empty::allowed);
   return offsets;
+}
+
+// How an array is divided into segments.
+struct Division {
+  std::vector<std::int64_t> offsets;
+  std::optional<std::size_t> row_length = std::nullopt;  // If the segments are known to be equal.
+
+  [[nodiscard]] std::size_t segments() const { return offsets.size() - 1; }
+};
+
+// Divides the array of the file `path` at the offsets in `offsets_path`, or with none along its
+// last axis.
+inline Division divide(const std::string& path, const std::vector<std::size_t>& shape,
+                       const std::string& offsets_path) {
+  if (shape.empty() || (shape.size() > 1 && !offsets_path.empty())) {
+    throw UsageError(
+        concat(path, " has ", shape.size(), " dimensions, not one; save a.ravel() instead"));
+  }
+  const std::size_t length = shape.back();
+  if (!offsets_path.empty()) return {load_offsets(offsets_path, length)};
+  std::size_t rows = 1;
+  for (std::size_t axis = 0; axis + 1 < shape.size(); ++axis) rows *= shape[axis];
+  require_host_memory(bytes_of<std::int64_t>(rows));
+  return {reference::row_offsets(rows, length), length};
 }
 
 }  // namespace test_util

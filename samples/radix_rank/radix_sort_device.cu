@@ -1,5 +1,5 @@
-// Sorts an array with warpbook::radix_sort_pairs. Each key carries its index, so the sorted values
-// are the permutation that numpy.argsort would give.
+// Sorts an array with warpbook::radix_argsort, which also gives the permutation that numpy.argsort
+// would.
 //
 //   nvcc -arch=sm_75 -Icommon samples/radix_rank/radix_sort_device.cu -o radix_sort_device
 
@@ -9,7 +9,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <iostream>
-#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,25 +22,24 @@ using Index = std::int64_t;
 using test_util::concat;
 
 template <class Key>
-struct Pairs {
+struct Sorted {
   std::vector<Key> keys;
-  std::vector<Index> indices;
+  std::vector<Index> order;  // Where each key was in the input.
 };
 
 template <class Key>
-Pairs<Key> sort_on_device(const Pairs<Key>& input, const warpbook::SortBy& by) {
-  const std::size_t count = input.keys.size();
-  const test_util::DeviceBuffer<Key> keys(input.keys);
-  const test_util::DeviceBuffer<Index> indices(input.indices);
-  const test_util::DeviceBuffer<Key> sorted_keys(count);  // The sort does not work in place.
-  const test_util::DeviceBuffer<Index> sorted_indices(count);
+Sorted<Key> sort_on_device(const std::vector<Key>& host_keys, const warpbook::SortBy& by) {
+  const std::size_t count = host_keys.size();
+  const test_util::DeviceBuffer<Key> keys(host_keys);
+  const test_util::DeviceBuffer<Key> sorted(count);
+  const test_util::DeviceBuffer<Index> order(count);
   const test_util::Stream stream;
   warpbook::Workspace workspace(stream);  // Owns the scratch. Keep one for all of a stream's calls.
 
-  WARPBOOK_CHECK(warpbook::radix_sort_pairs(keys.data(), indices.data(), count, sorted_keys.data(),
-                                            sorted_indices.data(), by, workspace));
+  WARPBOOK_CHECK(
+      warpbook::radix_argsort(keys.data(), count, sorted.data(), order.data(), by, workspace));
   WARPBOOK_CHECK(cudaStreamSynchronize(stream));
-  return {sorted_keys.to_host(), sorted_indices.to_host()};
+  return {sorted.to_host(), order.to_host()};
 }
 
 struct Settings {
@@ -74,36 +72,36 @@ void sort_and_check(const test_util::Program& program, const Settings& settings,
   const int end_bit = by.end_bit.value_or(8 * sizeof(Key));
   test_util::select_device(program);
   const double bytes = test_util::bytes_of<Key>(count) + test_util::bytes_of<Index>(count);
-  test_util::require_memory(3.1 * bytes, 2 * bytes + test_util::bytes_of<Index[6]>(count));
+  test_util::require_memory(2.1 * bytes + test_util::bytes_of<Key>(count),
+                            2 * bytes + test_util::bytes_of<Index[6]>(count));
 
-  Pairs<Key> input{make_keys(), std::vector<Index>(count)};
-  std::iota(input.indices.begin(), input.indices.end(), 0);
-  const Pairs<Key> sorted = sort_on_device(input, by);
+  const std::vector<Key> keys = make_keys();
+  const Sorted<Key> sorted = sort_on_device(keys, by);
 
   // Being in order is not enough: equal keys must also have kept their places, and their bits.
-  const auto order = reference::sort_order(input.keys, settings.descending, by.begin_bit, end_bit);
-  test_util::expect_equal("order", sorted.indices, order);
-  test_util::expect_equal("sorted keys", reference::bits_in_order(sorted.keys, input.indices),
-                          reference::bits_in_order(input.keys, order));
+  const auto order = reference::sort_order(keys, settings.descending, by.begin_bit, end_bit);
+  test_util::expect_equal("order", sorted.order, order);
+  test_util::expect_equal("sorted keys", reference::bits_of_each(sorted.keys),
+                          reference::bits_in_order(keys, order));
 
   std::cout << count << ' ' << test_util::dtype_name<Key>() << " keys, "
             << (settings.descending ? "descending" : "ascending") << " by bits [" << by.begin_bit
             << ", " << end_bit << ")\n";
   for (std::size_t i = 0; i < std::min<std::size_t>(count, 4); ++i) {
     std::cout << "  " << test_util::exact_digits(+sorted.keys[i]) << ", from index "
-              << sorted.indices[i] << '\n';
+              << sorted.order[i] << '\n';
   }
-  if (!settings.output.empty()) test_util::save_npy(settings.output, {count}, sorted.keys);
-  if (!settings.output_order.empty()) {
-    test_util::save_npy(settings.output_order, {count}, sorted.indices);
-  }
+  auto keys_file = test_util::write_npy(settings.output, {count}, sorted.keys);
+  auto order_file = test_util::write_npy(settings.output_order, {count}, sorted.order);
+  keys_file.commit();
+  order_file.commit();
 }
 
 int main(int argc, char** argv) {
   Settings settings;
   std::size_t size = 1000003;
   std::uint64_t seed = 1;
-  test_util::Program program("Sorts an array, stably, with warpbook::radix_sort_pairs.");
+  test_util::Program program("Sorts an array, stably, with warpbook::radix_argsort.");
   program.add_number("--size", size, "how many random int32 keys");
   program.add_seed(seed);
   program.add_switch("--descending", settings.descending, "largest first; ties keep their order");

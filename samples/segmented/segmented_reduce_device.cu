@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <iostream>
-#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -22,33 +21,24 @@
 #include "test_util/wide_npy.h"
 #include "warpbook/device/segmented_reduce.cuh"
 
-using Shape = std::vector<std::size_t>;
-
-struct Segments {
-  std::vector<std::int64_t> offsets;        // One more than the segments.
-  std::optional<warpbook::EqualRows> rows;  // If they are known to be equal.
-  Shape result_shape;
-};
-
-Segments divided_at(const std::vector<std::int64_t>& offsets) {
-  return {offsets, std::nullopt, {offsets.size() - 1}};
-}
+using test_util::Division;
 
 // An empty segment's result is the identity.
 template <class T, class Op>
-std::vector<T> reduce_on_device(const std::vector<T>& host_values, const Segments& segments, Op op,
+std::vector<T> reduce_on_device(const std::vector<T>& host_values, const Division& division, Op op,
                                 T identity) {
   const test_util::DeviceBuffer<T> values(host_values);
-  const test_util::DeviceBuffer<T> results(segments.offsets.size() - 1);
+  const test_util::DeviceBuffer<T> results(division.segments());
   test_util::DeviceBuffer<std::int64_t> offsets;  // Equal rows need none.
   const test_util::Stream stream;
   warpbook::Workspace workspace(stream);  // Owns the scratch. Keep one for all of a stream's calls.
 
-  if (segments.rows) {
-    WARPBOOK_CHECK(warpbook::segmented_reduce(values.data(), *segments.rows, results.data(), op,
-                                              identity, workspace));
+  if (division.row_length) {
+    const warpbook::EqualRows rows(results.size(), *division.row_length);
+    WARPBOOK_CHECK(
+        warpbook::segmented_reduce(values.data(), rows, results.data(), op, identity, workspace));
   } else {
-    offsets = test_util::DeviceBuffer<std::int64_t>(segments.offsets);
+    offsets = test_util::DeviceBuffer<std::int64_t>(division.offsets);
     // The host never reads the offsets, so it is told how many values they may reach.
     const warpbook::RaggedSegments ragged(offsets.data(), results.size(), values.size());
     WARPBOOK_CHECK(
@@ -63,52 +53,39 @@ struct Settings {
   std::string input;
   std::string offsets;
   std::string output;
-
-  // With no --offsets, the segments are the last axis.
-  [[nodiscard]] Segments segments_of(Shape shape) const {
-    if (shape.empty() || (shape.size() > 1 && !offsets.empty())) {
-      throw test_util::UsageError(test_util::concat(
-          input, " has ", shape.size(), " dimensions, not one; save a.ravel() instead"));
-    }
-    const std::size_t length = shape.back();
-    if (!offsets.empty()) return divided_at(test_util::load_offsets(offsets, length));
-    shape.pop_back();
-    std::size_t rows = 1;
-    for (const std::size_t extent : shape) rows *= extent;
-    test_util::require_host_memory(test_util::bytes_of<std::int64_t>(rows));
-    return {reference::row_offsets(rows, length), warpbook::EqualRows(rows, length), shape};
-  }
 };
 
 template <class T>
 void reduce_and_check(const Settings& settings, const test_util::WideArray<T>& array,
-                      const Segments& segments) {
+                      const Division& division) {
   const std::vector<T>& values = array.values;
   std::vector<T> results;
   if (settings.op == "sum") {
-    results = reduce_on_device(values, segments, warpbook::Sum{}, T{0});
+    results = reduce_on_device(values, division, warpbook::Sum{}, T{0});
     // The header promises 64, and one more for every 2^18 values. The last 1 rounds that up.
     const std::uint64_t most_additions = 64 + (values.size() >> 18U) + 1;
-    test_util::expect_segment_sums("sum", results, values, segments.offsets, most_additions);
+    test_util::expect_segment_sums("sum", results, values, division.offsets, most_additions);
   } else {
     const bool is_min = settings.op == "min";
     const T identity = is_min ? array.greatest : array.least;
-    results = is_min ? reduce_on_device(values, segments, warpbook::Min{}, identity)
-                     : reduce_on_device(values, segments, warpbook::Max{}, identity);
+    results = is_min ? reduce_on_device(values, division, warpbook::Min{}, identity)
+                     : reduce_on_device(values, division, warpbook::Max{}, identity);
     const auto extreme = [&](const std::vector<T>& segment) {
       if (segment.empty()) return identity;
       return segment[is_min ? reference::argmin(segment) : reference::argmax(segment)];
     };
     test_util::expect_equal_or_nan(settings.op, results,
-                                   reference::per_segment(values, segments.offsets, extreme));
+                                   reference::per_segment(values, division.offsets, extreme));
   }
 
   std::cout << values.size() << ' ' << array.dtype << " values in " << results.size()
             << " segments\n"
-            << test_util::first_few("offsets", segments.offsets);
+            << test_util::first_few("offsets", division.offsets);
   if constexpr (std::is_integral_v<T>) std::cout << test_util::first_few(settings.op, results);
   const std::string dtype = settings.op == "sum" ? array.sum_dtype() : array.dtype;
-  test_util::write_npy_as(dtype, settings.output, segments.result_shape, results).commit();
+  std::vector<std::size_t> shape{results.size()};
+  if (division.row_length) shape.assign(array.shape.begin(), array.shape.end() - 1);
+  test_util::write_npy_as(dtype, settings.output, shape, results).commit();
 }
 
 int main(int argc, char** argv) {
@@ -134,16 +111,16 @@ int main(int argc, char** argv) {
       test_util::require_memory(1.2 * bytes, 1.5 * bytes);
       const auto array = test_util::widen<std::uint8_t>(
           {{size}, test_util::random_values<std::uint8_t>(size, seed)});
-      reduce_and_check(settings, array, divided_at(test_util::skewed_offsets(size, seed + 1)));
+      reduce_and_check(settings, array, {test_util::skewed_offsets(size, seed + 1)});
       return;
     }
     test_util::visit_wide_npy(settings.input, [&](const auto& array) {
-      const Segments segments = settings.segments_of(array.shape);
+      const Division division = test_util::divide(settings.input, array.shape, settings.offsets);
       if (settings.op == "sum") {
-        test_util::refuse_overflow(settings.input, array.values, segments.offsets);
+        test_util::refuse_overflow(settings.input, array.values, division.offsets);
       }
       test_util::select_device(program);
-      reduce_and_check(settings, array, segments);
+      reduce_and_check(settings, array, division);
     });
   });
 }

@@ -11,6 +11,11 @@ warpbook::BlockRadixRank<RANK>::Storage* storage;
 #elif defined(SORT)
 #include "warpbook/device/radix_sort.cuh"
 const auto bytes = warpbook::radix_sort_scratch_bytes<SORT>(1);
+#elif defined(ARGSORT)
+#include "warpbook/device/radix_sort.cuh"
+cudaError_t misuse(char* keys, ARGSORT* order, warpbook::Workspace& workspace) {
+  return warpbook::radix_argsort(keys, 1, keys, order, {}, workspace);
+}
 #elif defined(FFT)
 #include "warpbook/block/fft.cuh"
 warpbook::BlockFft<FFT>::Storage* storage;

@@ -29,7 +29,7 @@ class Report(unittest.TestCase):
         self.folder = Path(folder.name)
         self.page = self.folder / "performance.md"
         self.page.write_bytes((ROOT / "docs" / "performance.md").read_bytes())
-        sorts = [case(f"sort_{name}", 2**16) for name in SORTS]
+        sorts = [case(f"sort_{name}", 2**16) for name in SORTS] + [case("argsort/f32", 2**27)]
         too_large = {"name": f"sort_keys/u32/{2**30}", "error_occurred": True}
         self.save("radix_sort", [*sorts, case("sort_keys/u32", 98305, 0.5), too_large])
         self.save("radix_rank", [case(f"rank/{n}_bits", 4096, match=1234.0) for n in range(1, 9)])
@@ -45,6 +45,8 @@ class Report(unittest.TestCase):
         ]
         rows = case("segmented_sum/f32_rows_100", 67108800)
         self.save("segmented", [*ragged, rows, case("spmv/f32_power_law", 2**22, 0.9)])
+        sorted_rows = case("segmented_sort/f32_pairs_rows_8", 2**26, 3.0, packed_us=100.0)
+        self.save("segmented_sort", [sorted_rows])
         self.save("select", [case(f"{what}/u32_half", 2**28, 1.5) for what in SELECTIONS])
         fused = case("pipeline/c64", "4096x16384", 3.0, one_fft_us=75.0)
         self.save("pipeline", [fused, case("pipeline/c64", "17x524288")])
@@ -79,6 +81,7 @@ class Report(unittest.TestCase):
         for expected in (
             "NVIDIA Test, CUDA 1.2",
             "| `sort_keys/u32` | 2^16 | 50.0 | 100 | 2.00 |",
+            "| `f32_pairs_rows_8` | 2^26 | 50.0 | 150 | 100 | 3.00 | 2.00 |",
             "| 0.50 at 98,305 |",
             "| 8 | 4,096 |  | 1,234 |",
             "| 2^10 | 50.0 | 100 | 2.00 | 3.00 |",

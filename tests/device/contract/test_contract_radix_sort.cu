@@ -21,8 +21,8 @@ struct Sort : contract::Adapter {
   static contract::Traits traits() {
     contract::Traits traits;
     traits.inputs = traits.outputs = has_values ? 2 : 1;
-    // One tile, a merge, medium tiles and large ones.
-    traits.counts = {1001, 20011, 300007, has_values ? 1500007U : 4500007U};
+    // One tile, a merge, medium tiles and large ones, after which 64-bit keys have buckets.
+    traits.counts = {1001, 20011, 300007, has_values ? 2500007U : 4500007U};
     if (sizeof(Key) == 2) traits.count_past_32_bits = support::two_to_32 + 100003;
     return traits;
   }
@@ -52,7 +52,29 @@ struct Sort : contract::Adapter {
   }
 };
 
-// A range of no bits is a copy, which has to be a sort when only the device knows the count.
+// The keys descend, so the sort reverses them.
+struct Argsort : Sort<std::uint64_t> {
+  static contract::Traits traits() {
+    contract::Traits traits = Sort::traits();
+    traits.inputs = 1;
+    return traits;
+  }
+
+  __device__ static Input input(contract::Job job, int /*array*/, std::uint64_t index) {
+    return output(job, 0, job.count - 1 - index);
+  }
+
+  __device__ static Output output(contract::Job job, int array, std::uint64_t index) {
+    return array == 0 ? Sort::output(job, 0, index) : job.count - 1 - index;
+  }
+
+  template <class Count, class... Tail>
+  static cudaError_t enqueue(Input* const* from, Count count, Output* const* to, Tail&&... tail) {
+    return warpbook::radix_argsort(from[0], count, to[0], to[1], {}, tail...);
+  }
+};
+
+// A range of no bits is a copy.
 struct SortByNoBits : Sort<std::uint8_t> {
   __device__ static Output output(contract::Job job, int array, std::uint64_t index) {
     return input(job, array, index);
@@ -70,6 +92,7 @@ struct SortByNoBits : Sort<std::uint8_t> {
 int main(int argc, char** argv) {
   support::Suite suite("Holds warpbook's radix sort to the contract of every primitive.");
   contract::add_cases<Sort<std::uint64_t>>(suite, "u64_pairs");
+  contract::add_cases<Argsort>(suite, "u64_argsort");
   contract::add_cases<Sort<std::uint16_t>>(suite, "u16");
   contract::add_cases<Sort<std::uint8_t>>(suite, "u8");
   contract::add_cases<SortByNoBits>(suite, "no_bits");

@@ -41,8 +41,12 @@ struct Triples : Adapter {
   // One ragged segment of 2^k triples follows 2^k - 1 empty ones, for a k that changes every 4,096
   // segments. So this is also where the segment starts that holds triple number `index`.
   __host__ __device__ static std::uint64_t offset(Job job, std::uint64_t index) {
-    const std::uint64_t k = std::is_void_v<Offset> ? 0 : (index / 4096 + job.seed % 3) % 13;
+    const unsigned k = log_length(job, index);
     return 3 * (index >> k << k);
+  }
+
+  __host__ __device__ static unsigned log_length(Job job, std::uint64_t index) {
+    return std::is_void_v<Offset> ? 0 : (index / 4096 + job.seed % 3) % 13;
   }
 
   static warpbook::EqualRows segments(std::uint64_t count) { return {count, 3}; }

@@ -3,13 +3,15 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "device/radix_sort/packed_items.h"
 #include "device/radix_sort/sorter.h"
 #include "reference/radix_sort.h"
 #include "support/guarded.h"
@@ -18,51 +20,29 @@
 
 namespace sort_test {
 
-// Items of any width, packed on the device. `offset` items shift them off cudaMalloc's alignment.
-class PackedItems {
- public:
-  PackedItems(std::size_t count, std::size_t item_bytes, std::size_t offset)
-      : item_bytes_(item_bytes), memory_(count * item_bytes, offset * item_bytes) {}
-
-  [[nodiscard]] void* data() const { return memory_.data(); }
-
-  void write(const Words& items) const { memory_.copy_from(packed(items)); }
-
-  void poison() const { memory_.poison(); }
-
-  void expect(const std::string& what, const Words& items) const {
-    const std::vector<std::uint8_t> actual = memory_.to_host("the " + what);
-    if (actual == packed(items)) return;
-    Words found(actual.size() / item_bytes_);
-    for (std::size_t i = 0; i < found.size(); ++i) {
-      std::memcpy(&found[i], &actual[i * item_bytes_], item_bytes_);
-    }
-    test_util::expect_equal(what, found, items);
-  }
-
- private:
-  [[nodiscard]] std::vector<std::uint8_t> packed(const Words& items) const {
-    std::vector<std::uint8_t> bytes(items.size() * item_bytes_);
-    if (bytes.empty()) return bytes;  // The values of a sort of keys alone have no width.
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      std::memcpy(&bytes[i * item_bytes_], &items[i], item_bytes_);
-    }
-    return bytes;
-  }
-
-  std::size_t item_bytes_;
-  support::Guarded<std::uint8_t> memory_;
+// How the arrays are laid out, and which call is given them.
+struct Setup {
+  Form form = Form::copying;
+  std::size_t shift = 0;  // Items by which the arrays are off cudaMalloc's alignment.
+  std::optional<int> lowest_place = std::nullopt;
+  Division division = Division::none;
+  std::vector<std::int64_t> offsets = {};
 };
 
 class Job {
  public:
-  Job(Sorter sorter, const Words& keys, std::size_t offset = 0)
+  Job(Sorter sorter, const Words& keys, Setup setup = {})
       : sorter_(std::move(sorter)),
-        keys_(keys.size(), sorter_.key_bytes, offset),
-        values_(keys.size(), sorter_.value_bytes, offset),
-        sorted_keys_(keys.size(), sorter_.key_bytes, 3 * offset),
-        sorted_values_(keys.size(), sorter_.value_bytes, 2 * offset),
-        scratch_(support::guarded_scratch(sorter_.scratch_bytes(keys.size()))) {
+        setup_(std::move(setup)),
+        host_keys_(keys),
+        keys_(keys.size(), sorter_.key_bytes, setup_.shift),
+        values_(keys.size(), sorter_.value_bytes, setup_.shift),
+        sorted_keys_(keys.size(), sorter_.key_bytes, 3 * setup_.shift),
+        sorted_values_(keys.size(), sorter_.value_bytes, 2 * setup_.shift),
+        offsets_(setup_.offsets.size(), setup_.division == Division::offsets_32 ? 4 : 8,
+                 setup_.shift),
+        scratch_(support::guarded_scratch(sorter_.scratch_bytes(call_without_scratch({})))) {
+    offsets_.write({setup_.offsets.begin(), setup_.offsets.end()});
     load(keys);
   }
 
@@ -71,19 +51,21 @@ class Job {
     host_keys_ = keys;
     host_values_.resize(keys.size());
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      host_keys_[i] &= ~std::uint64_t{0} >> (64 - sorter_.key_bits());
-      host_values_[i] = sorter_.value_bytes == 8 ? i << 32U | (i ^ 0x55555555U) : i;
+      host_values_[i] = test_util::random_word(0, i);
     }
     keys_.write(host_keys_);
     values_.write(host_values_);
-    sorted_keys_.poison();
-    sorted_values_.poison();
+    const Words unwritten(keys.size(), PackedItems::unwritten());
+    sorted_keys_.write(setup_.form == Form::in_place ? host_keys_ : unwritten);
+    sorted_values_.write(setup_.form == Form::in_place ? host_values_ : unwritten);
   }
 
   [[nodiscard]] Call call(const warpbook::SortBy& by, cudaStream_t stream = nullptr) const {
-    return {keys_.data(),        values_.data(),        host_keys_.size(),
-            sorted_keys_.data(), sorted_values_.data(), by,
-            scratch_.data(),     scratch_.size(),       stream};
+    Call whole = call_without_scratch(by);
+    whole.scratch = scratch_.data();
+    whole.scratch_bytes = scratch_.size();
+    whole.stream = stream;
+    return whole;
   }
 
   void enqueue(Tuning tuning, const warpbook::SortBy& by, cudaStream_t stream = nullptr) const {
@@ -100,41 +82,95 @@ class Job {
 
   // Waits for the device first.
   void verify(const warpbook::SortBy& by, const std::string& input) const {
-    support::finish_kernels();
     const bool descending = by.order == warpbook::SortOrder::descending;
     const int end_bit = by.end_bit.value_or(sorter_.key_bits());
-    Words places(host_keys_.size());
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      places[i] = sorter_.place_in_type(host_keys_[i]);
-    }
-    const auto order = reference::order_by_bits(places, descending, by.begin_bit, end_bit);
+    const std::size_t count = host_keys_.size();
+    const std::vector<std::int64_t> whole{0, static_cast<std::int64_t>(count)};
+    const auto& offsets = setup_.division == Division::none ? whole : setup_.offsets;
 
-    const std::string of = test_util::concat(" of ", places.size(), ' ', input, " keys, ",
+    Words keys(count, PackedItems::unwritten());
+    Words values = keys;
+    for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
+      const std::int64_t begin = offsets[s];
+      Words places(host_keys_.begin() + begin, host_keys_.begin() + offsets[s + 1]);
+      for (std::uint64_t& place : places) place = sorter_.place_in_type(place);
+      const auto order = reference::order_by_bits(places, descending, by.begin_bit, end_bit);
+      for (std::size_t i = 0; i < order.size(); ++i) {
+        keys[begin + i] = host_keys_[begin + order[i]];
+        values[begin + i] =
+            setup_.form == Form::argsort ? order[i] : host_values_[begin + order[i]];
+      }
+    }
+
+    support::finish_kernels();
+    const std::string of = test_util::concat(" of ", count, ' ', input, " keys, ",
                                              descending ? "descending" : "ascending", " by bits [",
                                              by.begin_bit, ", ", end_bit, ')');
-    sorted_keys_.expect("sorted keys" + of, reference::bits_in_order(host_keys_, order));
-    sorted_values_.expect("sorted values" + of, reference::bits_in_order(host_values_, order));
+    sorted_keys_.expect("sorted keys" + of, keys);
+    sorted_values_.expect("sorted values" + of, values);
+    expect_nothing_else_written(of);
+  }
+
+  void expect_nothing_else_written(const std::string& of) const {
+    support::finish_kernels();
     keys_.expect("input keys" + of, host_keys_);
     values_.expect("input values" + of, host_values_);
+    sorted_keys_.expect_guards_unchanged("the sorted keys" + of);
+    sorted_values_.expect_guards_unchanged("the sorted values" + of);
     scratch_.expect_guards_unchanged("the scratch" + of);
   }
 
  private:
+  [[nodiscard]] Call call_without_scratch(const warpbook::SortBy& by) const {
+    return {keys_.data(),
+            values_.data(),
+            host_keys_.size(),
+            sorted_keys_.data(),
+            sorted_values_.data(),
+            by,
+            nullptr,
+            0,
+            nullptr,
+            setup_.form,
+            setup_.lowest_place,
+            setup_.division,
+            offsets_.data(),
+            std::max<std::size_t>(setup_.offsets.size(), 1) - 1};
+  }
+
   Sorter sorter_;
+  Setup setup_;
   Words host_keys_;
   Words host_values_;
   PackedItems keys_;
   PackedItems values_;
   PackedItems sorted_keys_;
   PackedItems sorted_values_;
+  PackedItems offsets_;
   support::GuardedBytes scratch_;
 };
 
 inline void check_sort(const Sorter& sorter, Tuning tuning, const std::string& input,
-                       const Words& keys, const warpbook::SortBy& by = {}, std::size_t offset = 0) {
-  const Job job(sorter, keys, offset);
+                       const Words& keys, const warpbook::SortBy& by = {},
+                       const Setup& setup = {}) {
+  const Job job(sorter, keys, setup);
   job.enqueue(tuning, by);
   job.verify(by, input);
+}
+
+// The calls that a sorter has for a whole array, and for segments.
+inline std::vector<Form> forms_of(const Sorter& sorter, Division division = Division::none) {
+  std::vector<Form> forms{Form::copying};
+  if (division == Division::none) forms.push_back(Form::in_place);
+  if (sorter.has_argsort()) forms.push_back(Form::argsort);
+  return forms;
+}
+
+// `before` items are in no segment.
+inline std::vector<std::int64_t> offsets_of(const std::vector<int>& lengths, int before = 0) {
+  std::vector<std::int64_t> offsets{before};
+  for (const int length : lengths) offsets.push_back(offsets.back() + length);
+  return offsets;
 }
 
 }  // namespace sort_test

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <utility>
+#include <vector>
 
 #include "device/radix_sort/sorter.h"
 #include "test_util/inputs.h"
@@ -38,6 +40,32 @@ inline Words extreme_keys(std::size_t count, int key_bits, std::uint64_t seed) {
   for (std::uint64_t& key : keys) {
     key = random.bits();
     if (random.below(2) == 0) key = (key & sign) | magnitudes[random.below(std::size(magnitudes))];
+  }
+  return keys;
+}
+
+// Of both signs, with `bits` bits of magnitude. One in a hundred is the least integer, as a null.
+inline Words small_keys(std::size_t count, int key_bits, int bits, std::uint64_t seed) {
+  test_util::Random random(seed);
+  Words keys(count);
+  for (std::uint64_t& key : keys) {
+    key = (random.bits() >> (63 - bits)) - (std::uint64_t{1} << bits);
+    if (random.below(100) == 0) key = std::uint64_t{1} << (key_bits - 1);
+  }
+  return keys;
+}
+
+// Shuffled keys, of which lengths[i] have i above their `low_bits`. Every third of those is equal.
+inline Words clustered_keys(const std::vector<int>& lengths, int low_bits, std::uint64_t seed) {
+  test_util::Random random(seed);
+  Words keys;
+  for (std::uint64_t cluster = 0; cluster < lengths.size(); ++cluster) {
+    for (int i = 0; i < lengths[cluster]; ++i) {
+      const std::uint64_t low =
+          (i % 3 == 0 ? seed : random.bits()) % (std::uint64_t{1} << low_bits);
+      keys.push_back(cluster << low_bits | low);
+      std::swap(keys.back(), keys[random.below(keys.size())]);
+    }
   }
   return keys;
 }

@@ -4,6 +4,7 @@ std::vector<sort_test::Sorter> sort_test::sorters_of_64_bits() {
   std::vector<Sorter> sorters;
   add_sorters<std::uint64_t>(sorters, "u64");
   add_sorters<std::int64_t>(sorters, "i64");
+  sorters.push_back(sorter_of<std::int64_t, short>("i64+2"));
   add_sorters<double>(sorters, "f64");
   return sorters;
 }
@@ -23,5 +24,5 @@ struct OddPolicy : warpbook::RadixSortPolicy {
 }  // namespace
 
 sort_test::Sorter sort_test::sorter_with_odd_policy() {
-  return sorter_of<std::int64_t, float, OddPolicy>("odd_policy");
+  return sorter_with<OddPolicy, std::int64_t, float, Division::none>("odd_policy");
 }

@@ -11,5 +11,7 @@ std::vector<sort_test::Sorter> sort_test::narrow_sorters() {
   add_sorters<std::int16_t>(sorters, "i16");
   sorters.push_back(sorter_of<__half, float>("f16+4"));
   sorters.push_back(sorter_of<__nv_bfloat16, float>("bf16+4"));
+  sorters.push_back(sorter_of<std::uint8_t, char>("u8+1"));
+  sorters.push_back(sorter_of<std::int16_t, int4>("i16+16"));
   return sorters;
 }

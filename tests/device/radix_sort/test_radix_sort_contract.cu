@@ -50,6 +50,7 @@ void check_refusals(const Sorter& sorter, std::uint64_t seed) {
   expect_refused("a backward range", [](Call& call) { call.by = {call.by.order, 5, 4}; });
   expect_refused("a range past the key", [](Call& call) { call.by.end_bit = 65; });
   expect_refused("a misaligned value", [](Call& call) { call.values = shifted(call.values, 4); });
+  expect_refused("no values", [](Call& call) { call.values = nullptr; });
   job.verify({}, "random");                            // Nothing of a refused sort ran.
   WARPBOOK_CHECK(sorter.sort(Tuning::usual, Call{}));  // No items need no memory.
 }

@@ -61,18 +61,21 @@ void check(const std::string& name, Pattern pattern) {
   const std::vector<sort_test::Sorter> sorters = sort_test::narrow_sorters();
   const sort_test::Sorter& sorter = *std::find_if(
       sorters.begin(), sorters.end(), [&](const auto& each) { return each.name == name; });
-  const std::size_t bytes = 2 * count * sizeof(Key) + sorter.scratch_bytes(count);
-  support::require_free_memory(bytes);
+  sort_test::Call call{};
+  call.count = count;
+  call.scratch_bytes = sorter.scratch_bytes(call);
+  support::require_free_memory(2 * count * sizeof(Key) + call.scratch_bytes);
 
   const test_util::DeviceBuffer<Key> keys(count);
   const test_util::DeviceBuffer<Key> sorted(count);
-  const test_util::DeviceBuffer<std::byte> scratch(sorter.scratch_bytes(count));
+  const test_util::DeviceBuffer<std::byte> scratch(call.scratch_bytes);
   const test_util::DeviceBuffer<unsigned long long> right(std::vector<unsigned long long>{0});
   fill<<<blocks, threads>>>(keys.data(), pattern);
-  const warpbook::SortBy by{warpbook::SortOrder::ascending, 0, pattern.sorted_bits};
-  WARPBOOK_CHECK(
-      sorter.sort(sort_test::Tuning::usual, {keys.data(), nullptr, count, sorted.data(), nullptr,
-                                             by, scratch.data(), scratch.bytes(), nullptr}));
+  call.keys = keys.data();
+  call.sorted_keys = sorted.data();
+  call.by.end_bit = pattern.sorted_bits;
+  call.scratch = scratch.data();
+  WARPBOOK_CHECK(sorter.sort(sort_test::Tuning::usual, call));
   count_right<<<blocks, threads>>>(sorted.data(), pattern, right.data());
   support::finish_kernels();
   test_util::expect_equal<std::uint64_t>("keys in their place", right.to_host().front(), count);

@@ -17,12 +17,12 @@ using sort_test::Sorter;
 using sort_test::Tuning;
 using warpbook::SortOrder;
 
-constexpr std::uint64_t sorts_in_a_case = 14;
+constexpr std::uint64_t sorts_in_a_case = 18;
 
 void check_path(const Sorter& sorter, Tuning tuning, std::size_t count, std::uint64_t seed) {
   const int bits = sorter.key_bits();
   const sort_test::Words extremes = sort_test::extreme_keys(count, bits, seed);
-  sort_test::Job job(sorter, extremes, 1);
+  sort_test::Job job(sorter, extremes, {sort_test::Form::copying, 1});
   const auto check = [&](const char* input, const sort_test::Words& keys, warpbook::SortBy by) {
     job.load(keys);
     job.enqueue(tuning, by);
@@ -40,17 +40,28 @@ void check_path(const Sorter& sorter, Tuning tuning, std::size_t count, std::uin
     check("extreme", extremes, {order, begin, begin + 1 + random.below(bits - begin)});
     check("extreme", extremes, {order, begin, begin});
   }
+
+  // In place, an odd number of digits takes one more pass.
+  for (const sort_test::Form form : forms_of(sorter)) {
+    if (form == sort_test::Form::copying) continue;
+    check_sort(sorter, tuning, "extreme", extremes, {SortOrder::ascending}, {form, 1});
+    check_sort(sorter, tuning, "extreme", extremes, {SortOrder::descending, 8 % bits}, {form});
+  }
 }
 
 void check_scratch_size(const Sorter& sorter) {
-  std::size_t before = 0;
-  for (std::uint64_t count = 0; count < std::uint64_t{1} << 40U; count += count / 7 + 1) {
-    const std::size_t bytes = sorter.scratch_bytes(count);
-    const std::uint64_t copy = count * (sorter.key_bytes + sorter.value_bytes);
-    test_util::expect(
-        test_util::concat("the scratch for ", count, " items grows, within its bound"),
-        bytes >= before && bytes <= copy + copy / 10 + (1U << 20U));
-    before = bytes;
+  sort_test::Call call{};
+  for (const sort_test::Form form : forms_of(sorter)) {
+    call.form = form;
+    std::size_t before = 0;
+    for (call.count = 0; call.count < std::uint64_t{1} << 40U; call.count += call.count / 7 + 1) {
+      const std::size_t bytes = sorter.scratch_bytes(call);
+      const std::uint64_t copy = call.count * (sorter.key_bytes + sorter.value_bytes);
+      test_util::expect(
+          test_util::concat("the scratch for ", call.count, " items grows, within its bound"),
+          bytes >= before && bytes <= copy + copy / 10 + (1U << 20U));
+      before = bytes;
+    }
   }
 }
 
@@ -69,12 +80,9 @@ void add_paths(support::Suite& suite, const Sorter& sorter) {
 
 int main(int argc, char** argv) {
   support::Suite suite("Checks warpbook's radix sort for each type, direction and path.");
-  for (const auto& sorters : {sort_test::narrow_sorters(), sort_test::sorters_of_32_bits(),
-                              sort_test::sorters_of_64_bits()}) {
-    for (const Sorter& sorter : sorters) {
-      add_paths(suite, sorter);
-      suite.add(sorter.name + "/scratch_size", [=] { check_scratch_size(sorter); });
-    }
+  for (const Sorter& sorter : sort_test::all_sorters()) {
+    add_paths(suite, sorter);
+    suite.add(sorter.name + "/scratch_size", [=] { check_scratch_size(sorter); });
   }
   add_paths(suite, sort_test::sorter_with_odd_policy());
   return suite.run(argc, argv);

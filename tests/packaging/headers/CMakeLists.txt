@@ -43,7 +43,8 @@ if(WARPBOOK_FULL)
   # The samples that instantiate the primitives, for every type and operator that they offer.
   set(sources radix_rank/radix_sort_device.cu reduce/reduce_device.cu reduce/reduce_exact.cu
               printf/printf_log.cu scan/scan_device.cu pipeline/pipeline_fused.cu
-              segmented/segmented_reduce_device.cu select/filter_device.cu select/group_by_device.cu)
+              segmented/segmented_reduce_device.cu select/filter_device.cu select/group_by_device.cu
+              segmented_sort/segmented_sort_device.cu)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/samples/")
   add_library(every_architecture OBJECT ${sources})
   set_target_properties(every_architecture PROPERTIES CUDA_ARCHITECTURES "75;80;90;100;120")

@@ -13,6 +13,7 @@
 #include "warpbook/device/scan.cuh"
 #include "warpbook/device/segmented_reduce.cuh"
 #include "warpbook/device/segmented_scan.cuh"
+#include "warpbook/device/segmented_sort.cuh"
 #include "warpbook/device/select.cuh"
 #include "warpbook/log.cuh"
 
@@ -42,6 +43,7 @@ int main() {
          warpbook::segmented_reduce(bytes, segments, doubles, sum, workspace) +
          warpbook::segmented_reduce(bytes, warpbook::EqualRows(1, 1), doubles, sum, workspace) +
          warpbook::segmented_inclusive_scan(bytes, segments, doubles, sum, workspace) +
+         warpbook::segmented_argsort(doubles, segments, doubles, integers, {}, workspace) +
          warpbook::partition_flagged(doubles, bytes, count, doubles, doubles, index, workspace) +
          warpbook::reduce_by_key(integers, bytes, count, integers, doubles, index, sum, workspace);
 }

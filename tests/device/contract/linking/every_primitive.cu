@@ -15,6 +15,7 @@
 #include "warpbook/device/scan.cuh"
 #include "warpbook/device/segmented_reduce.cuh"
 #include "warpbook/device/segmented_scan.cuh"
+#include "warpbook/device/segmented_sort.cuh"
 #include "warpbook/device/select.cuh"
 
 #ifdef ABROAD
@@ -50,6 +51,9 @@ void call_every_primitive(warpbook::Workspace& workspace, warpbook::SortBy by) {
   WARPBOOK_CHECK(warpbook::segmented_inclusive_scan(values.data(), segments, results.data(),
                                                     warpbook::Sum{}, workspace));
   expect_equal<float>("the last segment's running sum", last_of(count), count - 4);
+  WARPBOOK_CHECK(
+      warpbook::segmented_sort_keys(values.data(), segments, results.data(), by, workspace));
+  expect_equal<float>("the last segment's last key", last_of(count), 2);
   const DeviceBuffer<int> found(1);
   WARPBOOK_CHECK(warpbook::filter_flagged(values.data(), values.data(), count, results.data(),
                                           found.data(), workspace));

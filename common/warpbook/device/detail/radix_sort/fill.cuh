@@ -8,8 +8,10 @@
 
 #include "warpbook/detail/build.h"
 #include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/launcher.cuh"
 #include "warpbook/detail/pack.cuh"
-#include "warpbook/device/detail/radix_sort/plan.cuh"
+#include "warpbook/detail/sorting/histogram.cuh"
+#include "warpbook/detail/sorting/items.cuh"
 
 namespace warpbook::detail::radix_sort {
 
@@ -17,12 +19,17 @@ inline constexpr int fill_threads = digits;
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Order, class Count>
+template <class Order>
 __global__ void __launch_bounds__(fill_threads)
-    fill_from_counts(std::uint8_t* keys, Count counted, Order order, const Plan* plan) {
+    fill_from_counts(std::uint8_t* keys, sorting::ItemCount counted, Order order,
+                     const unsigned long long* counts) {
+  wait_for_previous_kernel();
   const auto count = static_cast<std::int64_t>(counted.read());
   __shared__ std::int64_t starts[digits + 1];
-  starts[threadIdx.x] = plan->starts[0][threadIdx.x];
+  __shared__ sorting::DigitStarts scanned;
+  scanned.scan(counts);
+  __syncthreads();
+  starts[threadIdx.x] = scanned.of(threadIdx.x);
   if (threadIdx.x == 0) starts[digits] = count;
   __syncthreads();
 

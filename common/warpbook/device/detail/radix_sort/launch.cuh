@@ -1,4 +1,5 @@
-// The host's side of the sort: chooses a path by the count, and enqueues its stages.
+// The host's side of the flat sort: checks the call, chooses a path by the count, and enqueues its
+// stages.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -8,116 +9,160 @@
 #include <cstdint>
 
 #include "warpbook/detail/build.h"
+#include "warpbook/detail/count.cuh"
 #include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/sorting/arguments.cuh"
+#include "warpbook/detail/sorting/launch.cuh"
+#include "warpbook/device/detail/radix_sort/buckets.cuh"
 #include "warpbook/device/detail/radix_sort/fill.cuh"
-#include "warpbook/device/detail/radix_sort/histogram.cuh"
-#include "warpbook/device/detail/radix_sort/merge.cuh"
-#include "warpbook/device/detail/radix_sort/pass.cuh"
+#include "warpbook/device/detail/radix_sort/plan.cuh"
 #include "warpbook/device/detail/radix_sort/scratch.cuh"
-#include "warpbook/device/detail/radix_sort/ties.cuh"
-#include "warpbook/device/detail/radix_sort/tiles.cuh"
 
 namespace warpbook::detail::radix_sort {
 
+// The stages for buckets are launched before it is known whether they have work, which costs about
+// 10 microseconds. With few digits to save, only a long sort repays that.
+constexpr bool may_leave_buckets(int places, std::uint64_t count) {
+  return places >= 4 && count >= (places == 4 ? 1U << 25U : 1U << 21U);
+}
+
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Tile, class Order, class Key, class Value, class Count>
-void sort_by_merging(Launcher& launcher, const Arrays<Key, Value>& arrays, const Count& count,
-                     const Order& order) {
-  const std::uint64_t tiles = divide_up(count.bound, Tile::size);
-  launcher.launch(sort_tiles<Tile, Order, Value, Count>,
-                  {tiles, Tile::threads, sizeof(TileSortStorage<Tile, Key, Value>)}, arrays.input,
-                  tiles == 1 ? arrays.output : arrays.spare, count, order);
-  if (tiles == 1) return;
-  launcher.launch(merge_tiles<Tile::size, Order, Value, Count>,
-                  {divide_up(count.bound, merge_keys), merge_threads}, arrays.spare, arrays.output,
-                  count, order);
-}
+template <class Policy, class Order, class Value>
+class FlatSort {
+  using Key = typename Order::Key;
+  using Small = SmallTile<Policy, Key>;
 
-template <class Order, class Key, class Count>
-void launch_histogram(Launcher& launcher, const Key* keys, const Count& count, const Order& order,
-                      Plan* plan) {
-  const std::uint64_t tiles =
-      divide_up(count.bound, sweep_tile_size<Key, histogram_threads, histogram_loads>);
-  const std::uint64_t blocks = std::max(std::min(tiles, 2 * launcher.multiprocessors()),
-                                        divide_up(count.bound, std::uint64_t{1} << 31U));
-  launcher.launch(count_and_plan<Order, Count>, {blocks, histogram_threads}, keys, count, order,
-                  plan);
-}
+ public:
+  FlatSort(cudaStream_t stream, const sorting::Arrays<Key, Value>& arrays,
+           const sorting::ItemCount& count, const Order& order, const sorting::ScratchParts& parts,
+           void* scratch)
+      : launcher_(stream),
+        arrays_(arrays),
+        count_(count),
+        order_(order),
+        parts_(parts),
+        plan_(static_cast<Plan<Key>*>(scratch)) {}
 
-template <class Order, class Count>
-void sort_by_counting(Launcher& launcher, const Arrays<std::uint8_t, NoValue>& arrays,
-                      const Count& count, const Order& order, Plan* plan) {
-  launcher.zero(plan, sizeof(Plan));
-  launch_histogram(launcher, arrays.input.keys, count, order, plan);
-  const std::uint64_t tiles = divide_up(count.bound, std::uint64_t{fill_threads} * pack_bytes);
-  launcher.launch(fill_from_counts<Order, Count>,
-                  {std::min(tiles, 8 * launcher.multiprocessors()), fill_threads},
-                  arrays.output.keys, count, order, plan);
-}
-
-template <class Policy, class Tile, class Order, class Key, class Value, class Count>
-void sort_in_passes(Launcher& launcher, const Arrays<Key, Value>& arrays, const Count& count,
-                    const Order& order, Plan* plan, const ScratchPart& look_back) {
-  launcher.zero(plan, look_back.offset + look_back_bytes(count.bound, Tile::size));
-  launch_histogram(launcher, arrays.input.keys, count, order, plan);
-
-  const auto pass = sort_by_digit<Tile, Order, Value, Count>;
-  constexpr std::size_t shared_bytes = sizeof(PassStorage<Tile, Order, Value>);
-  const Grid grid{std::min({divide_up(count.bound, Tile::size), Policy::most_pass_blocks,
-                            launcher.resident_blocks(pass, Tile::threads, shared_bytes)}),
-                  Tile::threads, shared_bytes};
-  auto* const words = look_back.in<std::uint64_t>(plan);
-  int launches = 0;
-  const auto launch_steps = [&](bool is_shortcut, int steps) {
-    for (int step = 0; step < steps; ++step) {
-      launcher.launch(pass, grid, arrays, count, order, plan, is_shortcut, step,
-                      LookBack(words, ++launches));
+  template <class Call>
+  cudaError_t run(const Call& call, int lowest_place) {
+    if (arrays_.bound <= most_to_merge<Policy, Key>(order_.places) &&
+        sizeof(sorting::TeamStorage<Small, Key, Value>) <= launcher_.most_shared_bytes()) {
+      sort_by_merging();
+      return launcher_.status();
     }
-  };
 
-  if constexpr (sizeof(Key) == 8) {
-    if (shortcut_steps(order) > 0) {
-      launch_steps(true, shortcut_steps(order));
-      const auto ties = break_ties<Order, Value, Count>;
-      const std::uint64_t blocks = std::min(divide_up(count.bound, tie_tile_size),
-                                            launcher.resident_blocks(ties, tie_threads));
-      launcher.launch(ties, {blocks, tie_threads}, arrays, count, order, plan);
+    if (!can_leave_buckets<Key, Value>) lowest_place = 0;
+    if (lowest_place == place_by_sample && !may_leave_buckets(order_.places, arrays_.bound))
+      lowest_place = 0;
+    launcher_.launch(make_plan<Order, Value>, {1, plan_threads}, arrays_, count_, order_,
+                     lowest_place, static_cast<int>(launcher_.multiprocessors()), plan_);
+    if constexpr (sizeof(Key) == 1 && !sorting::is_value<Value>) {
+      if (order_.mask == digits - 1) {
+        sort_by_counting();
+        return launcher_.status();
+      }
+    }
+    call.with_passed_value(arrays_.bound, [&](auto value) { sort_in_passes<decltype(value)>(); });
+    if constexpr (can_leave_buckets<Key, Value>) {
+      if (lowest_place != 0) sort_buckets();
+    }
+    return launcher_.status();
+  }
+
+ private:
+  void sort_by_merging() {
+    const std::uint64_t chunks = divide_up(arrays_.bound, Small::size);
+    const sorting::PieceList pieces{nullptr, nullptr, chunks, Small::size, count_};
+    launcher_.launch(sorting::sort_pieces<Small, Order, Value>,
+                     sorting::team_grid<Small, Key, Value>(chunks), arrays_, pieces, order_);
+    if (chunks == 1) return;
+    sorting::launch_merge<Small, 1>(launcher_, arrays_, pieces, order_, chunks * Small::rows);
+  }
+
+  void sort_by_counting() {
+    sorting::launch_histogram(launcher_, arrays_, whole_array(1 << 16), order_, &plan_->progress,
+                              nullptr);
+    const std::uint64_t tiles = divide_up(arrays_.bound, std::uint64_t{fill_threads} * pack_bytes);
+    launcher_.launch_overlapping(fill_from_counts<Order>,
+                                 {std::min(tiles, 8 * launcher_.multiprocessors()), fill_threads},
+                                 arrays_.output.keys, count_, order_, plan_->counts[0]);
+  }
+
+  template <class Passed>
+  void sort_in_passes() {
+    using Large = typename sorting::PassTiles<Policy, Key, Passed>::Large;
+    using Medium = typename sorting::PassTiles<Policy, Key, Passed>::Medium;
+    const std::uint64_t count = arrays_.bound;
+    if (sorting::takes_large_tiles<Policy, Order, Passed>(count, launcher_.most_shared_bytes())) {
+      return sorting::sort_in_passes<Policy, Large, Passed>(launcher_, arrays_,
+                                                            whole_array(balanced_size<Large>()),
+                                                            order_, &plan_->progress, look_back());
+    }
+    sorting::sort_in_passes<Policy, Medium, Passed>(launcher_, arrays_,
+                                                    whole_array(balanced_size<Medium>()), order_,
+                                                    &plan_->progress, look_back());
+  }
+
+  void sort_buckets() {
+    using Medium = typename sorting::PassTiles<Policy, Key, Value>::Medium;
+    const sorting::Arrays<Key, Value> arrays = arrays_.in_place();
+    const sorting::Lists lists = sorting::make_lists<Key, Value>(
+        parts_, plan_, &plan_->buckets, launcher_.most_shared_bytes(), Medium::size);
+    const std::uint64_t blocks =
+        std::min(divide_up(arrays.bound, std::uint64_t{bucket_warps} * span_size),
+                 bucket_blocks_per_multiprocessor * launcher_.multiprocessors());
+    launcher_.launch_overlapping(find_buckets<Order, Value>, {blocks, bucket_warps * warp_threads},
+                                 arrays, count_, order_, &plan_->progress, lists);
+    if (sorting::sort_listed_pieces(launcher_, arrays, lists, {0, arrays.bound}, order_)) {
+      sorting::sort_in_passes<Policy, Medium, Value>(launcher_, arrays, lists.long_segments, order_,
+                                                     &plan_->buckets.progress, look_back());
     }
   }
-  launch_steps(false, order.places);
-}
 
-// For a bound of at least one item.
-template <class Policy, class Order, class Key, class Value, class Count>
-void sort(Launcher& launcher, Items<const Key, const Value> input, Items<Key, Value> output,
-          const Count& count, const Order& order, void* scratch) {
-  const SortScratch parts = scratch_parts<Policy, Key, Value>(count.bound);
-  void* const from_line =
-      static_cast<char*>(scratch) + -reinterpret_cast<std::uintptr_t>(scratch) % line_bytes;
-  const Items<Key, Value> spare{parts.spare_keys.in<Key>(from_line),
-                                parts.spare_values.in<Value>(from_line)};
-  const Arrays<Key, Value> arrays{input, output, spare};
-  auto* const plan = static_cast<Plan*>(scratch);
+  // Tiles shrink until they fill whole waves of blocks.
+  template <class Tile>
+  int balanced_size() {
+    const std::uint64_t wave = std::clamp<std::uint64_t>(
+        std::min(launcher_.multiprocessors(), Policy::most_pass_blocks), 1, widest_wave);
+    const std::uint64_t tiles = divide_up(arrays_.bound, wave * Tile::size) * wave;
+    return Tile::rows_for(divide_up(arrays_.bound, tiles)) * Tile::threads;
+  }
 
-  using Sizes = Tiles<Policy, Key, Value>;
-  using Large = typename Sizes::Large;
-  static_assert(
-      Policy::fewest_large_tiles >= 1 && Policy::most_pass_blocks >= 1 &&
-          Policy::most_to_merge <= 1 << 24,
-      "A radix sort's passes need a whole tile and a block, and it merges at most 2^24 items.");
-  if (count.bound <= Sizes::most_to_merge(order.places)) {
-    return sort_by_merging<typename Sizes::Small>(launcher, arrays, count, order);
+  [[nodiscard]] sorting::LongSegments whole_array(int tile_size) const {
+    const auto tiles = static_cast<unsigned>(divide_up(arrays_.bound, tile_size));
+    return {nullptr, nullptr, nullptr, plan_->counts[0], 1, tiles, sizeof(Key), tile_size, count_};
   }
-  if constexpr (item_bytes<Key, Value> == 1) {
-    if (order.mask == digits - 1) return sort_by_counting(launcher, arrays, count, order, plan);
+
+  [[nodiscard]] std::uint64_t* look_back() const {
+    return parts_.look_back.in<std::uint64_t>(plan_);
   }
-  if (count.bound / Large::size >= Policy::fewest_large_tiles &&
-      sizeof(PassStorage<Large, Order, Value>) <= launcher.most_shared_bytes()) {
-    return sort_in_passes<Policy, Large>(launcher, arrays, count, order, plan, parts.look_back);
-  }
-  sort_in_passes<Policy, typename Sizes::Medium>(launcher, arrays, count, order, plan,
-                                                 parts.look_back);
+
+  Launcher launcher_;
+  sorting::Arrays<Key, Value> arrays_;
+  sorting::ItemCount count_;
+  Order order_;
+  sorting::ScratchParts parts_;
+  Plan<Key>* plan_;
+};
+
+// Only tests give the lowest place that gets a pass.
+template <class Policy, sorting::Form Kind, class Key, class Value, class Count>
+cudaError_t check_and_sort(const sorting::Call<Kind, Key, Value>& call, const Count& given,
+                           Scratch scratch, int lowest_place = place_by_sample) {
+  const auto count = detail::count_from(given);
+  if (!call.is_in_range(count.bound, count.bound)) return cudaErrorInvalidValue;
+  if (count.bound == 0) return cudaSuccess;
+  const sorting::ScratchParts parts =
+      scratch_parts<Policy, Key, Value>(count.bound, Kind == sorting::Form::in_place);
+  const cudaError_t status = call.prepare(scratch, parts, count.bound, count.span());
+  if (status != cudaSuccess) return status;
+
+  void* const memory = sorting::first_line_of(scratch.memory());
+  return FlatSort<Policy, OrderOf<Key>, sorting::ValueBits<Value>>(
+             scratch.stream(), call.arrays(parts, memory, count.bound), count, call.order(), parts,
+             memory)
+      .run(call, lowest_place);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -1,161 +1,203 @@
-// Large inputs: which passes to make. The host may not wait to see the keys, so it launches every
-// step that could be needed, and the histogram's last block writes what each one is to do.
+// Large inputs, first launch: zeroes the counters, and chooses how many digits to pass over.
 //
-// A digit that all keys share gets no pass. And where the top few digits nearly tell 64-bit keys
-// apart, there is a shortcut: pass over those alone, and leave the rest to ties.cuh.
+// After passes over only the top digits, the keys that share those lie together, in a bucket.
+// Sorting each bucket as a segment often costs far less than the other passes would. A sample of
+// the keys tells how large the buckets would be. It affects only the speed, and a wrong guess costs
+// little, since buckets of any size are sorted and no pass is made twice.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include <cstdint>
 
+#include "warpbook/detail/build.h"
 #include "warpbook/detail/key_order.cuh"
-#include "warpbook/detail/tickets.cuh"
-#include "warpbook/detail/warp.cuh"
-#include "warpbook/device/detail/radix_sort/items.cuh"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/sorting/items.cuh"
+#include "warpbook/detail/sorting/scratch.cuh"
+#include "warpbook/detail/sorting/steps.cuh"
+#include "warpbook/device/detail/radix_sort/costs.cuh"
 
 namespace warpbook::detail::radix_sort {
 
-inline constexpr int max_places = 8;
-inline constexpr int fewest_passes_saved = 3;  // Or the shortcut is not worth its risk.
-inline constexpr float shortcut_ties = 10;  // Past this many for a key, one more pass is cheaper.
-
-struct Step {
-  bool is_needed;
-  unsigned char place;
-  Array from;
-  Array to;
-  Tickets tiles;
-};
-
-// In scratch, zeroed before the histogram.
+// The start of the scratch.
+template <class Key>
 struct Plan {
-  // First how many keys have each digit, then where the first of them goes.
-  unsigned long long starts[max_places][digits];
-  Step shortcut[max_places - fewest_passes_saved];
-  Step full_sort[max_places];  // Starts from the input, so it can follow a failed shortcut.
-  int tie_shift;               // The shortcut sorts by field >> tie_shift. 0 if it is not taken.
-  unsigned needs_full_sort;
-  Tickets histogram_tickets;
+  sorting::Progress progress;
+  sorting::ListCounters buckets;
+  unsigned long long counts[sizeof(Key)][digits];
 };
 
-// How many steps the host launches for the shortcut.
-template <class Order>
-__host__ __device__ int shortcut_steps(const Order& order) {
-  const int steps = order.places - fewest_passes_saved;
-  return sizeof(typename Order::Key) == 8 && steps > 0 ? steps : 0;
+// For narrower items, a pass costs about as much as a digit sorted in shared memory.
+template <class Key, class Value>
+inline constexpr bool can_leave_buckets =
+    sizeof(Key) >= 4 && sizeof(Key) + sorting::bytes_of<Value> >= 8;
+
+inline constexpr int place_by_sample = -1;
+inline constexpr int plan_threads = 1024;
+inline constexpr int most_sample_rows = 4;
+
+// Counts how often each prefix is in the sample. A slot holds 19 bits of a hash, and a count.
+class PrefixTable {
+ public:
+  static constexpr int slot_bits = 13;
+
+  __device__ void clear() {
+    for (int i = threadIdx.x; i < slots; i += plan_threads) slots_[i] = 0;
+  }
+
+  // Returns the prefix's slot.
+  __device__ unsigned add(std::uint64_t prefix) {
+    const std::uint64_t hash = mix(prefix);
+    const unsigned mark = (static_cast<unsigned>(hash) | 1U) << slot_bits;
+    for (unsigned slot = hash >> (64 - slot_bits);; slot = (slot + 1) % slots) {
+      const unsigned seen = atomicCAS(&slots_[slot], 0, mark);
+      if (seen != 0 && (seen ^ mark) >= slots) continue;
+      atomicAdd(&slots_[slot], 1);
+      return slot;
+    }
+  }
+
+  [[nodiscard]] __device__ int count(unsigned slot) const { return slots_[slot] % slots; }
+
+  // Multiplying by 2^64 over the golden ratio, twice, spreads numbers that follow a pattern.
+  __device__ static std::uint64_t mix(std::uint64_t number) {
+    constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
+    number *= golden;
+    number = (number ^ number >> 32U) * golden;
+    return number ^ number >> 32U;
+  }
+
+ private:
+  static constexpr int slots = 1 << slot_bits;
+  static_assert(slots >= 2 * most_sample_rows * plan_threads);
+  unsigned slots_[slots];
+};
+
+// What the sample shows of one choice of buckets.
+struct Census {
+  static constexpr int fewest_to_measure = 4;  // Others in a key's bucket. Fewer are often chance.
+
+  unsigned small_keys;  // Those whose buckets can be measured only together.
+  unsigned small_others;
+  unsigned most_others;
+  unsigned cycles;  // To sort the remaining keys' buckets, summed over those keys.
+};
+
+__device__ __forceinline__ void add_from_warp(unsigned& total, unsigned each) {
+  each = sum_up_to_lane<warp_threads>(each, own_lane());
+  if (own_lane() == warp_threads - 1) atomicAdd(&total, each);
 }
 
-// One warp turns a place's counts into starts. Returns the chance that two keys share their digit
-// there, which is 1 only if all do. Inlined by force: under -G -rdc it would outgrow the kernel's
-// registers.
-__device__ __forceinline__ float scan_place(unsigned long long (&starts)[digits],
-                                            std::uint64_t count) {
-  constexpr int digits_per_lane = digits / warp_threads;
-  const int lane = threadIdx.x % warp_threads;
-  const int first_digit = lane * digits_per_lane;
-  unsigned long long* const mine = starts + first_digit;
+// The whole block calls it.
+template <class Order, class Key = typename Order::Key>
+__device__ __forceinline__ int choose_lowest_place(const Key* keys, std::uint64_t count,
+                                                   const Order& order, const Costs<Key>& costs) {
+  using Word = typename Order::Word;
+  __shared__ PrefixTable table;
+  __shared__ Census censuses[Order::max_places];
+  if (threadIdx.x < Order::max_places) censuses[threadIdx.x] = {};
 
-  unsigned long long counts[digits_per_lane];
-  unsigned long long total = 0;
-  float chance = 0;
-  bool holds_all = false;
-  for (int i = 0; i < digits_per_lane; ++i) {
-    counts[i] = __ldcg(mine + i);  // From L2, where the other blocks added to it.
-    total += counts[i];
-    const float share = __fdividef(static_cast<float>(counts[i]), static_cast<float>(count));
-    chance += share * share;
-    holds_all |= counts[i] == count;
+  // Any two keys are as likely to be drawn as any others, so ties between neighbours show too.
+  const int rows = count <= 1U << 22U ? 1 : most_sample_rows;
+  const auto for_each_sample = [&](auto use) {
+#pragma unroll
+    for (int row = 0; row < most_sample_rows; ++row) {
+      if (row < rows) use(row);
+    }
+  };
+  const Word first_key = keys[0];
+  Word fields[most_sample_rows];
+  for_each_sample([&](int row) {
+    fields[row] = keys[__umul64hi(PrefixTable::mix(row * plan_threads + threadIdx.x), count)];
+  });
+  sorting::Differences<Word> differences;
+  for_each_sample([&](int row) {
+    fields[row] = order.field(fields[row]) >> order.begin_bit;
+    differences.add(fields[row], order.field(first_key) >> order.begin_bit);
+  });
+  __shared__ unsigned of_warps[plan_threads / warp_threads];
+  const unsigned places = differences.in_block(of_warps).places_to_sort();
+
+  // Where about half the keys are one value, no choice gains much, and counting them is slow.
+  if (__syncthreads_count(fields[0] == from_lane(fields[0], own_lane() + 1)) > plan_threads / 5)
+    return 0;
+
+  const float samples = rows * plan_threads;
+  const float keys_per_sample = static_cast<float>(count) / samples;
+  float least_time = 0.9F * costs.passes(__popc(places));  // A margin for the model's errors.
+  int best_place = 0;
+  float small_size = 0;
+  for (int place = order.places - 1; place > 0; --place) {
+    if ((places >> place & 1U) == 0) continue;
+    const int digits_left = __popc(places % (1U << place));
+    const float pass_time = costs.passes(__popc(places >> place));
+    if (pass_time + costs.buckets(costs.cycles(1, digits_left), 1, digits_left) >= least_time)
+      break;
+
+    unsigned slots[most_sample_rows];
+    table.clear();
+    __syncthreads();
+    for_each_sample([&](int row) { slots[row] = table.add(fields[row] >> place * digit_bits); });
+    __syncthreads();
+    Census own{};
+    for_each_sample([&](int row) {
+      const unsigned others = table.count(slots[row]) - 1;
+      if (others < Census::fewest_to_measure) {
+        ++own.small_keys;
+        own.small_others += others;
+      } else {
+        own.most_others = max(own.most_others, others);
+        own.cycles += costs.cycles(others * keys_per_sample, digits_left);
+      }
+    });
+    Census& census = censuses[place];
+    add_from_warp(census.small_keys, own.small_keys);
+    add_from_warp(census.small_others, own.small_others);
+    add_from_warp(census.cycles, own.cycles);
+    if (own.most_others != 0) atomicMax(&census.most_others, own.most_others);
+    __syncthreads();
+
+    const float mean_others = static_cast<float>(census.small_others) / max(census.small_keys, 1U);
+    // One more digit cuts a bucket into at most 256, even if the sample has no ties left.
+    small_size = fmaxf(small_size / digits, keys_per_sample * mean_others);
+    // Beside large buckets, a mean hides small ones of every size, the most costly among them.
+    const bool is_skewed = census.most_others > 8 * (mean_others + 1) && small_size > 8;
+    const float small_cycles =
+        fmaxf(costs.cycles(small_size, digits_left),
+              is_skewed ? costs.cycles(Costs<Key>::worst_size, digits_left) : 0);
+    const float cycles = census.cycles + census.small_keys * small_cycles;
+    const float largest = fmaxf(small_size, census.most_others * keys_per_sample);
+    const float time = pass_time + costs.buckets(cycles / samples, largest, digits_left);
+    if (time < least_time) {
+      least_time = time;
+      best_place = place;
+    }
   }
-  unsigned long long start = sum_up_to_lane<warp_threads>(total, lane) - total;
-  for (int i = 0; i < digits_per_lane; ++i) {
-    mine[i] = start;
-    start += counts[i];
-  }
-  chance = __shfl_sync(whole_warp, sum_up_to_lane<warp_threads>(chance, lane), warp_threads - 1);
-  return __any_sync(whole_warp, holds_all) ? 1.0F : fminf(chance, 0.99F);
+  return best_place;
 }
 
-// A step for each place in the mask, lowest first. They alternate between the output and the spare
-// array, so that the last writes to `last`.
-__device__ inline void lay_out_steps(Step* steps, unsigned places, Array last) {
-  const Array other = last == Array::output ? Array::spare : Array::output;
-  for (Array from = Array::input; places != 0; places &= places - 1) {
-    const Array to = __popc(places) % 2 == 1 ? last : other;
-    *steps++ = {true, static_cast<unsigned char>(__ffs(places) - 1), from, to, {}};
-    from = to;
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+// One block. The histogram runs beside it.
+template <class Order, class Value, class Key = typename Order::Key>
+__global__ void __launch_bounds__(plan_threads)
+    make_plan(sorting::Arrays<Key, Value> arrays, sorting::ItemCount counted, Order order,
+              int lowest_place, int multiprocessors, Plan<Key>* plan) {
+  let_next_kernel_start();
+  auto* const words = reinterpret_cast<uint4*>(plan);
+  for (int i = threadIdx.x; i < sizeof(*plan) / sizeof(uint4); i += plan_threads) words[i] = {};
+  if constexpr (can_leave_buckets<Key, Value>) {
+    const std::uint64_t count = counted.read();
+    if (lowest_place == 0 || count == 0) return;
+    if (lowest_place == place_by_sample) {
+      const Costs<Key> costs(count, sorting::bytes_of<Value>, arrays.is_in_place(),
+                             multiprocessors);
+      lowest_place = radix_sort::choose_lowest_place(arrays.input.keys, count, order, costs);
+    }
+    if (threadIdx.x == 0) plan->progress.lowest_place = lowest_place;  // The thread that zeroed it.
   }
 }
 
-inline constexpr int sample_table_size = 8192;
-
-// Histograms cannot show that digits go together, as they do where keys repeat; a sample can. This
-// affects speed only. The whole block calls it, and lends it `table` in shared memory.
-template <int Threads, class Order>
-__device__ __forceinline__ bool sample_has_many_ties(const typename Order::Key* keys,
-                                                     std::uint64_t count, const Order& order,
-                                                     int tie_shift, unsigned* table) {
-  constexpr int samples_per_thread = sample_table_size / 2 / Threads;
-  constexpr int samples = samples_per_thread * Threads;
-  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-  if (count < samples) return false;
-  for (int i = threadIdx.x; i < sample_table_size; i += Threads) table[i] = 0;
-  __syncthreads();
-
-  // One key from each stretch, at a scattered offset, so that no period in the keys hides a tie.
-  const std::uint64_t stretch = count / samples;
-  std::uint64_t hashes[samples_per_thread];
-  for (int i = 0; i < samples_per_thread; ++i) {
-    const std::uint64_t sample = i * Threads + threadIdx.x;
-    const std::uint64_t index = sample * stretch + __umul64hi(sample * golden_ratio, stretch);
-    hashes[i] = (order.field(keys[index]) >> tie_shift) * golden_ratio;
-  }
-  int ties = 0;
-  for (const std::uint64_t hash : hashes) {
-    const unsigned mark = static_cast<unsigned>(hash) | 1U;
-    ties +=
-        __syncthreads_count(atomicExch(&table[__umul64hi(hash, sample_table_size)], mark) == mark);
-  }
-  const float expected = shortcut_ties * samples * samples / 2 / static_cast<float>(count);
-  return ties > min(3 + 3 * expected, samples / 8.0F);
-}
-
-// The whole block calls it, once the counts are complete.
-template <int Threads, class Order>
-__device__ __forceinline__ void make_plan(Plan& plan, const typename Order::Key* keys,
-                                          std::uint64_t count, const Order& order,
-                                          unsigned* table) {
-  static_assert(Threads >= max_places * warp_threads);
-  __shared__ float tie_chances[max_places];
-  const int warp = threadIdx.x / warp_threads;
-  if (warp < order.places) {
-    const float chance = scan_place(plan.starts[warp], count);
-    if (threadIdx.x % warp_threads == 0) tie_chances[warp] = chance;
-  }
-  __syncthreads();
-
-  unsigned varying = 0;
-  unsigned top = 0;  // The fewest top places that leave few ties, if digits are independent.
-  auto ties = static_cast<float>(count);
-  for (int place = order.places - 1; place >= 0; --place) {
-    if (tie_chances[place] == 1) continue;
-    varying |= 1U << place;
-    if (ties > shortcut_ties || top == 0) top = varying;
-    ties *= tie_chances[place];
-  }
-
-  const int tie_shift = order.begin_bit + (__ffs(top) - 1) * digit_bits;
-  const bool takes_shortcut = shortcut_steps(order) > 0 &&
-                              __popc(varying) - __popc(top) >= fewest_passes_saved &&
-                              !sample_has_many_ties<Threads>(keys, count, order, tie_shift, table);
-  if (threadIdx.x != 0) return;
-  // If no digit varies, one pass still has to copy the keys.
-  lay_out_steps(plan.full_sort, varying != 0 ? varying : 1, Array::output);
-  plan.needs_full_sort = takes_shortcut ? 0 : 1;
-  if (takes_shortcut) {
-    lay_out_steps(plan.shortcut, top, Array::spare);
-    plan.tie_shift = tie_shift;
-  }
-}
-
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook::detail::radix_sort

@@ -7,13 +7,15 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/sorting/items.cuh"
 #include "warpbook/detail/warp.cuh"
-#include "warpbook/device/detail/radix_sort/items.cuh"
 
-namespace warpbook::detail::radix_sort {
+namespace warpbook::detail::sorting {
 
 // The items of a tile that share a digit.
 struct alignas(16) Run {
@@ -37,13 +39,14 @@ class SortedTile {
     if (threadIdx.x % warp_threads == 0) long_runs_[threadIdx.x / warp_threads] = are_long;
   }
 
-  // The whole block calls it, after a barrier.
-  __device__ void store(Items<Key, Value> to) const {
+  // The whole block calls it, after a barrier. Values are converted to Stored.
+  template <class Stored>
+  __device__ __forceinline__ void store(Items<Key, Stored> to) const {
     constexpr int warps = Threads / warp_threads;
 #pragma unroll 1
     for (unsigned digit = threadIdx.x / warp_threads; digit < digits; digit += warps) {
-      const Run run = runs_[digit];
-      if (run.size > longest_for_a_warp) continue;
+      Run run = runs_[digit];
+      if (run.size > longest_for_a_warp) run.size = 0;
       store_run<warp_threads, usual_rows>(run, threadIdx.x % warp_threads, to);
     }
 
@@ -58,17 +61,33 @@ class SortedTile {
     }
   }
 
+  // The plain way, which is faster where the runs are short and the array fits in L2.
+  template <class Stored, class DigitOf>
+  __device__ __forceinline__ void store_singly(Items<Key, Stored> to, int size,
+                                               DigitOf digit_of) const {
+#pragma unroll 2
+    for (int source = threadIdx.x; source < size; source += Threads) {
+      const Key key = keys_[source];
+      const Run run = runs_[digit_of(key)];
+      const std::uint64_t destination = run.destination + (source - run.source);
+      to.keys[destination] = key;
+      if constexpr (is_value<Value>) to.values[destination] = values_[source];
+    }
+  }
+
  private:
   static constexpr int run_groups = digits / warp_threads;
   static constexpr int longest_for_a_warp = 1024;
   // In items: whole sectors of keys and of values.
-  static constexpr int alignment = sizeof(Key) < 4 ? 32 / sizeof(Key) : 8;
+  static constexpr int alignment =
+      32 / std::min({sizeof(Key), is_value<Value> ? sizeof(Value) : 4, std::size_t{4}});
   // Enough for nearly every run of random keys.
   static constexpr int usual_rows = (TileSize / digits * 9 / 8 + alignment + 31) / warp_threads;
 
   // `thread` is the caller's number among the Width that share the run.
-  template <int Width, int Rows>
-  __device__ void store_run(const Run& run, int thread, Items<Key, Value> to) const {
+  template <int Width, int Rows, class Stored>
+  __device__ __forceinline__ void store_run(const Run& run, int thread,
+                                            Items<Key, Stored> to) const {
     int first = thread - static_cast<int>(run.destination % alignment);
 #pragma unroll 1
     for (; first < run.size; first += Rows * Width) {
@@ -77,8 +96,8 @@ class SortedTile {
       const int left = run.size - first;
       const auto is_in_run = [&](int row) { return row == 0 ? first >= 0 : row * Width < left; };
 
-      Key keys[Rows];
-      Value values[Rows];
+      Key keys[Rows]{};
+      Value values[Rows]{};
 #pragma unroll
       for (int row = 0; row < Rows; ++row) {
         if (!is_in_run(row)) continue;
@@ -101,4 +120,4 @@ class SortedTile {
   Value values_[is_value<Value> ? TileSize : 1];
 };
 
-}  // namespace warpbook::detail::radix_sort
+}  // namespace warpbook::detail::sorting

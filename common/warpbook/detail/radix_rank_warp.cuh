@@ -1,4 +1,4 @@
-// What the lanes of one warp work out together for BlockRadixRank.
+// What the lanes of one warp work out together for RadixRank.
 #pragma once
 
 #include <cuda_runtime.h>

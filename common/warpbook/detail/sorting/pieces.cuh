@@ -1,0 +1,72 @@
+// The work of the teams: whole segments, or the chunks of one that is too long for its team.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "warpbook/detail/sorting/items.cuh"
+#include "warpbook/detail/warp.cuh"
+
+namespace warpbook::detail::sorting {
+
+// A segment's chunks are as few as fit the team, and of one size, but for the last.
+struct Piece {
+  std::uint64_t segment_begin;
+  int segment_length;
+  int chunks;
+  int chunk_size;
+  int chunk;
+
+  [[nodiscard]] __device__ int offset_of(int which) const { return which * chunk_size; }
+  [[nodiscard]] __device__ int size_of(int which) const {
+    return min(chunk_size, segment_length - offset_of(which));
+  }
+  [[nodiscard]] __device__ std::uint64_t start() const { return segment_begin + offset_of(chunk); }
+  [[nodiscard]] __device__ int size() const { return size_of(chunk); }
+};
+
+// Written by one kernel and read by later ones. With no entries, it is the chunks of a whole array.
+struct PieceList {
+  std::uint64_t* entries;  // From the top: 40 bits of begin, 17 of length and 7 of chunk.
+  unsigned long long* added;
+  std::uint64_t room;  // Only bad offsets can ask for more.
+  unsigned team_size;
+  ItemCount whole_array;
+
+  [[nodiscard]] __device__ unsigned chunks_of(unsigned length) const {
+    return length <= team_size ? min(length, 1U) : (length + team_size - 1) / team_size;
+  }
+
+  // A whole warp calls it, each lane with a segment or a length of 0.
+  __device__ __forceinline__ void add(std::uint64_t begin, unsigned length) const {
+    if (!__any_sync(whole_warp, length != 0)) return;
+    const unsigned chunks = chunks_of(length);
+    const unsigned up_to_mine = sum_up_to_lane<warp_threads>(chunks, own_lane());
+    std::uint64_t first = 0;
+    if (own_lane() == warp_threads - 1) first = atomicAdd(added, up_to_mine);
+    first = from_lane(first, warp_threads - 1) + up_to_mine - chunks;
+#pragma unroll 1
+    for (unsigned chunk = 0; chunk < chunks && first + chunk < room; ++chunk) {
+      entries[first + chunk] = begin << 24U | length << 7U | chunk;
+    }
+  }
+
+  [[nodiscard]] __device__ std::uint64_t size() const {
+    return entries == nullptr ? chunks_of(whole_array.read()) : min(std::uint64_t{*added}, room);
+  }
+
+  [[nodiscard]] __device__ Piece operator[](std::uint64_t index) const {
+    if (entries == nullptr) return piece(0, whole_array.read(), index);
+    const std::uint64_t entry = entries[index];
+    return piece(entry >> 24U, entry % (1U << 24U) >> 7U, entry % (1U << 7U));
+  }
+
+ private:
+  [[nodiscard]] __device__ Piece piece(std::uint64_t begin, int length, int chunk) const {
+    const int chunks = chunks_of(length);
+    return {begin, length, chunks, chunks == 1 ? length : (length + chunks - 1) / chunks, chunk};
+  }
+};
+
+}  // namespace warpbook::detail::sorting

@@ -1,0 +1,145 @@
+// Each stage of warpbook's segmented sort, at the lengths where it hands over to the next, and on
+// offsets that break the rules.
+
+#include <cuda_bf16.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "device/radix_sort/job.h"
+#include "device/radix_sort/patterns.h"
+#include "device/radix_sort/sorter.cuh"
+#include "support/suite.h"
+#include "test_util.h"
+
+namespace {
+
+using sort_test::Division;
+using sort_test::Sorter;
+using sort_test::Tuning;
+using test_util::concat;
+
+template <class Key, class Value>
+Sorter segment_sorter(const std::string& name) {
+  return sort_test::sorter_with<warpbook::SegmentedSortPolicy, Key, Value, Division::offsets_32,
+                                Division::rows>(name);
+}
+
+// Each call, ascending and descending by turns.
+void check_lengths(const Sorter& sorter, Tuning tuning, Division division,
+                   const std::vector<int>& lengths, std::uint64_t seed) {
+  sort_test::Setup setup{{}, lengths.size() % 3, {}, division, sort_test::offsets_of(lengths)};
+  const auto keys = sort_test::extreme_keys(setup.offsets.back(), sorter.key_bits(), seed);
+  for (const sort_test::Form form : forms_of(sorter, division)) {
+    setup.form = form;
+    const bool ascends = (static_cast<int>(form) / 2 + lengths.front()) % 2 == 0;
+    check_sort(sorter, tuning, concat("extreme (the first ", lengths.front(), " are a segment)"),
+               keys, {ascends ? warpbook::SortOrder::ascending : warpbook::SortOrder::descending},
+               setup);
+  }
+}
+
+// For rows, the host launches only the stage that their length needs.
+void add_limits(support::Suite& suite, const Sorter& sorter, const char* name, Tuning tuning) {
+  for (const int limit : sorter.limits) {
+    const int rows = limit < 5000 ? 5 : 1;
+    suite.add(concat(sorter.name, '/', name, "/around/", limit), rows * (limit + 1), [=, &suite] {
+      for (const int length : {limit, limit + 1}) {
+        check_lengths(sorter, tuning, Division::rows, std::vector<int>(rows, length), suite.seed());
+      }
+      check_lengths(sorter, tuning, Division::offsets_32, {2, limit - 1, 0, 3}, suite.seed());
+    });
+  }
+}
+
+void check_short_lengths(const Sorter& sorter, std::uint64_t seed) {
+  std::vector<int> lengths(70);
+  std::iota(lengths.begin(), lengths.end(), 0);
+  check_lengths(sorter, Tuning::usual, Division::offsets_32, lengths, seed);
+  for (const int length : {0, 1, 8, 11, 32, 44, 63}) {
+    check_lengths(sorter, Tuning::usual, Division::rows, std::vector<int>(101, length), seed);
+  }
+}
+
+// More pieces than there are teams, so that each takes several.
+void check_many_pieces(const Sorter& sorter, std::uint64_t seed) {
+  const int counts[] = {9000, 2500, 700, 150, 100};
+  std::vector<int> lengths;
+  for (int stage = 0; stage < 5; ++stage) {
+    for (int i = 0; i < counts[stage]; ++i) lengths.push_back(sorter.limits[stage] + 1 + i % 40);
+  }
+  check_lengths(sorter, Tuning::usual, Division::offsets_32, lengths, seed);
+}
+
+// Segments that overlap ask for more entries than the lists hold, and race with each other.
+void check_bad_offsets(const Sorter& sorter, int count, std::uint64_t seed) {
+  test_util::Random random(seed);
+  const auto keys = sort_test::random_keys(count, seed);
+  const auto run = [&](const std::vector<std::int64_t>& offsets) {
+    const sort_test::Job job(
+        sorter, keys,
+        {forms_of(sorter, Division::offsets_32).back(), 0, {}, Division::offsets_32, offsets});
+    job.enqueue(Tuning::usual, {});
+    job.expect_nothing_else_written(concat(" of ", offsets.size(), " bad offsets"));
+  };
+  run({count / 2, count, count / 2 + 7, count + 5});
+  run({count, 0, -1, 0x7FFFFFFF});
+  for (const int reach : {60, 700, count, 3 * count}) {
+    std::vector<std::int64_t> offsets(301);
+    for (std::int64_t& offset : offsets) offset = count + 9 - static_cast<int>(random.below(reach));
+    run(offsets);
+  }
+}
+
+void check_refusals(const Sorter& sorter, std::uint64_t seed) {
+  const sort_test::Job job(sorter, sort_test::random_keys(100, seed),
+                           {{}, 0, {}, Division::offsets_32, {0, 40, 100}});
+  job.enqueue(Tuning::usual, {});
+  const auto expect_refused = [&](const std::string& what, auto spoil) {
+    sort_test::Call call = job.call({warpbook::SortOrder::descending});
+    spoil(call);
+    test_util::expect(what + " is refused",
+                      sorter.sort(Tuning::usual, call) == cudaErrorInvalidValue);
+  };
+  expect_refused("a range past the key", [](auto& call) { call.by.end_bit = 33; });
+  expect_refused("a backward range", [](auto& call) { call.by = {call.by.order, 5, 4}; });
+  expect_refused("a null array of values", [](auto& call) { call.values = nullptr; });
+  job.verify({}, "random");  // Nothing of a refused sort ran.
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  support::Suite suite("Checks each stage of warpbook's segmented sort at its boundaries.");
+  const Sorter floats = segment_sorter<float, std::int64_t>("f32+8");
+  const Sorter bytes = segment_sorter<std::uint8_t, int>("u8+4");
+  for (const Sorter& sorter : {floats, bytes, segment_sorter<__nv_bfloat16, void>("bf16"),
+                               segment_sorter<std::int64_t, int4>("i64+16")}) {
+    add_limits(suite, sorter, "usual", Tuning::usual);
+    add_limits(suite, sorter, "small_gpu", Tuning::small_gpu);
+    suite.add(sorter.name + "/every_short_length", 7000,
+              [=, &suite] { check_short_lengths(sorter, suite.seed()); });
+    for (const int count : {24001, 400009}) {
+      suite.add(concat(sorter.name, "/bad_offsets/", count), count,
+                [=, &suite] { check_bad_offsets(sorter, count, suite.seed()); });
+    }
+    const auto add_long = [&](const char* name, Tuning tuning) {
+      const int length = sorter.limits.back() + 1;
+      const int whole_tiles =
+          static_cast<int>((length / sorter.large_tile + 1) * sorter.large_tile);
+      suite.add(concat(sorter.name, "/long_segments/", name), 5 * length, [=, &suite] {
+        check_lengths(sorter, tuning, Division::offsets_32,
+                      {9, length, whole_tiles, 70, 2 * length}, suite.seed());
+      });
+    };
+    add_long("two_blocks", Tuning::two_blocks);
+    add_long("large_tiles", Tuning::large_tiles);
+  }
+  suite.add("f32+8/many_pieces", 6000000, [&] { check_many_pieces(floats, suite.seed()); });
+  suite.add("refusals", [&] { check_refusals(floats, suite.seed()); });
+  return suite.run(argc, argv);
+}
