@@ -21,8 +21,7 @@ using bench::Pattern;
 using test_util::DeviceBuffer;
 namespace sorting = warpbook::detail::sorting;
 
-// Value is void for keys alone. The values are the keys' indices, which CUB needs for an argsort
-// too.
+// Value is void for keys alone. The values are the indices, which CUB needs for an argsort too.
 template <class Key, class Value, bool IsArgsort>
 void race_sorts(benchmark::State& state, bench::Race& race, int count, Pattern pattern,
                 std::uint64_t seed) {

@@ -6,8 +6,7 @@
 //           Every key comes out with the bits that it went in with.
 // Values    Any trivially copyable type of 1, 2, 4, 8 or 16 bytes, aligned to its size.
 // Argsort   order[i] is the index that sorted_keys[i] had in keys. Its type is an integer of 32 or
-// 64
-//           bits that holds the last index.
+//           64 bits that holds the last index.
 // Count     An integer from 0 to 2^40, or a DeviceCount with such a bound.
 // Order     Equal keys keep their input order, descending too. So there is one right result, and
 //           the count, the policy and the GPU cannot change it.
@@ -18,7 +17,8 @@
 //           calls named in_place write over their input, and so need one copy less of memory.
 // Speed     Best with outputs aligned to 32 bytes, as cudaMalloc's are.
 // Errors    They return cudaErrorInvalidValue, and enqueue nothing, for a range outside the key,
-//           too many items, too little scratch, a null or misaligned pointer, or an overlap.
+//           too many items for the call or for its indices, too little scratch, a null or
+//           misaligned pointer, or an overlap.
 //
 // They never wait for the host, so they can be captured in a graph. Only a Workspace allocates.
 #pragma once
@@ -46,14 +46,14 @@ struct RadixSortPolicy {
   static constexpr int small_key_bytes_per_thread = 40;
 
   // Past it, there is a pass over memory for each digit. A medium tile fits on every GPU.
+  // Tiles of both sizes shrink until they fill whole waves of blocks.
   static constexpr int medium_threads = 512;
   static constexpr int medium_bytes_per_thread = 80;
 
-  // A large tile writes longer runs. It needs 190 KiB of shared memory, and work for most of the
-  // GPU.
+  // A large tile writes longer runs. It needs 195 KiB of shared memory, and enough items.
   static constexpr int large_threads = 512;
   static constexpr int large_bytes_per_thread = 336;
-  static constexpr std::uint64_t fewest_large_tiles = 96;
+  static constexpr std::uint64_t fewest_large_tiles = 64;
 
   // A pass runs as many blocks as fit on the GPU. Lower this to leave room for other work.
   static constexpr std::uint64_t most_pass_blocks = 1 << 16;

@@ -6,8 +6,7 @@
 // Argsort   order[i] is the index, from the start of its segment, that sorted_keys[i] had. The type
 //           must hold the last index of a row, or of the whole array if the segments are ragged.
 // Scratch   A Workspace, or segmented_sort_scratch_bytes() of device memory. With the default
-// policy
-//           that is at most one copy of the items, plus 10%, plus 16 bytes a segment, plus 1 MiB.
+//           policy that is at most a copy of the items, plus 10%, 16 bytes a segment and 1 MiB.
 //
 // All else is as in warpbook/device/radix_sort.cuh: the keys, the values, the order, the rules for
 // scratch and aliasing, and the errors.
@@ -26,9 +25,11 @@
 
 namespace warpbook {
 
-// The fields for passes apply to long segments. Those for small tiles have no effect.
+// The inherited fields for passes apply to long segments. most_to_merge and the fields for small
+// tiles have no effect here.
 struct SegmentedSortPolicy : RadixSortPolicy {
-  // Lower this to take the paths of a GPU that gives a block less. Those need 64 KiB.
+  // Lower this to take the paths of a GPU that gives a block less shared memory. A block may use up
+  // to 64 KiB however low it is.
   static constexpr std::size_t most_shared_bytes = 1 << 20;
 };
 

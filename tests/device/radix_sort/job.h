@@ -26,7 +26,7 @@ struct Setup {
   std::size_t shift = 0;  // Items by which the arrays are off cudaMalloc's alignment.
   std::optional<int> lowest_place = std::nullopt;
   Division division = Division::none;
-  std::vector<std::int64_t> offsets = {};
+  std::vector<std::int64_t> offsets = {};  // NOLINT(readability-redundant-member-init): for -Wextra
 };
 
 class Job {

@@ -28,9 +28,9 @@ using Policy = warpbook::RadixSortPolicy;
 // The sanitizers run only small cases, and these must hold a whole tile of the largest kind.
 constexpr std::uint64_t small_count = 24001;
 
-template <class Key, class Value>
+template <class Key, class Value, class Tuned = Policy>
 Sorter flat_sorter(const std::string& name) {
-  return sort_test::sorter_with<Policy, Key, Value, sort_test::Division::none>(name);
+  return sort_test::sorter_with<Tuned, Key, Value, sort_test::Division::none>(name);
 }
 
 void add_boundaries(support::Suite& suite, const Sorter& sorter) {
@@ -129,8 +129,9 @@ void add_buckets(support::Suite& suite, const Sorter& sorter) {
               [=, &suite] { check_buckets(sorter, lengths, suite.seed()); });
   };
   std::vector<int> around_limits;
-  for (const int limit : sorter.limits)
+  for (const int limit : sorter.limits) {
     around_limits.insert(around_limits.end(), {limit, 3, limit + 1});
+  }
   add("every_stage", around_limits);
   add("small_teams", {around_limits.begin(), around_limits.begin() + 12});
   add("merged", {2, sorter.limits[4] + 1, 1});
@@ -151,6 +152,15 @@ void check_plan(const Sorter& sorter, std::uint64_t seed) {
   for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = i % 10 == 0 ? keys[i] : 0;
   test_util::expect_equal("passes that mostly equal keys skip", lowest_place("mostly 0", keys), 0);
 }
+
+// Its large tiles shrink to fewer items than a medium one can, and each needs room in the scratch.
+struct NarrowLargeTiles : Policy {
+  static constexpr int medium_threads = 1024;
+  static constexpr int medium_bytes_per_thread = 16;
+  static constexpr int large_threads = 256;
+  static constexpr int large_bytes_per_thread = 160;
+  static constexpr std::uint64_t fewest_large_tiles = 1;
+};
 
 // Every alignment of a 16-byte load and store, with keys that are absent, rare and common.
 void check_counting(const Sorter& sorter, std::uint64_t seed) {
@@ -179,6 +189,10 @@ int main(int argc, char** argv) {
   add_buckets(suite, floats);
   add_buckets(suite, wide);
   suite.add("u64/plan", 4500007, [&] { check_plan(wide, suite.seed()); });
+  suite.add("u32/narrow_large_tiles", 60000, [&] {
+    check_sort(flat_sorter<std::uint32_t, void, NarrowLargeTiles>("u32"), Tuning::usual, "random",
+               random_keys(60000, suite.seed()));
+  });
   suite.add("i8/counting", small_count, [&] { check_counting(bytes, suite.seed()); });
   return suite.run(argc, argv);
 }

@@ -47,7 +47,7 @@ void check_lengths(const Sorter& sorter, Tuning tuning, Division division,
 void add_limits(support::Suite& suite, const Sorter& sorter, const char* name, Tuning tuning) {
   for (const int limit : sorter.limits) {
     const int rows = limit < 5000 ? 5 : 1;
-    suite.add(concat(sorter.name, '/', name, "/around/", limit), rows * (limit + 1), [=, &suite] {
+    suite.add(concat(sorter.name, '/', name, "/around/", limit), rows * (limit + 1L), [=, &suite] {
       for (const int length : {limit, limit + 1}) {
         check_lengths(sorter, tuning, Division::rows, std::vector<int>(rows, length), suite.seed());
       }
@@ -131,7 +131,7 @@ int main(int argc, char** argv) {
       const int length = sorter.limits.back() + 1;
       const int whole_tiles =
           static_cast<int>((length / sorter.large_tile + 1) * sorter.large_tile);
-      suite.add(concat(sorter.name, "/long_segments/", name), 5 * length, [=, &suite] {
+      suite.add(concat(sorter.name, "/long_segments/", name), 5L * length, [=, &suite] {
         check_lengths(sorter, tuning, Division::offsets_32,
                       {9, length, whole_tiles, 70, 2 * length}, suite.seed());
       });

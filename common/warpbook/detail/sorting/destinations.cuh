@@ -7,8 +7,8 @@
 
 #include <cstdint>
 
+#include "warpbook/detail/sorting/digit_starts.cuh"
 #include "warpbook/detail/sorting/group_sums.cuh"
-#include "warpbook/detail/sorting/histogram.cuh"
 #include "warpbook/detail/sorting/long_segments.cuh"
 #include "warpbook/detail/sorting/look_back.cuh"
 

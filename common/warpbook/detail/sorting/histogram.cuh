@@ -7,6 +7,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/detail/build.h"
@@ -35,7 +36,9 @@ __device__ __forceinline__ void for_each_key(const Key* keys, unsigned count, Us
     uint4 loaded[loads]{};
 #pragma unroll
     for (unsigned i = 0; i < loads; ++i) {
-      if (i * histogram_threads < left) loaded[i] = (packs + first)[i * histogram_threads];
+      if (i * histogram_threads < left) {
+        loaded[i] = (packs + first)[std::size_t{i} * histogram_threads];
+      }
     }
 #pragma unroll
     for (unsigned i = 0; i < loads; ++i) {
@@ -66,8 +69,8 @@ __device__ __forceinline__ void count_field(unsigned* counters, Word field) {
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-// Each block takes an equal share of the tiles' slots, which must be under 2^32. It also zeroes the
-// look-back's words.
+// Each block takes an equal share of the tiles' slots, and a share must be under 2^32. The blocks
+// also zero the look-back's words.
 template <class Order, class Key = typename Order::Key>
 __global__ void __launch_bounds__(histogram_threads, 1)
     count_digits(const Key* keys, LongSegments segments, Order order, Progress* progress,
@@ -119,35 +122,10 @@ __global__ void __launch_bounds__(histogram_threads, 1)
   if (threadIdx.x == 0) atomicOr(&progress->variation.bits, variation.bits);
   if (look_back_words == nullptr) return;
   for (std::uint64_t i = blockIdx.x * histogram_threads + threadIdx.x; i < tiles * digits;
-       i += gridDim.x * histogram_threads) {
+       i += std::uint64_t{gridDim.x} * histogram_threads) {
     look_back_words[i] = 0;
   }
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD
-
-// Turns the counts of one place into where each digit's keys start in their segment. Declare it in
-// shared memory.
-class DigitStarts {
- public:
-  // Threads 0 to 255 call it, before a barrier.
-  __device__ __forceinline__ void scan(const unsigned long long* counts) {
-    const std::uint64_t count = counts[threadIdx.x];
-    const std::uint64_t up_to_mine = sum_up_to_lane<warp_threads>(count, own_lane());
-    within_warp_[threadIdx.x] = up_to_mine - count;
-    if (own_lane() == warp_threads - 1) of_warps_[own_warp()] = up_to_mine;
-  }
-
-  [[nodiscard]] __device__ std::uint64_t of(unsigned digit) const {
-    std::uint64_t start = within_warp_[digit];
-#pragma unroll 1
-    for (unsigned warp = 0; warp < digit / warp_threads; ++warp) start += of_warps_[warp];
-    return start;
-  }
-
- private:
-  std::uint64_t within_warp_[digits];
-  std::uint64_t of_warps_[digits / warp_threads];
-};
-
 }  // namespace warpbook::detail::sorting

@@ -46,7 +46,7 @@ Lists make_lists(const ScratchParts& parts, void* scratch, ListCounters* counter
            list(for_block, Sizes::Block::size), list(for_big_team, largest),
            list(for_merging, largest)},
           {Sizes::Warp::size, Sizes::TwoWarps::size, Sizes::Block::size, largest,
-           std::max<unsigned>(largest, Sizes::most_to_merge)},
+           std::max<unsigned>(largest, Sizes::longest_merged)},
           {&counters->long_totals, parts.long_segments.in<LongSegment>(scratch),
            parts.long_tiles.in<TileSpan>(scratch), parts.counts.in<unsigned long long>(scratch),
            static_cast<unsigned>(parts.room.long_segments),
@@ -108,7 +108,7 @@ bool sort_listed_pieces(Launcher& launcher, const Arrays<Key, Value>& arrays, co
   sort(typename Sizes::TwoWarps{}, for_two_warps);
   sort(typename Sizes::Block{}, for_block);
   sort(typename Sizes::Big{}, for_big_team);
-  if constexpr (Sizes::most_to_merge > 0) {
+  if constexpr (Sizes::longest_merged > 0) {
     if (lists.longest[for_big_team] == Sizes::Big::size) {
       sort_and_merge(typename Sizes::Big{});
     } else {
@@ -124,7 +124,7 @@ void launch_histogram(Launcher& launcher, const Arrays<Key, Value>& arrays,
                       std::uint64_t* look_back_words) {
   constexpr std::uint64_t fewest_keys = histogram_threads * pack_size<Key>;
   const std::uint64_t slots = std::uint64_t{segments.tile_room} * segments.tile_size;
-  // One multiprocessor is left to the kernel before this one, which may still be running.
+  // One multiprocessor is left free, since the flat sort's plan is made at the same time.
   const std::uint64_t blocks =
       std::max(std::min(divide_up(arrays.bound, fewest_keys), launcher.multiprocessors() - 1),
                divide_up(slots, std::uint64_t{1} << 31U));

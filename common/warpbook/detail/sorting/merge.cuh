@@ -35,8 +35,9 @@ __device__ __forceinline__ void scatter(const T* from, T* to, const Piece& piece
   const T* const source = from + piece.start();
   T items[Rows];
 #pragma unroll
-  for (int row = 0; row < Rows; ++row)
+  for (int row = 0; row < Rows; ++row) {
     items[row] = source[min(first + row * Threads, piece.size() - 1)];
+  }
 #pragma unroll
   for (int row = 0; row < Rows; ++row) {
     if (first + row * Threads < piece.size()) {

@@ -74,7 +74,8 @@ __device__ __forceinline__ unsigned pass_over_tiles(PassStorage<Tile, Order, Pas
   unsigned turn = 0;
   for (; storage.held[turn % 4].span.size != 0; ++turn) {
     const HeldTile& tile = storage.held[turn % 4];
-    if (!is_loaded) {  // Only the block's first tile, and the end of a partial one.
+    // The block's first tile was not loaded ahead, nor was a warp's share that is not full.
+    if (!is_loaded) {
       const auto from = sorting::in_global_memory(step.from, tile.span.start + first);
       const int left = tile.span.size - first;
       sorting::load_rows(from.keys, rows, left, order.last_key(), keys);
@@ -127,15 +128,12 @@ __device__ __forceinline__ unsigned pass_over_tiles(PassStorage<Tile, Order, Pas
     __syncthreads();
 
     // 4. Write the runs.
-    const auto store = [&](auto to) {
-      if (has_short_runs) return storage.sorted.store_singly(to, tile.span.size, step.digit_of);
-      storage.sorted.store(to);
-    };
     const auto to = sorting::in_global_memory(step.to, 0);
     if (std::is_same_v<Passed, Value> || step.is_last) {
-      store(Items<Key, Value>{to.keys, reinterpret_cast<Value*>(to.values)});
+      const Items<Key, Value> as_values{to.keys, reinterpret_cast<Value*>(to.values)};
+      storage.sorted.store(as_values, tile.span.size, has_short_runs, step.digit_of);
     } else {
-      store(to);
+      storage.sorted.store(to, tile.span.size, has_short_runs, step.digit_of);
     }
   }
   return turn;

@@ -34,10 +34,10 @@ constexpr ListRoom list_room(std::uint64_t items, std::uint64_t segments, int sm
   using Sizes = Teams<Key>;
   const auto longer_than = [&](int length) { return std::min(segments, items / (length + 1)); };
   const std::uint64_t over_block = longer_than(Sizes::Block::size);
-  const std::uint64_t are_long = longer_than(std::max(Sizes::most_to_merge, Sizes::Block::size));
+  const std::uint64_t are_long = longer_than(std::max(Sizes::longest_merged, Sizes::Block::size));
   return {{longer_than(longest_short), longer_than(Sizes::Warp::size),
            longer_than(Sizes::TwoWarps::size), over_block,
-           Sizes::most_to_merge == 0 ? 0 : items / Sizes::Block::size + over_block},
+           Sizes::longest_merged == 0 ? 0 : items / Sizes::Block::size + over_block},
           are_long,
           segments == 0 ? 0 : items / smallest_tile + are_long};
 }

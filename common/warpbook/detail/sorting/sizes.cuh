@@ -29,8 +29,8 @@ struct Tile {
 // Up to this length, comparing each key with its whole segment costs less than ranking by digits.
 inline constexpr int longest_short = 64;
 
-// The threads that sort a longer segment in shared memory. Each size is a little over a power of
-// two, so that buckets of that mean length still fit.
+// The threads that sort a longer segment in shared memory. Where that has room, a size is a little
+// over a power of two, so that buckets of that mean length still fit.
 template <class Key>
 struct Teams {
   static constexpr bool is_wide = sizeof(Key) == 8;
@@ -41,17 +41,22 @@ struct Teams {
 
   // Up to this length, chunks of a segment are sorted and merged. One-byte keys take a single pass,
   // which costs less and needs no spare array.
-  static constexpr int most_to_merge = sizeof(Key) == 1 ? 0 : 4 * Big::size;
+  static constexpr int longest_merged = sizeof(Key) == 1 ? 0 : 4 * Big::size;
   static constexpr int merge_rows = is_wide ? 4 : 6;
 };
 
-// The tiles of a pass. A policy gives bytes a thread: of shared memory for a medium tile, and of
-// registers for a large one, where a narrow key or value still takes a whole register.
+// The tiles of a pass. A policy gives bytes of registers a thread, and a narrow key or value still
+// takes a whole register.
 template <class Policy, class Key, class Value>
 struct PassTiles {
   static constexpr int bytes = sizeof(Key) + bytes_of<Value>;
   static constexpr int register_bytes = (sizeof(Key) + 3) / 4 * 4 + (bytes_of<Value> + 3) / 4 * 4;
-  static constexpr int medium_rows = Policy::medium_bytes_per_thread / std::max(bytes, 2);
+
+  // A medium tile of narrow items grows to 40 KiB, so that the look-back needs little scratch.
+  static constexpr int medium_rows =
+      std::max(Policy::medium_bytes_per_thread / register_bytes,
+               std::min(Policy::medium_bytes_per_thread, (40 << 10) / Policy::medium_threads) /
+                   std::max(bytes, 2));
 
   using Medium = Tile<Policy::medium_threads, medium_rows,
                       Policy::medium_threads <= 512 && medium_rows * register_bytes <= 80 ? 2 : 1>;

@@ -19,10 +19,10 @@ inline constexpr int most_steps = Variation::most_places;
 
 // In scratch, and zeroed.
 struct Progress {
-  Variation variation;  // Within each segment.
-  int lowest_place;     // The places under it are left to a later stage.
   alignas(line_bytes) Tickets tiles[most_steps];
   alignas(line_bytes) unsigned finished_tiles[most_steps];
+  Variation variation;  // Within each segment.
+  int lowest_place;     // The places under it are left to a later stage.
 };
 
 // Passed is the type in which values travel. It differs from their own only for an argsort's 64-bit

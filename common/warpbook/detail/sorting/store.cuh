@@ -40,8 +40,11 @@ class SortedTile {
   }
 
   // The whole block calls it, after a barrier. Values are converted to Stored.
-  template <class Stored>
-  __device__ __forceinline__ void store(Items<Key, Stored> to) const {
+  template <class Stored, class DigitOf>
+  __device__ __forceinline__ void store(Items<Key, Stored> to, int size, bool has_short_runs,
+                                        DigitOf digit_of) const {
+    if (has_short_runs) return store_singly(to, size, digit_of);
+
     constexpr int warps = Threads / warp_threads;
 #pragma unroll 1
     for (unsigned digit = threadIdx.x / warp_threads; digit < digits; digit += warps) {
@@ -61,6 +64,7 @@ class SortedTile {
     }
   }
 
+ private:
   // The plain way, which is faster where the runs are short and the array fits in L2.
   template <class Stored, class DigitOf>
   __device__ __forceinline__ void store_singly(Items<Key, Stored> to, int size,
@@ -75,7 +79,6 @@ class SortedTile {
     }
   }
 
- private:
   static constexpr int run_groups = digits / warp_threads;
   static constexpr int longest_for_a_warp = 1024;
   // In items: whole sectors of keys and of values.

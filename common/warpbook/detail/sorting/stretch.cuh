@@ -34,7 +34,7 @@ class Heads {
  public:
   static constexpr int far = 1 << 14;  // Where a head is taken to be if the stretch has none.
 
-  __device__ explicit Heads(unsigned bits) : bits_(bits) {
+  __device__ __forceinline__ explicit Heads(unsigned bits) : bits_(bits) {
     const unsigned lane = own_lane();
     const unsigned rows = __ballot_sync(whole_warp, bits != 0);
     const unsigned earlier = rows & ((1U << lane) - 1);
@@ -51,7 +51,7 @@ class Heads {
   [[nodiscard]] __device__ int first_after_own_row() const { return after_; }
 
   // The begin and end of the segment that holds this lane's slot of a row.
-  [[nodiscard]] __device__ int2 segment_in(int row) const {
+  [[nodiscard]] __device__ __forceinline__ int2 segment_in(int row) const {
     const unsigned bits = from_lane(bits_, row);
     const int before = from_lane(before_, row);
     const int after = from_lane(after_, row);
@@ -107,8 +107,8 @@ __device__ __forceinline__ int count_greater(const Word* fields, unsigned length
   return greater;
 }
 
-// Equal keys all claim the last of their positions. Returns how many later slots have claimed it,
-// for rows that come last first.
+// Equal keys all claim the last of their positions. Returns how many later slots have claimed it.
+// Rows are visited from last to first, so subtracting that keeps equal keys in their order.
 __device__ __forceinline__ int claim(int& claims, unsigned position) {
   if (!__any_sync(whole_warp, atomicAdd(&claims, 1) != 0)) return 0;
   __syncwarp();

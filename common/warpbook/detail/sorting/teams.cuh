@@ -73,8 +73,9 @@ __device__ __forceinline__ void sort_piece(TeamStorage<Team, Key, Value>& storag
     keys[slot] = loaded[row];
     const Word field = order.field(loaded[row]) >> order.begin_bit;
     tags[row] = static_cast<unsigned>(field) << 16U | slot;
-    if (row * warp_threads < left)
+    if (row * warp_threads < left) {
       differences.add(field, order.field(first_key) >> order.begin_bit);
+    }
   });
   __syncwarp();
   const Variation variation = Team::threads == warp_threads

@@ -78,7 +78,7 @@ __device__ __forceinline__ void prefetch_items(const T* array, std::uint64_t sta
   const char* const bytes = reinterpret_cast<const char*>(array + start);
 #pragma unroll 1
   for (int i = threadIdx.x % Threads * step; i < count * bytes_of<T>; i += Threads * step) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(bytes + i));
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(bytes + i)));
   }
 }
 

@@ -40,8 +40,9 @@ class Differences {
 #if __CUDA_ARCH__ >= 800
     bits = __reduce_or_sync(whole_warp, bits);
 #else
-    for (int step = 1; step < warp_threads; step *= 2)
+    for (int step = 1; step < warp_threads; step *= 2) {
       bits |= __shfl_xor_sync(whole_warp, bits, step);
+    }
 #endif
     return {bits};
   }

@@ -1,5 +1,5 @@
-// A rough model of the time that passes and buckets take, fitted on an H100. It only has to rank
-// the choices of plan.cuh. Each stage has a cost for each key, and a wait however few there are.
+// A rough model of the time that passes and buckets take, fitted on an H200. It only has to rank
+// the choices of sample.cuh. Each stage has a cost for each key, and a wait however few there are.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -29,7 +29,7 @@ class Costs {
   // To find and sort buckets of this size.
   [[nodiscard]] __device__ float cycles(float size, int digits_left) const {
     if (size <= sorting::longest_short) return fmaxf(pass_cycles_, 50 + 2 * size);
-    if (size > Teams::most_to_merge) return (digits_left + 1) * slow_pass * pass_cycles_;
+    if (size > Teams::longest_merged) return (digits_left + 1) * slow_pass * pass_cycles_;
     const float finding = 35 * fminf(1, 256 / size);
     const float per_digit = (Teams::is_wide ? 24 : 20) + 2400 / size;
     const float sorting = fmaxf(pass_cycles_, 0.5F * pass_cycles_ + digits_left * per_digit);
@@ -43,7 +43,7 @@ class Costs {
     if (largest > Teams::Warp::size) wait += 6 + 4 * digits_left;
     if (largest > Teams::Block::size) wait += 5 + 4 * digits_left;
     if (largest > Teams::Big::size) wait += 15 + 5 * digits_left;
-    if (largest > Teams::most_to_merge) wait += 10 + 8 * digits_left;
+    if (largest > Teams::longest_merged) wait += 10 + 8 * digits_left;
     return wait + mean_cycles * time_per_cycle_;
   }
 

@@ -10,7 +10,7 @@
 #include "warpbook/detail/key_order.cuh"
 #include "warpbook/detail/launcher.cuh"
 #include "warpbook/detail/pack.cuh"
-#include "warpbook/detail/sorting/histogram.cuh"
+#include "warpbook/detail/sorting/digit_starts.cuh"
 #include "warpbook/detail/sorting/items.cuh"
 
 namespace warpbook::detail::radix_sort {

@@ -47,15 +47,14 @@ class FlatSort {
   template <class Call>
   cudaError_t run(const Call& call, int lowest_place) {
     if (arrays_.bound <= most_to_merge<Policy, Key>(order_.places) &&
-        sizeof(sorting::TeamStorage<Small, Key, Value>) <= launcher_.most_shared_bytes()) {
+        sorting::team_grid<Small, Key, Value>(1).shared_bytes <= launcher_.most_shared_bytes()) {
       sort_by_merging();
       return launcher_.status();
     }
 
-    if (!can_leave_buckets<Key, Value>) lowest_place = 0;
-    if (lowest_place == place_by_sample && !may_leave_buckets(order_.places, arrays_.bound))
-      lowest_place = 0;
-    launcher_.launch(make_plan<Order, Value>, {1, plan_threads}, arrays_, count_, order_,
+    const bool is_worth_a_sample = may_leave_buckets(order_.places, arrays_.bound);
+    if (lowest_place == place_by_sample && !is_worth_a_sample) lowest_place = 0;
+    launcher_.launch(make_plan<Order, Value>, {1, sample_threads}, arrays_, count_, order_,
                      lowest_place, static_cast<int>(launcher_.multiprocessors()), plan_);
     if constexpr (sizeof(Key) == 1 && !sorting::is_value<Value>) {
       if (order_.mask == digits - 1) {
@@ -146,7 +145,7 @@ class FlatSort {
   Plan<Key>* plan_;
 };
 
-// Only tests give the lowest place that gets a pass.
+// Tests set `lowest_place` to force buckets. Otherwise a sample of the keys chooses it.
 template <class Policy, sorting::Form Kind, class Key, class Value, class Count>
 cudaError_t check_and_sort(const sorting::Call<Kind, Key, Value>& call, const Count& given,
                            Scratch scratch, int lowest_place = place_by_sample) {

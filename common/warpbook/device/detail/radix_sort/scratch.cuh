@@ -16,7 +16,7 @@ template <class Policy, class Key>
 using SmallTile = sorting::Tile<divide_up(Policy::small_threads, warp_threads) * warp_threads,
                                 Policy::small_key_bytes_per_thread / (sizeof(Key) == 8 ? 8 : 4)>;
 
-// Passes cost more with more digits.
+// Passes cost more with more digits, so merging pays for longer.
 template <class Policy, class Key>
 constexpr std::uint64_t most_to_merge(int places) {
   static_assert(Policy::most_to_merge <= 1 << 24, "A radix sort merges at most 2^24 items.");
@@ -34,8 +34,9 @@ constexpr sorting::ScratchParts scratch_parts(std::uint64_t count, bool is_in_pl
   using Moved = sorting::ValueBits<Value>;
   constexpr int tile = sorting::PassTiles<Policy, Bits, Moved>::smallest;
   const std::uint64_t buckets = can_leave_buckets<Key, Value> ? count : 0;
+  constexpr int fewest_threads = std::min(Policy::medium_threads, Policy::large_threads);
   const std::uint64_t tiles =
-      divide_up(count, tile) + std::min(count / Policy::medium_threads, widest_wave);
+      divide_up(count, tile) + std::min(count / fewest_threads, widest_wave);
   // The single pass of one-byte keys goes straight to the output, unless that is the input.
   const std::uint64_t spares =
       sizeof(Key) > 1 || is_in_place ? count : std::min(count, most_to_merge<Policy, Bits>(1));

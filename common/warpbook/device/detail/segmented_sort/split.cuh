@@ -4,6 +4,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/detail/build.h"
@@ -46,7 +47,7 @@ __device__ __forceinline__ void sort_short_segments(sorting::StretchStorage<Word
   const Key* const from = arrays.input.keys + start + lane;
   Word keys[sorting::stretch_rows]{};
   for_each_row([&](int row) {
-    keys[row] = row * warp_threads < size - lane ? from[row * warp_threads] : 0;
+    keys[row] = row * warp_threads < size - lane ? from[std::ptrdiff_t{row} * warp_threads] : 0;
   });
   sorting::prefetch_items<warp_threads>(arrays.input.values, start, size);
 
@@ -83,8 +84,8 @@ __global__ void __launch_bounds__(split_warps* warp_threads, split_blocks_per_mu
   const unsigned warp = from_lane(own_warp(), 0);  // So that it is seen to be uniform.
   const std::uint64_t segments = offsets.segments();
 
-  for (std::uint64_t first = (blockIdx.x * split_warps + warp) * warp_threads; first < segments;
-       first += gridDim.x * blockDim.x) {
+  for (std::uint64_t first = (std::uint64_t{blockIdx.x} * split_warps + warp) * warp_threads;
+       first < segments; first += std::uint64_t{gridDim.x} * blockDim.x) {
     const std::uint64_t begin = offsets[min(first + own_lane(), segments)];
     const std::uint64_t end = offsets[min(first + own_lane() + 1, segments)];
     lists.add(begin, end > begin ? end - begin : 0);
