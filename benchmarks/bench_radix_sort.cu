@@ -90,6 +90,9 @@ std::set<int> counts_for(int largest_power) {
   }
   constexpr int large = Tiles::Large::size;
   constexpr int merged = warpbook::detail::radix_sort::most_to_merge<Policy, Key>(sizeof(Key));
+  counts.insert(sizeof(Key) == 8 || sizeof(sorting::ValueOrNone<Value>) == 8
+                    ? 2304
+                    : 4864);  // CUB's one tile.
   counts.insert({warpbook::detail::radix_sort::SmallTile<Policy, Key>::size, merged, merged + 1,
                  Policy::fewest_large_tiles * large - 1, 132 * large + 1});
   return counts;

@@ -118,8 +118,8 @@ int main(int argc, char** argv) {
                        race_sorts(state, race, shape, as_rows, count, seed);
                      }});
   };
-  // 80, 5,000 and 20,000 are just past the limit of a stage, where it is least efficient.
-  for (const int length : {8, 32, 80, 256, 1024, 4096, 5000, 20000, 32768, 65536, 1 << 20}) {
+  // 113, 5,000 and 20,000 are just past the limit of a stage, where it is least efficient.
+  for (const int length : {8, 32, 80, 113, 256, 1024, 4096, 5000, 20000, 32768, 65536, 1 << 20}) {
     add(bench::equal_lengths("ragged_", length));
   }
   add(bench::lengths_up_to(1000));

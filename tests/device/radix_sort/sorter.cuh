@@ -192,8 +192,8 @@ Sorter sorter_with(const std::string& name) {
           Tiles::Medium::size,
           Tiles::Large::size,
           sizeof(sorting::PassStorage<typename Tiles::Large, Order, Moved>),
-          {sorting::longest_short, Teams::Warp::size, Teams::TwoWarps::size, Teams::Block::size,
-           Teams::Big::size, 4 * Teams::Big::size},
+          {sorting::longest_short_segment, Teams::Warp::size, Teams::TwoWarps::size,
+           Teams::Block::size, Teams::Big::size, 4 * Teams::Big::size},
           scratch_bytes,
           sort,
           place_in_type};

@@ -128,16 +128,18 @@ void add_buckets(support::Suite& suite, const Sorter& sorter) {
     suite.add(concat(sorter.name, "/buckets/", what), sort_test::offsets_of(lengths).back(),
               [=, &suite] { check_buckets(sorter, lengths, suite.seed()); });
   };
+  auto limits = sorter.limits;
+  limits[0] = sort_test::sorting::longest_short_bucket;
   std::vector<int> around_limits;
-  for (const int limit : sorter.limits) {
+  for (const int limit : limits) {
     around_limits.insert(around_limits.end(), {limit, 3, limit + 1});
   }
   add("every_stage", around_limits);
   add("small_teams", {around_limits.begin(), around_limits.begin() + 12});
-  add("merged", {2, sorter.limits[4] + 1, 1});
+  add("merged", {2, limits[4] + 1, 1});
   // These begin at every slot of a span.
-  add("longest_short", std::vector<int>(370, sorter.limits[0] - 1));
-  add("shortest_listed", std::vector<int>(370, sorter.limits[0] + 1));
+  add("longest_short", std::vector<int>(370, limits[0] - 1));
+  add("shortest_listed", std::vector<int>(370, limits[0] + 1));
 }
 
 // The sample must see ties wherever they are, and they must not keep it from the top digits.

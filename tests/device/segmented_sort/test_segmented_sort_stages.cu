@@ -57,10 +57,10 @@ void add_limits(support::Suite& suite, const Sorter& sorter, const char* name, T
 }
 
 void check_short_lengths(const Sorter& sorter, std::uint64_t seed) {
-  std::vector<int> lengths(70);
+  std::vector<int> lengths(sorter.limits[0] + 6);
   std::iota(lengths.begin(), lengths.end(), 0);
   check_lengths(sorter, Tuning::usual, Division::offsets_32, lengths, seed);
-  for (const int length : {0, 1, 8, 11, 32, 44, 63}) {
+  for (const int length : {0, 1, 8, 11, 32, 44, 63, 88, 111}) {
     check_lengths(sorter, Tuning::usual, Division::rows, std::vector<int>(101, length), seed);
   }
 }
@@ -121,7 +121,7 @@ int main(int argc, char** argv) {
                                segment_sorter<std::int64_t, int4>("i64+16")}) {
     add_limits(suite, sorter, "usual", Tuning::usual);
     add_limits(suite, sorter, "small_gpu", Tuning::small_gpu);
-    suite.add(sorter.name + "/every_short_length", 7000,
+    suite.add(sorter.name + "/every_short_length", 12000,
               [=, &suite] { check_short_lengths(sorter, suite.seed()); });
     for (const int count : {24001, 400009}) {
       suite.add(concat(sorter.name, "/bad_offsets/", count), count,
@@ -133,7 +133,7 @@ int main(int argc, char** argv) {
           static_cast<int>((length / sorter.large_tile + 1) * sorter.large_tile);
       suite.add(concat(sorter.name, "/long_segments/", name), 5L * length, [=, &suite] {
         check_lengths(sorter, tuning, Division::offsets_32,
-                      {9, length, whole_tiles, 70, 2 * length}, suite.seed());
+                      {9, length, whole_tiles, 170, 2 * length}, suite.seed());
       });
     };
     add_long("two_blocks", Tuning::two_blocks);

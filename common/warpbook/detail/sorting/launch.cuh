@@ -24,15 +24,9 @@ struct Lengths {
   std::uint64_t longest;
 };
 
-template <class Team, class Key, class Value>
-constexpr Grid team_grid(std::uint64_t blocks) {
-  constexpr int teams = teams_per_block<Team>;
-  return {blocks, teams * Team::threads, teams * sizeof(TeamStorage<Team, Key, Value>)};
-}
-
 template <class Key, class Value>
 Lists make_lists(const ScratchParts& parts, void* scratch, ListCounters* counters,
-                 std::size_t most_shared_bytes, int tile_size) {
+                 std::size_t most_shared_bytes, int tile_size, unsigned longest_short) {
   using Sizes = Teams<Key>;
   const bool has_big_team =
       sizeof(TeamStorage<typename Sizes::Big, Key, Value>) <= most_shared_bytes;
@@ -40,9 +34,10 @@ Lists make_lists(const ScratchParts& parts, void* scratch, ListCounters* counter
   const ItemCount unused = CountOnHost{0};
   const auto list = [&](PieceKind kind, unsigned team_size) {
     return PieceList{parts.pieces[kind].in<std::uint64_t>(scratch), &counters->pieces[kind],
-                     parts.room.pieces[kind], team_size, unused};
+                     parts.room.pieces[kind], team_size};
   };
-  return {{list(for_warp, Sizes::Warp::size), list(for_two_warps, Sizes::TwoWarps::size),
+  return {longest_short,
+          {list(for_warp, Sizes::Warp::size), list(for_two_warps, Sizes::TwoWarps::size),
            list(for_block, Sizes::Block::size), list(for_big_team, largest),
            list(for_merging, largest)},
           {Sizes::Warp::size, Sizes::TwoWarps::size, Sizes::Block::size, largest,
@@ -68,17 +63,19 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 template <class Team, class Order, class Key, class Value>
 void launch_teams(Launcher& launcher, const Arrays<Key, Value>& arrays, const PieceList& pieces,
                   const Order& order) {
-  const std::uint64_t blocks =
-      std::min(divide_up(pieces.room, teams_per_block<Team>),
-               Team::blocks_per_multiprocessor * launcher.multiprocessors());
-  launcher.launch_overlapping(sort_pieces<Team, Order, Value>, team_grid<Team, Key, Value>(blocks),
-                              arrays, pieces, order);
+  constexpr int teams = teams_per_block<Team>;
+  const std::uint64_t blocks = std::min(
+      divide_up(pieces.room, teams), Team::blocks_per_multiprocessor * launcher.multiprocessors());
+  launcher.launch_overlapping(
+      sort_pieces<Team, Order, Value>,
+      {blocks, teams * Team::threads, teams * sizeof(TeamStorage<Team, Key, Value>)}, arrays,
+      pieces, order);
 }
 
-template <class Team, int Rows, class Order, class Key, class Value>
-void launch_merge(Launcher& launcher, const Arrays<Key, Value>& arrays, const PieceList& pieces,
+template <class Team, int Rows, class Order, class Key, class Value, class Pieces>
+void launch_merge(Launcher& launcher, const Arrays<Key, Value>& arrays, const Pieces& pieces,
                   const Order& order, std::uint64_t blocks) {
-  launcher.launch_overlapping(merge_chunks<Team, Rows, Order, Value>,
+  launcher.launch_overlapping(merge_chunks<Team, Rows, Order, Value, Pieces>,
                               {blocks, Team::threads, sizeof(typename Order::Word) * Team::size},
                               arrays, pieces, order);
 }
@@ -89,7 +86,8 @@ bool sort_listed_pieces(Launcher& launcher, const Arrays<Key, Value>& arrays, co
                         const Lengths& lengths, const Order& order) {
   using Sizes = Teams<Key>;
   const auto can_have = [&](PieceKind kind) {
-    const std::uint64_t too_short = kind == for_warp ? longest_short : lists.longest[kind - 1];
+    const std::uint64_t too_short =
+        kind == for_warp ? lists.longest_short : lists.longest[kind - 1];
     return std::max(lengths.shortest, too_short + 1) <=
            std::min<std::uint64_t>(lengths.longest, lists.longest[kind]);
   };

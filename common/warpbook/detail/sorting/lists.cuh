@@ -21,6 +21,7 @@ enum PieceKind : std::uint8_t {
 };
 
 struct Lists {
+  unsigned longest_short;
   PieceList pieces[piece_kinds];
   unsigned longest[piece_kinds];  // Never decreasing. A kind that is left out repeats the last.
   LongSegments long_segments;

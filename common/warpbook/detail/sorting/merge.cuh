@@ -76,7 +76,7 @@ __device__ __forceinline__ void merge_slice(Word (&searched)[Team::size],
 #pragma unroll
   for (Word& field : fields) field = order.field(field);
 
-  for (int chunk = after(-1); chunk < piece.chunks; chunk = after(chunk)) {
+  for (int chunk = after(-1); piece.size_of(chunk) > 0; chunk = after(chunk)) {
     __syncthreads();
 #pragma unroll
     for (int row = 0; row < Team::rows; ++row) {
@@ -113,9 +113,10 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 
 // Each block reads all the other chunks, so more Rows do less work in all, and fewer use more
 // blocks.
-template <class Team, int Rows, class Order, class Value, class Key = typename Order::Key>
+template <class Team, int Rows, class Order, class Value, class Pieces,
+          class Key = typename Order::Key>
 __global__ void __launch_bounds__(Team::threads)
-    merge_chunks(Arrays<Key, Value> arrays, PieceList pieces, Order order) {
+    merge_chunks(Arrays<Key, Value> arrays, Pieces pieces, Order order) {
   let_next_kernel_start();
   wait_for_previous_kernel();
   constexpr int slice_size = Team::threads * Rows;
@@ -124,7 +125,7 @@ __global__ void __launch_bounds__(Team::threads)
   for (std::uint64_t work = blockIdx.x; work < count; work += gridDim.x) {
     const Piece piece = pieces[work / slices];
     const int start = work % slices * slice_size;
-    if (piece.chunks == 1 || start >= piece.size()) continue;
+    if (start >= piece.size()) continue;
     sorting::prefetch_items<Team::threads>(arrays.spare.values, piece.start() + start,
                                            min(slice_size, piece.size() - start));
     sorting::merge_slice<Team, Rows>(dynamic_shared<typename Order::Word[Team::size]>(), arrays,

@@ -10,7 +10,7 @@
 
 namespace warpbook::detail::sorting {
 
-// A segment's chunks are as few as fit the team, and of one size, but for the last.
+// A segment's chunks are of one size, but for the last.
 struct Piece {
   std::uint64_t segment_begin;
   int segment_length;
@@ -26,13 +26,25 @@ struct Piece {
   [[nodiscard]] __device__ int size() const { return size_of(chunk); }
 };
 
-// Written by one kernel and read by later ones. With no entries, it is the chunks of a whole array.
+// The chunks of one array. With a count on the device, the last ones may have no items.
+struct ArrayChunks {
+  ItemCount count;
+  int most_chunks;
+  int chunk_size;
+
+  [[nodiscard]] __device__ std::uint64_t size() const { return most_chunks; }
+
+  [[nodiscard]] __device__ Piece operator[](std::uint64_t index) const {
+    return {0, static_cast<int>(count.read()), most_chunks, chunk_size, static_cast<int>(index)};
+  }
+};
+
+// Written by one kernel and read by later ones.
 struct PieceList {
   std::uint64_t* entries;  // From the top: 40 bits of begin, 17 of length and 7 of chunk.
   unsigned long long* added;
   std::uint64_t room;  // Only bad offsets can ask for more.
   unsigned team_size;
-  ItemCount whole_array;
 
   [[nodiscard]] __device__ unsigned chunks_of(unsigned length) const {
     return length <= team_size ? min(length, 1U) : (length + team_size - 1) / team_size;
@@ -52,20 +64,15 @@ struct PieceList {
     }
   }
 
-  [[nodiscard]] __device__ std::uint64_t size() const {
-    return entries == nullptr ? chunks_of(whole_array.read()) : min(std::uint64_t{*added}, room);
-  }
+  [[nodiscard]] __device__ std::uint64_t size() const { return min(std::uint64_t{*added}, room); }
 
   [[nodiscard]] __device__ Piece operator[](std::uint64_t index) const {
-    if (entries == nullptr) return piece(0, whole_array.read(), index);
     const std::uint64_t entry = entries[index];
-    return piece(entry >> 24U, entry % (1U << 24U) >> 7U, entry % (1U << 7U));
-  }
-
- private:
-  [[nodiscard]] __device__ Piece piece(std::uint64_t begin, int length, int chunk) const {
-    const int chunks = chunks_of(length);
-    return {begin, length, chunks, chunks == 1 ? length : (length + chunks - 1) / chunks, chunk};
+    const unsigned length = entry % (1U << 24U) >> 7U;
+    const unsigned chunks = chunks_of(length);
+    const unsigned chunk_size = chunks == 1 ? length : (length + chunks - 1) / chunks;
+    return {entry >> 24U, static_cast<int>(length), static_cast<int>(chunks),
+            static_cast<int>(chunk_size), static_cast<int>(entry % (1U << 7U))};
   }
 };
 

@@ -35,7 +35,7 @@ constexpr ListRoom list_room(std::uint64_t items, std::uint64_t segments, int sm
   const auto longer_than = [&](int length) { return std::min(segments, items / (length + 1)); };
   const std::uint64_t over_block = longer_than(Sizes::Block::size);
   const std::uint64_t are_long = longer_than(std::max(Sizes::longest_merged, Sizes::Block::size));
-  return {{longer_than(longest_short), longer_than(Sizes::Warp::size),
+  return {{longer_than(longest_short_bucket), longer_than(Sizes::Warp::size),
            longer_than(Sizes::TwoWarps::size), over_block,
            Sizes::longest_merged == 0 ? 0 : items / Sizes::Block::size + over_block},
           are_long,

@@ -27,7 +27,9 @@ struct Tile {
 };
 
 // Up to this length, comparing each key with its whole segment costs less than ranking by digits.
-inline constexpr int longest_short = 64;
+inline constexpr int longest_short_segment = 112;
+// For the flat sort's buckets it is less, since each warp reads that far past its own keys.
+inline constexpr int longest_short_bucket = 64;
 
 // The threads that sort a longer segment in shared memory. Where that has room, a size is a little
 // over a power of two, so that buckets of that mean length still fit.

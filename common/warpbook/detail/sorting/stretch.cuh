@@ -112,15 +112,17 @@ __device__ __forceinline__ int count_greater(const Word* fields, unsigned length
 __device__ __forceinline__ int claim(int& claims, unsigned position) {
   if (!__any_sync(whole_warp, atomicAdd(&claims, 1) != 0)) return 0;
   __syncwarp();
-  // A row's positions span less than 256.
+  static_assert(warp_threads + 2 * longest_short_segment <= 256,
+                "A row's positions differ in 8 bits.");
   const unsigned sharing = lanes_sharing_digit<8>(position, whole_warp, opaque_whole_warp());
   const int later = claims - __popc(sharing & first_lanes(own_lane() + 1));
   __syncwarp();
   return later;
 }
 
-// Sorts the short segments that begin before slot `limit`. The warp has written their fields.
-template <class Word, class Value>
+// Sorts the segments of up to Longest keys that begin before slot `limit`. The warp has written
+// their fields.
+template <int Longest, class Word, class Value>
 __device__ __forceinline__ StretchPermutation sort_stretch(StretchStorage<Word, Value>& storage,
                                                            const Heads& heads, int rows,
                                                            int limit) {
@@ -132,7 +134,7 @@ __device__ __forceinline__ StretchPermutation sort_stretch(StretchStorage<Word, 
     const int slot = row * warp_threads + own_lane();
     const int2 segment = heads.segment_in(row);
     const int length = segment.y - segment.x;
-    const bool is_sorted_here = segment.x < limit && length <= longest_short;
+    const bool is_sorted_here = segment.x < limit && length <= Longest;
     int position = slot;
     if (is_sorted_here) {
       position = segment.y - 1 -

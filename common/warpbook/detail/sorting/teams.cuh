@@ -145,5 +145,15 @@ __global__ void __launch_bounds__(teams_per_block<Team>* Team::threads,
   }
 }
 
+// A block for each chunk. A small sort is mostly latency, so nothing else comes before its loads.
+template <class Team, class Order, class Value, class Key = typename Order::Key>
+__global__ void __launch_bounds__(Team::threads)
+    sort_chunks(Arrays<Key, Value> arrays, ArrayChunks chunks, Order order) {
+  let_next_kernel_start();
+  const Piece piece = chunks[blockIdx.x];
+  if (piece.size() <= 0) return;
+  sorting::sort_piece<Team>(dynamic_shared<TeamStorage<Team, Key, Value>>(), arrays, piece, order);
+}
+
 }  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook::detail::sorting

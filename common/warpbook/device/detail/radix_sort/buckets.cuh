@@ -24,7 +24,7 @@ inline constexpr int bucket_warps = 4;
 inline constexpr int bucket_blocks_per_multiprocessor = 6;
 
 // So that a stretch holds the end of each short bucket that begins in the span.
-inline constexpr int span_size = sorting::stretch_size - sorting::longest_short;
+inline constexpr int span_size = sorting::stretch_size - sorting::longest_short_bucket;
 
 template <class Order, class Key = typename Order::Key>
 struct BucketedKeys {
@@ -52,7 +52,7 @@ struct BucketedKeys {
     const auto reaches = [&](std::uint64_t length) {
       return length <= count - begin && !are_apart(field, order.field(key(begin + length - 1)));
     };
-    std::uint64_t length = sorting::longest_short;
+    std::uint64_t length = sorting::longest_short_bucket;
     while (reaches(4 * length)) length *= 4;
     for (std::uint64_t step = 2 * length; step > 0; step /= 2) {
       if (reaches(length + step)) length += step;
@@ -105,7 +105,8 @@ __device__ __forceinline__ int sort_span(sorting::StretchStorage<Key, Value>& st
 
   if (__any_sync(whole_warp, is_out_of_order)) {
     sorting::prefetch_items<warp_threads>(arrays.output.values, start, limit);
-    const auto permutation = sorting::sort_stretch(storage, heads, rows, limit);
+    const auto permutation =
+        sorting::sort_stretch<sorting::longest_short_bucket>(storage, heads, rows, limit);
 #pragma unroll
     for (int row = 0; row < rows; ++row) storage.fields[row * warp_threads + lane] = keys[row];
     __syncwarp();
@@ -116,7 +117,7 @@ __device__ __forceinline__ int sort_span(sorting::StretchStorage<Key, Value>& st
   }
 
   const int head = heads.last_in_own_row();
-  const bool is_long = heads.first_after_own_row() - head > sorting::longest_short;
+  const bool is_long = heads.first_after_own_row() - head > sorting::longest_short_bucket;
   return head_bits != 0 && head < limit && is_long ? head : -1;
 }
 
@@ -168,7 +169,9 @@ __global__ void __launch_bounds__(bucket_warps* warp_threads, bucket_blocks_per_
       spans = __ballot_sync(whole_warp, start < bucketed.count && bucketed.has_head(start));
     }
     const bool is_done = spans == 0 && next >= bucketed.count;
-    if (is_done || kept > warp_threads - divide_up(span_size, sorting::longest_short)) list_kept();
+    if (is_done || kept > warp_threads - divide_up(span_size, sorting::longest_short_bucket)) {
+      list_kept();
+    }
   }
 }
 

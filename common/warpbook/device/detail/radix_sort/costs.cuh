@@ -14,7 +14,7 @@ namespace warpbook::detail::radix_sort {
 template <class Key>
 class Costs {
  public:
-  static constexpr float worst_size = sorting::longest_short + 1;
+  static constexpr float worst_size = sorting::longest_short_bucket + 1;
 
   __device__ Costs(std::uint64_t count, int value_bytes, bool is_in_place, int multiprocessors)
       : time_per_cycle_(static_cast<float>(count) / (warp_threads * 1980.0F * multiprocessors)),
@@ -28,7 +28,7 @@ class Costs {
 
   // To find and sort buckets of this size.
   [[nodiscard]] __device__ float cycles(float size, int digits_left) const {
-    if (size <= sorting::longest_short) return fmaxf(pass_cycles_, 50 + 2 * size);
+    if (size <= sorting::longest_short_bucket) return fmaxf(pass_cycles_, 50 + 2 * size);
     if (size > Teams::longest_merged) return (digits_left + 1) * slow_pass * pass_cycles_;
     const float finding = 35 * fminf(1, 256 / size);
     const float per_digit = (Teams::is_wide ? 24 : 20) + 2400 / size;
@@ -39,7 +39,7 @@ class Costs {
   // Where there is a large bucket, there are likely to be some for each smaller team too.
   [[nodiscard]] __device__ float buckets(float mean_cycles, float largest, int digits_left) const {
     float wait = 5;
-    if (largest > sorting::longest_short) wait += 8 + 2 * digits_left;
+    if (largest > sorting::longest_short_bucket) wait += 8 + 2 * digits_left;
     if (largest > Teams::Warp::size) wait += 6 + 4 * digits_left;
     if (largest > Teams::Block::size) wait += 5 + 4 * digits_left;
     if (largest > Teams::Big::size) wait += 15 + 5 * digits_left;

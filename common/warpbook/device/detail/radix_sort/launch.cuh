@@ -32,6 +32,7 @@ template <class Policy, class Order, class Value>
 class FlatSort {
   using Key = typename Order::Key;
   using Small = SmallTile<Policy, Key>;
+  static constexpr std::size_t small_shared_bytes = sizeof(sorting::TeamStorage<Small, Key, Value>);
 
  public:
   FlatSort(cudaStream_t stream, const sorting::Arrays<Key, Value>& arrays,
@@ -47,7 +48,7 @@ class FlatSort {
   template <class Call>
   cudaError_t run(const Call& call, int lowest_place) {
     if (arrays_.bound <= most_to_merge<Policy, Key>(order_.places) &&
-        sorting::team_grid<Small, Key, Value>(1).shared_bytes <= launcher_.most_shared_bytes()) {
+        small_shared_bytes <= launcher_.most_shared_bytes()) {
       sort_by_merging();
       return launcher_.status();
     }
@@ -72,9 +73,10 @@ class FlatSort {
  private:
   void sort_by_merging() {
     const std::uint64_t chunks = divide_up(arrays_.bound, Small::size);
-    const sorting::PieceList pieces{nullptr, nullptr, chunks, Small::size, count_};
-    launcher_.launch(sorting::sort_pieces<Small, Order, Value>,
-                     sorting::team_grid<Small, Key, Value>(chunks), arrays_, pieces, order_);
+    const sorting::ArrayChunks pieces{count_, static_cast<int>(chunks),
+                                      static_cast<int>(divide_up(arrays_.bound, chunks))};
+    launcher_.launch(sorting::sort_chunks<Small, Order, Value>,
+                     {chunks, Small::threads, small_shared_bytes}, arrays_, pieces, order_);
     if (chunks == 1) return;
     sorting::launch_merge<Small, 1>(launcher_, arrays_, pieces, order_, chunks * Small::rows);
   }
@@ -107,7 +109,8 @@ class FlatSort {
     using Medium = typename sorting::PassTiles<Policy, Key, Value>::Medium;
     const sorting::Arrays<Key, Value> arrays = arrays_.in_place();
     const sorting::Lists lists = sorting::make_lists<Key, Value>(
-        parts_, plan_, &plan_->buckets, launcher_.most_shared_bytes(), Medium::size);
+        parts_, plan_, &plan_->buckets, launcher_.most_shared_bytes(), Medium::size,
+        sorting::longest_short_bucket);
     const std::uint64_t blocks =
         std::min(divide_up(arrays.bound, std::uint64_t{bucket_warps} * span_size),
                  bucket_blocks_per_multiprocessor * launcher_.multiprocessors());

@@ -61,7 +61,8 @@ void launch_stages(Launcher& launcher, const sorting::Arrays<Key, Value>& arrays
       sorting::takes_large_tiles<Policy, Order, Passed>(arrays.bound, shared_bytes);
   auto* const counters = static_cast<sorting::ListCounters*>(scratch);
   const sorting::Lists lists = sorting::make_lists<Key, Value>(
-      parts, scratch, counters, shared_bytes, is_large ? Tiles::Large::size : Tiles::Medium::size);
+      parts, scratch, counters, shared_bytes, is_large ? Tiles::Large::size : Tiles::Medium::size,
+      sorting::longest_short_segment);
 
   auto offsets = segmented_sort::offsets_of(segments);
   constexpr int threads = split_warps * warp_threads;

@@ -58,7 +58,8 @@ __device__ __forceinline__ void sort_short_segments(sorting::StretchStorage<Word
   const sorting::Heads heads(head_bits[lane]);
   for_each_row(
       [&](int row) { storage.fields[row * warp_threads + lane] = order.field(keys[row]); });
-  const auto permutation = sorting::sort_stretch(storage, heads, rows, size);
+  const auto permutation =
+      sorting::sort_stretch<sorting::longest_short_segment>(storage, heads, rows, size);
 
   Key* const to = arrays.output.keys + start + lane;
   for_each_row([&](int row) { storage.fields[row * warp_threads + lane] = keys[row]; });
@@ -91,7 +92,7 @@ __global__ void __launch_bounds__(split_warps* warp_threads, split_blocks_per_mu
     lists.add(begin, end > begin ? end - begin : 0);
 
     // A stretch is as many short neighbours as fit. Offsets that decrease are not short.
-    const bool is_short = end - begin <= sorting::longest_short;
+    const bool is_short = end - begin <= sorting::longest_short_segment;
     for (unsigned left = __ballot_sync(whole_warp, is_short && end > begin); left != 0;) {
       const unsigned opener = __ffs(left) - 1;
       const std::uint64_t start = from_lane(begin, opener);
