@@ -46,10 +46,9 @@ struct TeamStorage {
 template <class Team, class Order, class Value, class Key = typename Order::Key>
 __device__ __forceinline__ void sort_piece(TeamStorage<Team, Key, Value>& storage,
                                            const Arrays<Key, Value>& arrays, const Piece& piece,
-                                           const Order& order) {
+                                           int rows, const Order& order) {
   using Word = typename Order::Word;
   constexpr unsigned origin_mask = 0xFFFF;
-  const int rows = from_lane(Team::rows_for(piece.size()), 0);
   typename TeamStorage<Team, Key, Value>::Rank rank(storage.rank, threadIdx.x % Team::threads,
                                                     rows);
   const auto for_each_row = [&](auto use) { detail::for_each_row<Team::rows>(rows, use); };
@@ -141,18 +140,22 @@ __global__ void __launch_bounds__(teams_per_block<Team>* Team::threads,
       const Piece next = pieces[index + stride];
       sorting::prefetch_items<Team::threads>(arrays.input.keys, next.start(), next.size());
     }
-    sorting::sort_piece<Team>(storage, arrays, piece, order);
+    const int rows = from_lane(Team::rows_for(piece.size()), 0);
+    sorting::sort_piece<Team>(storage, arrays, piece, rows, order);
   }
 }
 
 // A block for each chunk. A small sort is mostly latency, so nothing else comes before its loads.
-template <class Team, class Order, class Value, class Key = typename Order::Key>
+// With AllRows there is no branch between rows either, which pays once half of them are in use.
+template <class Team, bool AllRows, class Order, class Value, class Key = typename Order::Key>
 __global__ void __launch_bounds__(Team::threads)
     sort_chunks(Arrays<Key, Value> arrays, ArrayChunks chunks, Order order) {
   let_next_kernel_start();
   const Piece piece = chunks[blockIdx.x];
   if (piece.size() <= 0) return;
-  sorting::sort_piece<Team>(dynamic_shared<TeamStorage<Team, Key, Value>>(), arrays, piece, order);
+  const int rows = AllRows ? Team::rows : from_lane(Team::rows_for(piece.size()), 0);
+  sorting::sort_piece<Team>(dynamic_shared<TeamStorage<Team, Key, Value>>(), arrays, piece, rows,
+                            order);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

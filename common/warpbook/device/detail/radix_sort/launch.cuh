@@ -75,8 +75,10 @@ class FlatSort {
     const std::uint64_t chunks = divide_up(arrays_.bound, Small::size);
     const sorting::ArrayChunks pieces{count_, static_cast<int>(chunks),
                                       static_cast<int>(divide_up(arrays_.bound, chunks))};
-    launcher_.launch(sorting::sort_chunks<Small, Order, Value>,
-                     {chunks, Small::threads, small_shared_bytes}, arrays_, pieces, order_);
+    const auto kernel = 2 * Small::rows_for(pieces.chunk_size) > Small::rows
+                            ? sorting::sort_chunks<Small, true, Order, Value>
+                            : sorting::sort_chunks<Small, false, Order, Value>;
+    launcher_.launch(kernel, {chunks, Small::threads, small_shared_bytes}, arrays_, pieces, order_);
     if (chunks == 1) return;
     sorting::launch_merge<Small, 1>(launcher_, arrays_, pieces, order_, chunks * Small::rows);
   }
