@@ -107,7 +107,7 @@ class Report(unittest.TestCase):
         self.assertEqual(self.report().returncode, 0)
         text = self.page.read_text("utf-8")
         self.assertNotIn("stale", text)
-        self.assertEqual(text.count("NVIDIA Test"), 8)
+        self.assertEqual(text.count("NVIDIA Test"), 9)
 
     def test_one_family_leaves_the_others_alone(self):
         self.assertEqual(self.report().returncode, 0)
@@ -122,7 +122,7 @@ class Report(unittest.TestCase):
             set(after.splitlines()) - set(before.splitlines()),
             {"Measured on an NVIDIA Other, CUDA 1.2.", "| `17x524288` |  | 50.0 | 200 | 4.00 |  |"},
         )
-        self.assertEqual(after.count("NVIDIA Test"), 7)
+        self.assertEqual(after.count("NVIDIA Test"), 8)
         self.assertIn("NVIDIA Other", (self.folder / "charts" / "pipeline.svg").read_text())
         self.assertEqual((self.folder / "charts" / "sort.svg").read_bytes(), sort_chart)
 

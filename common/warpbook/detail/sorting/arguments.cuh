@@ -35,6 +35,8 @@ constexpr void require_types() {
 
 enum class Form : std::uint8_t { copying, in_place, argsort };
 
+inline namespace WARPBOOK_DETAIL_BUILD {
+
 // The arrays of a call, as its caller typed them.
 template <Form Kind, class Key, class Value>
 struct Call {
@@ -115,4 +117,5 @@ auto argsort(const Key* keys, Key* sorted_keys, Index* order, const SortBy& by) 
   return Call<Form::argsort, Key, Index>{keys, nullptr, sorted_keys, order, by};
 }
 
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook::detail::sorting
