@@ -1,9 +1,10 @@
-"""Turns the benchmarks' JSON into the tables and charts of docs/performance.md.
+"""Turns the benchmarks' JSON into the tables and charts of docs/performance/ and of the README.
 
 Usage: report.py RESULTS_FOLDER DOCS_FOLDER [FAMILY...]
 
-Each part of the page between <!-- NAME --> and <!-- end --> is written anew. If families are named,
-only their results are read, and the other families' parts stay. Needs matplotlib.
+Each part of a page between <!-- NAME --> and <!-- end --> is rewritten. The README is the one in
+the folder above DOCS_FOLDER. If families are named, only their results are read, and the other
+families' figures stay. Needs matplotlib.
 """
 
 import re
@@ -12,27 +13,38 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from report_charts import draw
+from report_headlines import headline_machines, headline_table
 from report_results import load
 from report_tables import TABLES_OF
+
+PART = re.compile(r"<!-- ([a-z_ ]+) -->\n(.*?)\n?<!-- end -->", re.DOTALL)
+
+
+def with_parts(text: str, parts: dict[str, str]) -> str:
+    return PART.sub(lambda old: f"<!-- {old[1]} -->\n{parts[old[1]]}\n<!-- end -->", text)
 
 
 def write_report(results_folder: Path, docs: Path, families: Sequence[str]) -> None:
     results, machine = load(results_folder, families)
-    parts = {}
+    pages = [
+        docs / "performance.md",
+        *docs.glob("performance/*.md"),
+        *docs.resolve().parent.glob("README.md"),
+    ]
+    old_texts = {page: page.read_text(encoding="utf-8") for page in pages}
+
+    parts = {name: part for text in old_texts.values() for name, part in PART.findall(text)}
     for family in families:
         parts[f"{family} machine"] = f"Measured on an {machine}."
         parts.update(TABLES_OF[family](results))
+    parts["headlines"] = headline_table(parts.get("headlines", ""), results, families)
+    parts["headline machines"] = headline_machines(parts)
 
-    def rewritten(part: re.Match[str]) -> str:
-        return (
-            f"<!-- {part[1]} -->\n{parts[part[1]]}\n<!-- end -->" if part[1] in parts else part[0]
-        )
-
-    page = docs / "performance.md"
-    old_text = page.read_text(encoding="utf-8")
-    text = re.sub(r"<!-- ([a-z_ ]+) -->\n.*?<!-- end -->", rewritten, old_text, flags=re.DOTALL)
     draw(docs / "charts", families, results, machine)
-    page.write_text(text, encoding="utf-8")
+    for page, old_text in old_texts.items():
+        text = with_parts(old_text, parts)
+        if text != old_text:
+            page.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

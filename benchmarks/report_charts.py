@@ -1,4 +1,4 @@
-"""The charts of docs/performance.md."""
+"""The charts of docs/performance/."""
 
 import math
 from collections.abc import Sequence

@@ -27,6 +27,12 @@ def load(folder: Path, families: Sequence[str]) -> tuple[Results, str]:
     return results, machines.pop()
 
 
+def speedup_over_fastest(case: Case) -> float:
+    """Some benchmarks also time a second way to do the job with CUB."""
+    peers = [case[name] for name in ("peer_us", "by_key_us", "packed_us") if name in case]
+    return float(min(peers) / case["real_time"])
+
+
 def pipelines(results: Results) -> list[tuple[int, int, Case]]:
     """Each with its length and batch, in that order."""
     return sorted(

@@ -1,8 +1,8 @@
-"""The tables of docs/performance.md."""
+"""The tables of docs/performance/."""
 
 from collections.abc import Callable
 
-from report_results import Case, Results, pipelines
+from report_results import Case, Results, pipelines, speedup_over_fastest
 
 SORT_HEADLINES = [
     ("sort_keys/u32", 28),
@@ -30,8 +30,8 @@ def time_text(microseconds: float) -> str:
     return f"{microseconds:,.0f}" if microseconds >= 100 else f"{microseconds:#.3g}"
 
 
-def table(header: list[str], rows: list[list[str]]) -> str:
-    lines = [header, ["---"] + ["--:"] * (len(header) - 1), *rows]
+def table(header: list[str], rows: list[list[str]], align: str = "--:") -> str:
+    lines = [header, ["---"] + [align] * (len(header) - 1), *rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -150,7 +150,7 @@ def ragged_times(results: Results, what: str) -> str:
             continue
         case = cases[2**26]
         ours, with_offsets, speedup = race_cells(case)
-        over_fastest = min(case["peer_us"], case["by_key_us"]) / case["real_time"]
+        over_fastest = speedup_over_fastest(case)
         times_row = [ours, with_offsets, time_text(case["by_key_us"]), f"{over_fastest:.2f}"]
         smaller = [race_cells(cases.get(2**power))[-1] for power in (24, 22)]
         rows.append([f"`{shape}`", *times_row, speedup, *smaller])
@@ -183,7 +183,7 @@ def segmented_sort_tables(results: Results) -> dict[str, str]:
     for kind, cases in kinds_of(results, "segmented_sort/").items():
         for size, case in cases.items():
             ours, segmented, speedup = race_cells(case)
-            over_fastest = min(case["peer_us"], case["packed_us"]) / case["real_time"]
+            over_fastest = speedup_over_fastest(case)
             peers = [segmented, time_text(case["packed_us"]), speedup, f"{over_fastest:.2f}"]
             rows.append([f"`{kind}`", size_text(size), ours, *peers])
     header = ["Case", "Items", "Ours, µs", "CUB, µs", "Packed, µs", "Over CUB", "Over the faster"]

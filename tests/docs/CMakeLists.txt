@@ -1,11 +1,12 @@
-# Compiles every block of C++ in the docs. A whole program is built and run. A fragment goes where
-# fragments.cu.in names it, by its page and its number there.
+# Compiles every block of C++ in the docs. A whole program is built and run. An example in the reference
+# is whole functions. Any other fragment goes where fragments.cu.in names it, by its page and its number there.
 string(REGEX REPLACE "([[*?])" "[\\1]" root "${PROJECT_SOURCE_DIR}")
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     "${root}/*.md" "${root}/docs/*.md" "${root}/samples/*/*.md")
+     "${root}/*.md" "${root}/docs/*.md" "${root}/docs/*/*.md" "${root}/samples/*/*.md")
 file(READ fragments.cu.in template)
 
 set(includes "")
+set(reference_examples "")
 foreach(page IN LISTS pages)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${page}")
   file(READ "${PROJECT_SOURCE_DIR}/${page}" rest)
@@ -22,10 +23,13 @@ foreach(page IN LISTS pages)
       target_link_libraries(${block} PRIVATE warpbook_test_util warpbook_primitives warpbook_warnings)
       set_target_properties(${block} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
       warpbook_add_check(test.docs.${block} COMMAND ${block} LABELS gpu test docs)
-    elseif(template MATCHES "@${block}@")
+    elseif(template MATCHES "@${block}@" OR page MATCHES "^docs/primitives/")
       string(REGEX MATCHALL "#include [^\n]*\n" lines "${code}")
       string(APPEND includes ${lines})
       string(REGEX REPLACE "#include [^\n]*\n" "" ${block} "${code}")
+      if(page MATCHES "^docs/primitives/")
+        string(APPEND reference_examples "${${block}}")
+      endif()
     else()
       message(FATAL_ERROR "Block ${number} of C++ in ${page} is not compiled. "
                           "Give it a place in tests/docs/fragments.cu.in, as @${block}@.")
@@ -37,3 +41,9 @@ configure_file(fragments.cu.in fragments.cu @ONLY)
 add_library(docs_fragments OBJECT "${CMAKE_CURRENT_BINARY_DIR}/fragments.cu")
 target_link_libraries(docs_fragments PRIVATE warpbook_primitives)
 add_dependencies(docs docs_fragments)
+
+find_program(WARPBOOK_PYTHON python3 DOC "The Python that runs the tests")
+if(WARPBOOK_PYTHON)
+  warpbook_add_check(test.docs.pages LABELS cpu test docs
+                     COMMAND "${WARPBOOK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_pages.py")
+endif()

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,8 +28,10 @@ class Report(unittest.TestCase):
         folder = tempfile.TemporaryDirectory(prefix="warpbook report ")
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        self.page = self.folder / "performance.md"
-        self.page.write_bytes((ROOT / "docs" / "performance.md").read_bytes())
+        self.docs = self.folder / "docs"
+        shutil.copytree(ROOT / "docs" / "performance", self.docs / "performance")
+        shutil.copy(ROOT / "docs" / "performance.md", self.docs)
+        self.readme = Path(shutil.copy(ROOT / "README.md", self.folder))
         sorts = [case(f"sort_{name}", 2**16) for name in SORTS] + [case("argsort/f32", 2**27)]
         too_large = {"name": f"sort_keys/u32/{2**30}", "error_occurred": True}
         self.save("radix_sort", [*sorts, case("sort_keys/u32", 98305, 0.5), too_large])
@@ -62,22 +65,34 @@ class Report(unittest.TestCase):
             "-B",
             ROOT / "benchmarks" / "report.py",
             self.folder,
-            self.folder,
+            self.docs,
             *families,
         ]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
+    def pages(self):
+        return sorted(self.docs.rglob("*.md"))
+
+    def text_of_pages(self):
+        return "".join(page.read_text("utf-8") for page in self.pages())
+
+    def headline(self, title):
+        """Its speedups and its worst case."""
+        lines = self.readme.read_text("utf-8").splitlines()
+        (row,) = (line for line in lines if line.startswith(f"| [{title}]("))
+        return [cell.strip() for cell in row.split("|")[3:5]]
+
     def assert_refused(self, phrase, *families):
-        before = self.page.read_bytes()
+        before = self.text_of_pages(), self.readme.read_bytes()
         run = self.report(*families)
         self.assertEqual(run.returncode, 2)
         self.assertIn(phrase, run.stderr)
-        self.assertEqual(self.page.read_bytes(), before)
+        self.assertEqual((self.text_of_pages(), self.readme.read_bytes()), before)
 
-    def test_figures_reach_the_page_and_its_prose_stays(self):
+    def test_figures_reach_the_pages_and_their_prose_stays(self):
         run = self.report()
         self.assertEqual(run.returncode, 0, run.stderr)
-        text = self.page.read_text(encoding="utf-8")
+        text = self.text_of_pages()
         for expected in (
             "NVIDIA Test, CUDA 1.2",
             "| `sort_keys/u32` | 2^16 | 50.0 | 100 | 2.00 |",
@@ -99,32 +114,82 @@ class Report(unittest.TestCase):
             "## Method",
         ):
             self.assertIn(expected, text)
-        self.assertIn("sort_keys/u64", (self.folder / "charts" / "sort.svg").read_text())
+        self.assertIn("sort_keys/u64", (self.docs / "charts" / "sort.svg").read_text())
 
-    def test_every_part_of_the_page_is_written(self):
-        names = re.findall(r"<!-- (.+) -->\n(?:.*\n)+?<!-- end -->", self.page.read_text("utf-8"))
-        self.page.write_text("".join(f"<!-- {name} -->\nstale\n<!-- end -->\n" for name in names))
+    def test_every_part_of_every_page_is_written(self):
+        for page in [*self.pages(), self.readme]:
+            names = re.findall(r"<!-- (.+) -->\n(?:.*\n)+?<!-- end -->", page.read_text("utf-8"))
+            page.write_text("".join(f"<!-- {name} -->\nstale\n<!-- end -->\n" for name in names))
         self.assertEqual(self.report().returncode, 0)
-        text = self.page.read_text("utf-8")
-        self.assertNotIn("stale", text)
-        self.assertEqual(text.count("NVIDIA Test"), 9)
+        self.assertNotIn("stale", self.text_of_pages() + self.readme.read_text("utf-8"))
+        self.assertEqual(self.text_of_pages().count("NVIDIA Test"), 9)
+
+    def test_one_page_with_no_readme_is_written_too(self):
+        shutil.rmtree(self.docs / "performance")
+        self.readme.unlink()
+        (self.docs / "performance.md").write_text("<!-- log times -->\n<!-- end -->\n")
+        self.assertEqual(self.report().returncode, 0)
+        self.assertIn("| `log_text` | 26,250 | 50.0 | 61,700 | 1,234 |", self.text_of_pages())
+        self.assertFalse(self.readme.exists())
+
+    def test_a_headline_has_its_quoted_cases_and_its_worst(self):
+        lines = [case(f"log_{what}/three_ints", 2625000, 26.3) for what in LOGS[1:]]
+        self.save("log", [case("log_kernel/three_ints", 2625000, 3576.0), *lines])
+        self.assertEqual(self.report().returncode, 0)
+        self.assertEqual(
+            self.headline("Device log")[0],
+            "3,576 in the kernel; 26.3 to a file, on 2.6 million lines",
+        )
+        self.assertEqual(
+            self.headline("Fused pipeline"),
+            ["3.00 on 16,384 signals of length 4,096", "2.00 on `pipeline/c64/17x524288`"],
+        )
+        # The quoted sizes were not measured, and the worst size has no column on the sort's page.
+        self.assertEqual(self.headline("Radix sort"), ["", "0.50 on `sort_keys/u32/98305`"])
+        # These two share a benchmark.
+        self.assertEqual(self.headline("Exact sum")[1], "0.50 on `exact_sum/f32/4096`")
+        self.assertEqual(self.headline("Reductions")[1], "1.50 on `dot/f32/134217728`")
+
+    def test_a_headline_is_over_the_fastest_peer(self):
+        self.assertEqual(self.report().returncode, 0)
+        self.assertEqual(
+            self.headline("Segmented sum")[0], "3.00 on 2^26 floats in power-law segments"
+        )
+        self.assertEqual(
+            self.headline("Segmented sort")[1], "2.00 on `segmented_sort/f32_pairs_rows_8/67108864`"
+        )
+
+    def test_one_family_changes_only_its_headline_and_names_its_card(self):
+        self.assertEqual(self.report().returncode, 0)
+        before = self.readme.read_text("utf-8").splitlines()
+        self.save("pipeline", [case("pipeline/c64", "4096x16384", 4.0)], gpu="NVIDIA Other")
+
+        self.assertEqual(self.report("pipeline").returncode, 0)
+        after = self.readme.read_text("utf-8").splitlines()
+        (lost,) = set(before) - set(after)
+        self.assertTrue(lost.startswith("| [Fused pipeline]"))
+        self.assertEqual(self.headline("Fused pipeline")[1], "4.00 on `pipeline/c64/4096x16384`")
+        self.assertIn("Measured on an NVIDIA Test, CUDA 1.2.", after)
+        self.assertIn(
+            "Some rows (fused pipeline) were measured on an NVIDIA Other, CUDA 1.2.", after
+        )
 
     def test_one_family_leaves_the_others_alone(self):
         self.assertEqual(self.report().returncode, 0)
-        before = self.page.read_text("utf-8")
-        sort_chart = (self.folder / "charts" / "sort.svg").read_bytes()
+        before = self.text_of_pages()
+        sort_chart = (self.docs / "charts" / "sort.svg").read_bytes()
         (self.folder / "radix_sort.json").unlink()
         self.save("pipeline", [case("pipeline/c64", "17x524288", 4.0)], gpu="NVIDIA Other")
 
         self.assertEqual(self.report("pipeline").returncode, 0)
-        after = self.page.read_text("utf-8")
+        after = self.text_of_pages()
         self.assertEqual(
             set(after.splitlines()) - set(before.splitlines()),
             {"Measured on an NVIDIA Other, CUDA 1.2.", "| `17x524288` |  | 50.0 | 200 | 4.00 |  |"},
         )
         self.assertEqual(after.count("NVIDIA Test"), 8)
-        self.assertIn("NVIDIA Other", (self.folder / "charts" / "pipeline.svg").read_text())
-        self.assertEqual((self.folder / "charts" / "sort.svg").read_bytes(), sort_chart)
+        self.assertIn("NVIDIA Other", (self.docs / "charts" / "pipeline.svg").read_text())
+        self.assertEqual((self.docs / "charts" / "sort.svg").read_bytes(), sort_chart)
 
     def test_an_unknown_family_is_refused(self):
         self.assert_refused("radix_sort", "sort")

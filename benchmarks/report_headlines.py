@@ -1,0 +1,172 @@
+"""The README's table of headline figures, with each primitive's worst case."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from report_results import Case, Results, speedup_over_fastest
+from report_tables import table, time_text
+
+
+@dataclass(frozen=True)
+class Headline:
+    title: str
+    family: str
+    peer: str
+    # The worst case is sought among all cases whose names start with one of these.
+    prefixes: tuple[str, ...]
+    # The cases to quote: WHAT/TYPE, the size, and the words that follow the figure.
+    quoted: list[tuple[str, int, str]]
+
+    @property
+    def link(self) -> str:
+        return f"[{self.title}](docs/performance/{self.family.replace('_', '-')}.md)"
+
+
+HEADLINES = [
+    Headline(
+        "Radix sort",
+        "radix_sort",
+        "CUB",
+        ("sort_", "argsort/"),
+        [
+            ("sort_keys/u32", 2**28, "on 2^28 32-bit keys"),
+            ("sort_pairs/u32", 2**28, "with values"),
+        ],
+    ),
+    Headline(
+        "Segmented sort",
+        "segmented_sort",
+        "CUB's fastest of three sorts",
+        ("segmented_sort/",),
+        [("segmented_sort/f32_pairs_power_law", 2**26, "on 2^26 pairs in power-law segments")],
+    ),
+    Headline(
+        "Block radix rank",
+        "radix_rank",
+        "CUB",
+        ("rank/",),
+        [("rank/8_bits", 4096, "on 8-bit digits in tiles of 4,096")],
+    ),
+    Headline(
+        "Reductions",
+        "reduce",
+        "CUB",
+        ("reduce_sum/", "reduce_max/", "dot/", "argmax/"),
+        [("reduce_sum/f32", 2**20, "on 2^20 floats"), ("reduce_sum/f32", 2**28, "on 2^28")],
+    ),
+    Headline(
+        "Exact sum",
+        "reduce",
+        "CUB's inexact sum",
+        ("exact_sum/",),
+        [("exact_sum/f32", 2**28, "on 2^28 floats")],
+    ),
+    Headline(
+        "Scan",
+        "scan",
+        "CUB",
+        ("scan_sum/",),
+        [("scan_sum/f32", 2**28, "on 2^28 floats"), ("scan_sum/u8", 2**28, "on 2^28 bytes")],
+    ),
+    Headline(
+        "Segmented sum",
+        "segmented",
+        "CUB's faster of two forms",
+        ("segmented_sum/",),
+        [("segmented_sum/f32_power_law", 2**26, "on 2^26 floats in power-law segments")],
+    ),
+    Headline(
+        "Segmented scan",
+        "segmented",
+        "CUB's faster of two forms",
+        ("segmented_scan/",),
+        [("segmented_scan/f32_power_law", 2**26, "on 2^26 floats in power-law segments")],
+    ),
+    Headline(
+        "Sparse matrix times vector",
+        "segmented",
+        "cuSPARSE",
+        ("spmv/",),
+        [("spmv/f32_power_law", 2**26, "on 2^26 entries")],
+    ),
+    Headline(
+        "Filter and partition",
+        "select",
+        "CUB",
+        ("filter/", "partition/"),
+        [("filter/u32_half", 2**28, "to keep half of 2^28 values")],
+    ),
+    Headline(
+        "Runs of equal keys",
+        "select",
+        "CUB",
+        ("unique/", "run_length/", "reduce_by_key/"),
+        [
+            ("run_length/u32_runs_1000", 2**28, "to encode 2^28 keys in runs of 1,000"),
+            ("reduce_by_key/f32_runs_1000", 2**28, "to sum them by key"),
+        ],
+    ),
+    Headline(
+        "Fused pipeline",
+        "pipeline",
+        "cuFFT, cuBLAS and CUB",
+        ("pipeline/",),
+        [("pipeline/c64/4096", 16384, "on 16,384 signals of length 4,096")],
+    ),
+    Headline(
+        "Device log",
+        "log",
+        "`printf`",
+        ("log_",),
+        [
+            ("log_kernel/three_ints", 2625000, "in the kernel"),
+            ("log_text/three_ints", 2625000, "to a file, on 2.6 million lines"),
+        ],
+    ),
+]
+
+
+def speedup_text(case: Case) -> str:
+    speedup = speedup_over_fastest(case)
+    return f"{speedup:.2f}" if speedup < 10 else time_text(speedup)
+
+
+def measured_row(headline: Headline, results: Results) -> list[str]:
+    quoted = [
+        f"{speedup_text(results[name][size])} {words}"
+        for name, size, words in headline.quoted
+        if size in results.get(name, {})
+    ]
+    covered = [name for name in results if name.startswith(headline.prefixes)]
+    worst = min(
+        (case for name in covered for case in results[name].values()), key=speedup_over_fastest
+    )
+    worst_name = "/".join(worst["name"].split("/")[:3])
+    worst_cell = f"{speedup_text(worst)} on `{worst_name}`"
+    return [headline.link, headline.peer, "; ".join(quoted), worst_cell]
+
+
+def headline_table(old_table: str, results: Results, families: Sequence[str]) -> str:
+    """The rows of the other families are kept from the old table."""
+    old_rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in old_table.splitlines()]
+    rows = []
+    for headline in HEADLINES:
+        if headline.family in families:
+            rows.append(measured_row(headline, results))
+        else:
+            rows += [row for row in old_rows if row[:1] == [headline.link]]
+    return table(["Primitive", "Compared with", "Speedup", "Worst case"], rows, align="---")
+
+
+def headline_machines(parts: dict[str, str]) -> str:
+    """Repeats what the pages say: the commonest machine, and then the rows measured on others."""
+    titles: dict[str, list[str]] = {}
+    for headline in HEADLINES:
+        if sentence := parts.get(f"{headline.family} machine"):
+            titles.setdefault(sentence, []).append(headline.title.lower())
+    commonest, *others = sorted(titles, key=lambda sentence: -len(titles[sentence]))
+    exceptions = [
+        f"Some rows ({', '.join(titles[sentence])}) were {sentence[0].lower()}{sentence[1:]}"
+        for sentence in others
+    ]
+    return "\n".join([commonest, *exceptions])
