@@ -36,7 +36,7 @@ HEADLINES = [
     Headline(
         "Segmented sort",
         "segmented_sort",
-        "CUB's fastest of three sorts",
+        "the fastest of CUB's segmented and packed-key sorts",
         ("segmented_sort/",),
         [("segmented_sort/f32_pairs_power_law", 2**26, "on 2^26 pairs in power-law segments")],
     ),
@@ -71,14 +71,14 @@ HEADLINES = [
     Headline(
         "Segmented sum",
         "segmented",
-        "CUB's faster of two forms",
+        "the faster of CUB's offset and by-key functions",
         ("segmented_sum/",),
         [("segmented_sum/f32_power_law", 2**26, "on 2^26 floats in power-law segments")],
     ),
     Headline(
         "Segmented scan",
         "segmented",
-        "CUB's faster of two forms",
+        "the faster of CUB's offset and by-key functions",
         ("segmented_scan/",),
         [("segmented_scan/f32_power_law", 2**26, "on 2^26 floats in power-law segments")],
     ),
@@ -107,11 +107,11 @@ HEADLINES = [
         ],
     ),
     Headline(
-        "Fused pipeline",
+        "FFT pipeline",
         "pipeline",
         "cuFFT, cuBLAS and CUB",
         ("pipeline/",),
-        [("pipeline/c64/4096", 16384, "on 16,384 signals of length 4,096")],
+        [("pipeline/c64/4096", 16384, "fused, on 16,384 signals of length 4,096")],
     ),
     Headline(
         "Device log",
@@ -119,23 +119,24 @@ HEADLINES = [
         "`printf`",
         ("log_",),
         [
-            ("log_kernel/three_ints", 2625000, "in the kernel"),
-            ("log_text/three_ints", 2625000, "to a file, on 2.6 million lines"),
+            ("log_kernel/three_ints", 2625000, "in kernel time"),
+            ("log_text/three_ints", 2625000, "with 2.6 million lines written to a file"),
         ],
     ),
 ]
 
 
-def speedup_text(case: Case) -> str:
+def speedup_text(case: Case | None) -> str:
+    if case is None:  # It was too large for the card.
+        return "not measured"
     speedup = speedup_over_fastest(case)
     return f"{speedup:.2f}" if speedup < 10 else time_text(speedup)
 
 
 def measured_row(headline: Headline, results: Results) -> list[str]:
     quoted = [
-        f"{speedup_text(results[name][size])} {words}"
+        f"{speedup_text(results.get(name, {}).get(size))} {words}"
         for name, size, words in headline.quoted
-        if size in results.get(name, {})
     ]
     covered = [name for name in results if name.startswith(headline.prefixes)]
     worst = min(
@@ -163,7 +164,7 @@ def headline_machines(parts: dict[str, str]) -> str:
     titles: dict[str, list[str]] = {}
     for headline in HEADLINES:
         if sentence := parts.get(f"{headline.family} machine"):
-            titles.setdefault(sentence, []).append(headline.title.lower())
+            titles.setdefault(sentence, []).append(headline.title)
     commonest, *others = sorted(titles, key=lambda sentence: -len(titles[sentence]))
     exceptions = [
         f"Some rows ({', '.join(titles[sentence])}) were {sentence[0].lower()}{sentence[1:]}"

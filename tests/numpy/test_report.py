@@ -138,14 +138,20 @@ class Report(unittest.TestCase):
         self.assertEqual(self.report().returncode, 0)
         self.assertEqual(
             self.headline("Device log")[0],
-            "3,576 in the kernel; 26.3 to a file, on 2.6 million lines",
+            "3,576 in kernel time; 26.3 with 2.6 million lines written to a file",
         )
         self.assertEqual(
-            self.headline("Fused pipeline"),
-            ["3.00 on 16,384 signals of length 4,096", "2.00 on `pipeline/c64/17x524288`"],
+            self.headline("FFT pipeline"),
+            ["3.00 fused, on 16,384 signals of length 4,096", "2.00 on `pipeline/c64/17x524288`"],
         )
         # The quoted sizes were not measured, and the worst size has no column on the sort's page.
-        self.assertEqual(self.headline("Radix sort"), ["", "0.50 on `sort_keys/u32/98305`"])
+        self.assertEqual(
+            self.headline("Radix sort"),
+            [
+                "not measured on 2^28 32-bit keys; not measured with values",
+                "0.50 on `sort_keys/u32/98305`",
+            ],
+        )
         # These two share a benchmark.
         self.assertEqual(self.headline("Exact sum")[1], "0.50 on `exact_sum/f32/4096`")
         self.assertEqual(self.headline("Reductions")[1], "1.50 on `dot/f32/134217728`")
@@ -167,12 +173,10 @@ class Report(unittest.TestCase):
         self.assertEqual(self.report("pipeline").returncode, 0)
         after = self.readme.read_text("utf-8").splitlines()
         (lost,) = set(before) - set(after)
-        self.assertTrue(lost.startswith("| [Fused pipeline]"))
-        self.assertEqual(self.headline("Fused pipeline")[1], "4.00 on `pipeline/c64/4096x16384`")
+        self.assertTrue(lost.startswith("| [FFT pipeline]"))
+        self.assertEqual(self.headline("FFT pipeline")[1], "4.00 on `pipeline/c64/4096x16384`")
         self.assertIn("Measured on an NVIDIA Test, CUDA 1.2.", after)
-        self.assertIn(
-            "Some rows (fused pipeline) were measured on an NVIDIA Other, CUDA 1.2.", after
-        )
+        self.assertIn("Some rows (FFT pipeline) were measured on an NVIDIA Other, CUDA 1.2.", after)
 
     def test_one_family_leaves_the_others_alone(self):
         self.assertEqual(self.report().returncode, 0)
