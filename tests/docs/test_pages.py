@@ -93,7 +93,7 @@ class Pages(unittest.TestCase):
         self.assertTrue(policies)
         for body, page in policies:
             with self.subTest(page=page):
-                self.assert_named(re.findall(r"static constexpr \S+ (\w+) =", body), page)
+                self.assert_named(re.findall(r"static constexpr [^=]* (\w+) =", body), page)
 
     def test_every_sample_answers_a_question_in_the_index(self):
         by_task = read(ROOT / "docs" / "finding-a-sample.md").split("\n## By name")[0]
