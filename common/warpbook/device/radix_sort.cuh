@@ -14,7 +14,7 @@
 //           state. With the default policy that is at most one copy of the items, plus 10%, plus
 //           1 MiB. Calls that may run at the same time each need their own, or may HANG THE GPU.
 // Aliasing  The input is only read. The outputs and the scratch must overlap nothing else. The
-//           calls named in_place write over their input, and so need one copy less of memory.
+//           calls named in_place write over their input, and so need no output arrays.
 // Speed     Best with outputs aligned to 32 bytes, as cudaMalloc's are.
 // Errors    They return cudaErrorInvalidValue, and enqueue nothing, for a range outside the key,
 //           too many items for the call or for its indices, too little scratch, a null or

@@ -1,5 +1,5 @@
 // warpbook::segmented_reduce: reduces each segment of an array to one result. The work is split by
-// items and not by segments, so the speed hardly depends on their lengths.
+// items and not by segments, so no mix of lengths is very slow.
 //
 // Values    A pointer, at any address that is valid for its type, or a random-access iterator. Each
 //           value is converted to the type of the results before it is combined.

@@ -1,5 +1,5 @@
 // warpbook::segmented_inclusive_scan and segmented_exclusive_scan: running totals that start anew
-// in each segment, in one pass. The speed hardly depends on the segments' lengths.
+// in each segment, in one pass. The work is split by items, so no mix of lengths is very slow.
 //
 // Segments  EqualRows or RaggedSegments, from warpbook/segments.h. Any may be empty. A result has
 //           the index of its value, and none is written outside the segments.

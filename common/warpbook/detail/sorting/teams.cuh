@@ -146,7 +146,7 @@ __global__ void __launch_bounds__(teams_per_block<Team>* Team::threads,
 }
 
 // A block for each chunk. A small sort is mostly latency, so nothing else comes before its loads.
-// With AllRows there is no branch between rows either, which pays once half of them are in use.
+// With AllRows there is no branch between rows either, which pays once most of them are in use.
 template <class Team, bool AllRows, class Order, class Value, class Key = typename Order::Key>
 __global__ void __launch_bounds__(Team::threads)
     sort_chunks(Arrays<Key, Value> arrays, ArrayChunks chunks, Order order) {

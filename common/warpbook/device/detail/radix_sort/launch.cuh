@@ -75,7 +75,7 @@ class FlatSort {
     const std::uint64_t chunks = divide_up(arrays_.bound, Small::size);
     const sorting::ArrayChunks pieces{count_, static_cast<int>(chunks),
                                       static_cast<int>(divide_up(arrays_.bound, chunks))};
-    const auto kernel = 2 * Small::rows_for(pieces.chunk_size) > Small::rows
+    const auto kernel = 4 * Small::rows_for(pieces.chunk_size) > 3 * Small::rows
                             ? sorting::sort_chunks<Small, true, Order, Value>
                             : sorting::sort_chunks<Small, false, Order, Value>;
     launcher_.launch(kernel, {chunks, Small::threads, small_shared_bytes}, arrays_, pieces, order_);
