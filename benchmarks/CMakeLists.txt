@@ -28,6 +28,8 @@ else()
   message(WARNING "bench_segmented is left out, since the toolkit has no cuSPARSE.")
 endif()
 add_benchmark(segmented_sort power_law/4194304/)
+add_benchmark(top_k 64x128256/)
+add_benchmark(histogram /1048576/)
 add_benchmark(pipeline /1[07]+x1024/ CUDA::cufft CUDA::cublas)
 
 # Refused with no GPU too, and before the last run's figures are overwritten.

@@ -77,6 +77,16 @@ class Race {
     return median(times);
   }
 
+  // By one run each, after one to warm up.
+  const Work& fastest_of(const std::vector<Work>& peers) {
+    std::vector<double> times;
+    for (const Work& peer : peers) {
+      peer();
+      times.push_back(time_cold(peer));
+    }
+    return peers[std::min_element(times.begin(), times.end()) - times.begin()];
+  }
+
  private:
   // Long enough to read that the host has enqueued the timed work before the read ends.
   static constexpr std::size_t min_eviction_bytes = std::size_t{256} << 20U;

@@ -5,6 +5,8 @@ add_subdirectory(scan)
 add_subdirectory(segmented)
 add_subdirectory(segmented_sort)
 add_subdirectory(select)
+add_subdirectory(top_k)
+add_subdirectory(histogram)
 add_subdirectory(pipeline)
 add_subdirectory(collectives)
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <functional>
 #include <limits>
 #include <optional>
@@ -40,6 +42,13 @@ class Options {
     add(flag, "N", help, [=, &value](const std::string& text) {
       value = static_cast<Integer>(parse_number(flag, text, least, most));
     });
+  }
+
+  // A finite number, which may be negative or fractional. It is read as a double, except that a
+  // whole number of up to 64 bits stays exact. Say in `help` what holds without the flag.
+  void add_real(const std::string& flag, std::optional<long double>& value,
+                const std::string& help) {
+    add(flag, "X", help, [=, &value](const std::string& text) { value = parse_real(flag, text); });
   }
 
   void add_choice(const std::string& flag, std::string& value, const std::string& help,
@@ -138,6 +147,17 @@ class Options {
 
  private:
   using Store = std::function<void(const std::string&)>;
+
+  static long double parse_real(const std::string& flag, const std::string& text) {
+    char* stop = nullptr;
+    const double rounded = std::strtod(text.c_str(), &stop);
+    if (stop != text.c_str() + text.size() || !std::isfinite(rounded)) {
+      throw UsageError(concat(flag, ": ", detail::visible(text),
+                              " is not a finite number, written like 12, -0.5 or 1e6"));
+    }
+    const long double exact = std::strtold(text.c_str(), nullptr);
+    return exact == std::trunc(exact) && std::abs(exact) <= 0x1p64L ? exact : rounded;
+  }
 
   struct Option {
     std::string flag;

@@ -58,6 +58,14 @@ class SampleTest(unittest.TestCase):
             return self.random.random(shape) < 0.5
         return self.random.standard_normal(shape).astype(dtype)
 
+    def sort_keys(self, dtype, shape):
+        """Floats have ties, both zeros, infinities and NaNs."""
+        keys = self.any_values(dtype, shape)
+        if dtype in FLOATS:
+            some = keys.reshape(-1)[::7]
+            some[:] = self.random.choice([0.0, -0.0, np.inf, -np.inf, np.nan], some.size)
+        return keys
+
     def ragged_offsets(self, count, dtype=np.int64):
         """Short and long segments, and empty ones at the start, in the middle and at the end."""
         cuts = (count * self.random.random(300) ** 6).astype(int)

@@ -7,14 +7,6 @@ from sample_test import FLOATS, INTEGERS, SampleTest
 
 
 class SegmentedSortTest(SampleTest):
-    def keys(self, dtype, shape):
-        """Floats have ties, both zeros, infinities and NaNs."""
-        keys = self.any_values(dtype, shape)
-        if dtype in FLOATS:
-            some = keys.reshape(-1)[::7]
-            some[:] = self.random.choice([0.0, -0.0, np.inf, -np.inf, np.nan], some.size)
-        return keys
-
     def assert_sorts(self, files, sorted_keys, order, *flags):
         order_file = self.folder / "order.npy"
         actual = self.result_of(files, "--output-order", order_file, *flags)
@@ -31,11 +23,11 @@ class RowSorts(SegmentedSortTest):
     def test_each_type(self):
         shapes = [(7, 43, 33), (300, 333), (9, 4001), (3, 30011), (2, 128256)]
         for number, dtype in enumerate(INTEGERS + FLOATS):
-            self.assert_sorts_rows(self.keys(dtype, shapes[number % len(shapes)]))
+            self.assert_sorts_rows(self.sort_keys(dtype, shapes[number % len(shapes)]))
 
     def test_one_row_and_fortran_order(self):
-        self.assert_sorts_rows(self.keys("f4", 100003))
-        self.assert_sorts_rows(self.keys("i2", (30, 50)).T)
+        self.assert_sorts_rows(self.sort_keys("f4", 100003))
+        self.assert_sorts_rows(self.sort_keys("i2", (30, 50)).T)
 
     def test_empty_rows_and_no_rows(self):
         self.assert_sorts_rows(np.zeros((5, 0), np.float32))
@@ -51,7 +43,7 @@ class RowSorts(SegmentedSortTest):
 class RaggedSorts(SegmentedSortTest):
     def test_each_kind_of_key_and_offset(self):
         for dtype, offset_type in (("u1", "i4"), ("f2", "u4"), ("f4", "i8"), ("i8", "u8")):
-            keys = self.keys(dtype, 1000003)
+            keys = self.sort_keys(dtype, 1000003)
             offsets = self.ragged_offsets(keys.size, offset_type)
             segments = [keys[begin:end] for begin, end in pairwise(offsets)]
             orders = [np.argsort(segment, kind="stable") for segment in segments]

@@ -6,8 +6,11 @@
 #include <thrust/iterator/transform_iterator.h>
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "support/primitive_trials.h"
+#include "test_util.h"
 
 namespace support {
 
@@ -26,8 +29,21 @@ struct Within {
   }
 };
 
-template <class T>
-auto watched(T* array, std::int64_t first, std::int64_t end, const Tally& strays) {
+// A Tally for a test that is not written as trials.
+class Strays {
+ public:
+  [[nodiscard]] unsigned* data() const { return count_.data(); }
+
+  void expect_none(const std::string& what) const {
+    test_util::expect_equal(what, count_.to_host().front(), 0U);
+  }
+
+ private:
+  test_util::DeviceBuffer<unsigned> count_{std::vector<unsigned>{0}};
+};
+
+template <class T, class TallyOrStrays>
+auto watched(T* array, std::int64_t first, std::int64_t end, const TallyOrStrays& strays) {
   return thrust::make_permutation_iterator(
       array, thrust::make_transform_iterator(thrust::counting_iterator<std::int64_t>(0),
                                              Within{first, end, strays.data()}));

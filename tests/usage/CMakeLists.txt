@@ -30,6 +30,13 @@ expect_refusal(lone_keys cpu 2 "--input-keys and --input go together" group_by_d
 expect_refusal(mask_of_no_table cpu 2 "--mask needs both" group_by_device --mask a.npy)
 expect_refusal(sums_over_keys cpu 2 "named for two outputs"
                group_by_device --output a.npy --output-keys ./a.npy)
+expect_refusal(k_past_the_row cpu 2 "give a --k from 0 to 5" top_k_device --size 5 --k 6)
+expect_refusal(k_past_the_vocabulary cpu 2 "--k is more than --size" top_k_sampling --size 49)
+expect_refusal(top_p_of_nothing cpu 2 "--top-p must be above 0" top_k_sampling --top-p 0)
+expect_refusal(decimal_comma cpu 2 "--low: \"0,5\" is not a finite number" histogram_device --low 0,5)
+expect_refusal(backward_bounds cpu 2 "--low must be less than --high" histogram_device --low -1 --high -2)
+expect_refusal(two_kinds_of_bin cpu 2 "--edges cannot be used with --bins"
+               histogram_device --edges a.npy --bins 3)
 expect_refusal(argmax_of_nothing cpu 2 "argmax needs at least one value" reduce_device --op argmax --size 0)
 expect_refusal(empty_signal cpu 2 "from 1 to" pipeline_libraries --size 0)
 expect_refusal(long_direct_dft cpu 2 "from 1 to 4096" pipeline_thrust --size 4097)

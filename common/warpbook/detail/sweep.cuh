@@ -14,12 +14,19 @@ namespace warpbook::detail {
 template <class T, int Threads, int Loads>
 inline constexpr std::uint64_t sweep_tile_size = std::uint64_t{pack_size<T>} * Threads * Loads;
 
+// A block's place among the blocks that share an array.
+struct Share {
+  unsigned block;
+  unsigned blocks;
+};
+
 // Every load of a turn is issued before the first is used, so that their latencies overlap.
 template <int Threads, int Loads, bool Aligned, unsigned Size, class Iterator, class Use>
-__device__ __forceinline__ void sweep_packs(Iterator values, std::uint64_t packs, Use use) {
+__device__ __forceinline__ void sweep_packs(Iterator values, std::uint64_t packs, Share share,
+                                            Use use) {
   constexpr std::uint64_t tile = std::uint64_t{Loads} * Threads;
-  for (std::uint64_t first = blockIdx.x * tile + threadIdx.x; first < packs;
-       first += gridDim.x * tile) {
+  for (std::uint64_t first = share.block * tile + threadIdx.x; first < packs;
+       first += share.blocks * tile) {
     const auto left = static_cast<unsigned>(min(packs - first, tile));
     decltype(detail::load_pack<Aligned, Size>(values)) loaded[Loads];
 #pragma unroll
@@ -42,17 +49,25 @@ __device__ __forceinline__ void sweep_packs(Iterator values, std::uint64_t packs
 // Calls use(value) once for each. A pointer is read in 16-byte loads, and the few values at its two
 // ends go to block 0. Inlined by force: under -G -rdc it would outgrow the kernel's registers.
 template <int Threads, int Loads, class Iterator, class Use>
-__device__ __forceinline__ void for_each_value(Iterator values, std::uint64_t count, Use use) {
+__device__ __forceinline__ void for_each_value(Iterator values, std::uint64_t count, Share share,
+                                               Use use) {
   constexpr unsigned size = pack_size<ValueOf<Iterator>>;
   if constexpr (has_boundaries<Iterator>) {
     const auto [head, tail] = detail::packed_part(values, count);
-    detail::sweep_packs<Threads, Loads, true, size>(values + head, (tail - head) / size, use);
-    if (blockIdx.x > 0) return;
+    detail::sweep_packs<Threads, Loads, true, size>(values + head, (tail - head) / size, share,
+                                                    use);
+    if (share.block > 0) return;
     if (threadIdx.x < head) use(values[threadIdx.x]);
     if (tail + threadIdx.x < count) use(values[tail + threadIdx.x]);
   } else {
-    detail::sweep_packs<Threads, Loads * size, false, 1>(values, count, use);
+    detail::sweep_packs<Threads, Loads * size, false, 1>(values, count, share, use);
   }
+}
+
+// The same, shared by the whole grid.
+template <int Threads, int Loads, class Iterator, class Use>
+__device__ __forceinline__ void for_each_value(Iterator values, std::uint64_t count, Use use) {
+  detail::for_each_value<Threads, Loads>(values, count, Share{blockIdx.x, gridDim.x}, use);
 }
 
 }  // namespace warpbook::detail

@@ -17,6 +17,7 @@ inline void check_refusals(const Subject& subject, Form form, std::uint64_t seed
   Arrays arrays(subject, count);
   arrays.load({count, seed});
   const Call good = arrays.call(form);
+  const bool uses_scratch = form == Form::own_scratch && good.scratch_bytes > 0;
   const auto expect_refused = [&](const std::string& what,
                                   const std::function<void(Call&)>& spoil) {
     Call call = good;
@@ -39,7 +40,9 @@ inline void check_refusals(const Subject& subject, Form form, std::uint64_t seed
     }
   }
   for (int out = 0; out < subject.traits.outputs; ++out) {
-    expect_refused("a null output", [&](Call& call) { call.outputs[out] = nullptr; });
+    if (out + 1 < subject.traits.outputs || !subject.traits.last_output_is_optional) {
+      expect_refused("a null output", [&](Call& call) { call.outputs[out] = nullptr; });
+    }
     if (subject.output.alignment > 1) {
       expect_refused("a misaligned output", [&](Call& call) {
         call.outputs[out] = shifted(call.outputs[out], subject.output.alignment / 2);
@@ -63,7 +66,7 @@ inline void check_refusals(const Subject& subject, Form form, std::uint64_t seed
                    [&](Call& call) { call.offsets = shifted(call.offsets, bytes / 2); });
     expect_refused("an output at the last offset",
                    [&](Call& call) { call.outputs[0] = shifted(call.offsets, count * bytes); });
-    if (form == Form::own_scratch) {
+    if (uses_scratch) {
       expect_refused("scratch in the offsets", [](Call& call) { call.scratch = call.offsets; });
     }
   }
@@ -82,7 +85,7 @@ inline void check_refusals(const Subject& subject, Form form, std::uint64_t seed
     expect_refused("a number that is the count", [](Call& call) {
       call.device_count.emplace(static_cast<const int*>(call.result_count), std::uint64_t{count});
     });
-    if (form == Form::own_scratch) {
+    if (uses_scratch) {
       expect_refused("a number in the scratch", number_at(good.scratch));
     }
   }
@@ -100,9 +103,9 @@ inline void check_refusals(const Subject& subject, Form form, std::uint64_t seed
     expect_refused("a null count", count_at(nullptr));
     expect_refused("a misaligned count", count_at(shifted(good.inputs[0], 2)));
     expect_refused("a count in the output", count_at(good.outputs[0]));
-    if (form == Form::own_scratch) expect_refused("a count in the scratch", count_at(good.scratch));
+    if (uses_scratch) expect_refused("a count in the scratch", count_at(good.scratch));
   }
-  if (arrays.takes_scratch() && form == Form::own_scratch) {
+  if (uses_scratch) {
     expect_refused("null scratch", [](Call& call) { call.scratch = nullptr; });
     expect_refused("short scratch", [](Call& call) { --call.scratch_bytes; });
     expect_refused("misaligned scratch",

@@ -39,6 +39,7 @@ struct Call {
 struct Traits {
   int inputs = 1;  // How many arrays.
   int outputs = 1;
+  bool last_output_is_optional = false;
   bool has_one_result = false;  // Or else at most one for each input item.
   bool needs_zeroed_scratch = false;
   bool works_in_place = false;  // The first output may be exactly every input,

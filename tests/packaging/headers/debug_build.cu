@@ -7,6 +7,7 @@
 #include "warpbook/device/arg_extremes.cuh"
 #include "warpbook/device/exact_sum.cuh"
 #include "warpbook/device/fused_pipeline.cuh"
+#include "warpbook/device/histogram.cuh"
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
 #include "warpbook/device/runs.cuh"
@@ -15,6 +16,7 @@
 #include "warpbook/device/segmented_scan.cuh"
 #include "warpbook/device/segmented_sort.cuh"
 #include "warpbook/device/select.cuh"
+#include "warpbook/device/top_k.cuh"
 #include "warpbook/log.cuh"
 
 __global__ void __launch_bounds__(1024) log_a_line(warpbook::Log log) {
@@ -44,6 +46,11 @@ int main() {
          warpbook::segmented_reduce(bytes, warpbook::EqualRows(1, 1), doubles, sum, workspace) +
          warpbook::segmented_inclusive_scan(bytes, segments, doubles, sum, workspace) +
          warpbook::segmented_argsort(doubles, segments, doubles, integers, {}, workspace) +
+         warpbook::segmented_top_k(bytes, segments, 1, bytes, index, index, {}, workspace) +
+         warpbook::histogram(integers, count, warpbook::EvenBins(1, 0, 1), index, nullptr,
+                             workspace) +
+         warpbook::histogram(integers, 1, warpbook::EdgeBins(doubles, 1), index, nullptr,
+                             workspace) +
          warpbook::partition_flagged(doubles, bytes, count, doubles, doubles, index, workspace) +
          warpbook::reduce_by_key(integers, bytes, count, integers, doubles, index, sum, workspace);
 }

@@ -9,6 +9,7 @@
 #include "warpbook/device/arg_extremes.cuh"
 #include "warpbook/device/exact_sum.cuh"
 #include "warpbook/device/fused_pipeline.cuh"
+#include "warpbook/device/histogram.cuh"
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
 #include "warpbook/device/runs.cuh"
@@ -17,6 +18,7 @@
 #include "warpbook/device/segmented_scan.cuh"
 #include "warpbook/device/segmented_sort.cuh"
 #include "warpbook/device/select.cuh"
+#include "warpbook/device/top_k.cuh"
 
 #ifdef ABROAD
 #define call_every_primitive call_every_primitive_abroad
@@ -67,6 +69,13 @@ void call_every_primitive(warpbook::Workspace& workspace, warpbook::SortBy by) {
   expect_equal<float>("the maximum", last_of(1), 5);
   const DeviceBuffer<std::int64_t> index(1);
   WARPBOOK_CHECK(warpbook::argmax(halves.data(), 2, index.data(), workspace));
+  const DeviceBuffer<std::int64_t> counts(2);
+  WARPBOOK_CHECK(warpbook::histogram(halves.data(), 2, warpbook::EvenBins(2, 4, 6), counts.data(),
+                                     nullptr, workspace));
+  const DeviceBuffer<std::int8_t> bytes(std::vector<std::int8_t>{3, 5, -1});
+  const DeviceBuffer<std::int8_t> largest(1);
+  WARPBOOK_CHECK(warpbook::top_k(bytes.data(), 3, 1, largest.data(), found.data(),
+                                 warpbook::TopK::largest, workspace));
 
   constexpr std::size_t n = 16;
   const auto* const signal = reinterpret_cast<const float2*>(values.data() + 2 * n);
@@ -77,4 +86,6 @@ void call_every_primitive(warpbook::Workspace& workspace, warpbook::SortBy by) {
                                           workspace.stream()));
   expect_equal<float>("the pipeline's first sum", last_of(1), 2 * n);
   expect_equal<std::int64_t>("the maximum's index", index.to_host().front(), 1);
+  expect_equal<std::int64_t>("the histogram", counts.to_host(), {0, 1});
+  expect_equal<int>("the largest byte's index", found.to_host().front(), 1);
 }

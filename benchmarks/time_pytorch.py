@@ -1,0 +1,75 @@
+"""Times PyTorch on the cases of bench_top_k and bench_histogram, by the benchmarks' own method.
+
+Usage: time_pytorch.py RESULTS_FOLDER
+
+Run it right after the benchmarks, on the same GPU. It adds `pytorch_us` to the cases in top_k.json
+and histogram.json that have random input. Needs PyTorch.
+"""
+
+import json
+import re
+import statistics
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import torch  # type: ignore[import-not-found]
+
+Work = Callable[[], object]
+
+
+def median_microseconds(work: Work) -> float:
+    eviction = torch.zeros(2**26, device="cuda")
+    work()  # So that PyTorch's allocator already holds the memory.
+    times = []
+    for _ in range(11):
+        start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+        for _ in range(8):  # Long enough that Python has enqueued the work before it ends.
+            eviction.sum()
+        start.record()
+        work()
+        end.record()
+        end.synchronize()
+        times.append(1000 * start.elapsed_time(end))
+    return float(statistics.median(times))
+
+
+def work_for(name: str) -> Work | None:
+    if case := re.match(r"top_k/(f32|bf16)_k(\d+)/(\d+)x(\d+)/", name):
+        k, rows, length = map(int, case.groups()[1:])
+        dtype = torch.float32 if case[1] == "f32" else torch.bfloat16
+        keys = torch.randn(rows, length, device="cuda").to(dtype)
+        return lambda: torch.topk(keys, k)
+    # It counts 32-bit integers as floats, which PyTorch does faster.
+    if case := re.match(r"histogram/[if]32_(\d+)_bins/(\d+)/", name):
+        bins, count = map(int, case.groups())
+        values = torch.rand(count, device="cuda") * bins
+        return lambda: torch.histc(values, bins, 0, bins)
+    return None
+
+
+def add_times(path: Path) -> None:
+    saved = json.loads(path.read_bytes())
+    if saved["context"]["gpu"] != torch.cuda.get_device_name():
+        raise ValueError(f"{path} is from another GPU: {saved['context']['gpu']}")
+    saved["context"]["pytorch"] = str(torch.__version__)
+    for case in saved["benchmarks"]:
+        if "speedup" in case and (work := work_for(case["name"])):
+            case["pytorch_us"] = median_microseconds(work)
+            print(f"{case['name']}: {case['pytorch_us']:.1f} µs", file=sys.stderr)
+    partial = path.with_suffix(".partial")
+    partial.write_text(json.dumps(saved, indent=2), encoding="utf-8")
+    partial.replace(path)
+
+
+if __name__ == "__main__":
+    paths = [Path(sys.argv[-1], f"{family}.json") for family in ("top_k", "histogram")]
+    if len(sys.argv) != 2 or not any(path.exists() for path in paths):
+        print(__doc__, file=sys.stderr)
+        sys.exit(2)
+    try:
+        for path in filter(Path.exists, paths):
+            add_times(path)
+    except (OSError, ValueError, LookupError) as error:
+        print(f"error: cannot use the results: {error!s}", file=sys.stderr)
+        sys.exit(2)

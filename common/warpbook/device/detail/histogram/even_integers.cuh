@@ -1,0 +1,114 @@
+// Finds an integer's slot among even bins, exactly and without dividing.
+//
+// For a value that is d past the first integer in range, the bin is floor((d * a + b) / c). The
+// host works out a / c and b / c to 64 binary places, rounded up. That is exact if d * c is under
+// 2^64. Otherwise it may be one too high, which the sign of the remainder shows.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <type_traits>
+
+#include "warpbook/bins.h"
+#include "warpbook/device/detail/histogram/slots.cuh"
+
+namespace warpbook::detail::histogram {
+
+// The bounds, as whole multiples of 2^-places.
+struct ScaledBounds {
+  static constexpr int most_bits = 125;
+  __int128_t low;
+  __int128_t high;
+  int places;
+
+  static std::optional<ScaledBounds> of(const EvenBins& even) {
+    for (int places = 0; places < most_bits; ++places) {
+      const long double low = std::ldexp(even.low(), places);
+      const long double high = std::ldexp(even.high(), places);
+      if (!(low < high) || std::max(-low, high) >= std::ldexp(1.0L, most_bits)) break;
+      if (low == std::floor(low) && high == std::floor(high)) {
+        return ScaledBounds{static_cast<__int128_t>(low), static_cast<__int128_t>(high), places};
+      }
+    }
+    return {};
+  }
+};
+
+// ceil(number * bins * 2^64 / divisor), modulo 2^128, by long division.
+inline __uint128_t fixed_point(__uint128_t number, unsigned bins, __uint128_t divisor) {
+  const __uint128_t factor = __uint128_t{bins} << 64U;
+  const __uint128_t part = number % divisor;
+  __uint128_t quotient = 0;
+  __uint128_t remainder = 0;
+  for (int bit = 64 + 24; bit >= 0; --bit) {
+    quotient *= 2;
+    remainder = 2 * remainder + ((factor >> bit & 1U) != 0 ? part : 0);
+    for (; remainder >= divisor; remainder -= divisor) ++quotient;
+  }
+  return number / divisor * factor + quotient + (remainder != 0 ? 1 : 0);
+}
+
+template <class Value>
+struct EvenIntegers {
+  using Word = std::conditional_t<sizeof(Value) == 8, std::uint64_t, std::uint32_t>;
+
+  Value first;  // The least and the greatest in range. With none, `first` is the greater.
+  Value last;
+  unsigned under;  // The slots of the values on either side of those.
+  unsigned over;
+  bool is_exact;
+  __uint128_t slope;
+  __uint128_t intercept;
+  __uint128_t a;
+  __uint128_t b;
+  __uint128_t c;
+
+  // None if the bounds have too many bits between them.
+  static std::optional<EvenIntegers> of(const EvenBins& even) {
+    using Limits = std::numeric_limits<Value>;
+    const std::optional<ScaledBounds> bounds = ScaledBounds::of(even);
+    if (!bounds) return {};
+    const auto bins = static_cast<unsigned>(even.count());
+    const auto [low, high, places] = *bounds;
+    const __int128_t one = __int128_t{1} << places;
+    const __int128_t first = std::max<__int128_t>((low + one - 1) >> places, Limits::min());
+    const __int128_t last = std::min<__int128_t>((high - 1) >> places, Limits::max());
+
+    EvenIntegers found{};
+    found.under = bins + slot_below;
+    found.over = bins + slot_above;
+    if (first > Limits::max() || last < Limits::min()) {
+      found.first = 1;
+      found.under = found.over = first > Limits::max() ? found.under : found.over;
+      return found;
+    }
+    found.first = static_cast<Value>(first);
+    found.last = static_cast<Value>(last);
+    if (first > last) return found;
+
+    const __uint128_t past_low = first * one - low;
+    found.a = static_cast<__uint128_t>(one) * bins;
+    found.b = past_low * bins;
+    found.c = high - low;
+    found.slope = fixed_point(one, bins, found.c);
+    found.intercept = fixed_point(past_low, bins, found.c);
+    found.is_exact = found.c <= (__uint128_t{1} << 64U) / (last - first + 1);
+    return found;
+  }
+
+  __device__ void prepare() const {}
+
+  __device__ __forceinline__ unsigned operator()(Value value) const {
+    const Word d = static_cast<Word>(value) - static_cast<Word>(first);
+    auto bin = static_cast<unsigned>((d * slope + intercept) >> 64U);
+    if (!is_exact) bin -= static_cast<unsigned>((d * a + b - bin * c) >> 127U);
+    return value < first ? under : value > last ? over : bin;
+  }
+};
+
+}  // namespace warpbook::detail::histogram

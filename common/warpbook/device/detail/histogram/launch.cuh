@@ -1,0 +1,139 @@
+// The host's side of the histogram: checks the call, and chooses where the values are counted.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "warpbook/bins.h"
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/count.cuh"
+#include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/scratch.h"
+#include "warpbook/device/detail/histogram/cached_counts.cuh"
+#include "warpbook/device/detail/histogram/edges.cuh"
+#include "warpbook/device/detail/histogram/even_floats.cuh"
+#include "warpbook/device/detail/histogram/even_integers.cuh"
+#include "warpbook/device/detail/histogram/shared_counts.cuh"
+
+namespace warpbook::detail::histogram {
+
+// Both return nothing for bins that cannot be used.
+template <class Value>
+auto slot_finder(const EvenBins& bins) {
+  return std::conditional_t<is_float<Value>, EvenFloats, EvenIntegers<Value>>::of(bins);
+}
+
+template <class Value, class Edge>
+auto slot_finder(const EdgeBins<Edge>& bins) {
+  return BetweenEdges<Value, Edge>::of(bins);
+}
+
+template <class Value, class Bins>
+bool can_bin(const Bins& bins) {
+  return bins.count() >= 1 && bins.count() <= most_bins && slot_finder<Value>(bins).has_value();
+}
+
+inline Span edges_span(const EvenBins& /*bins*/) { return {}; }
+
+template <class Edge>
+Span edges_span(const EdgeBins<Edge>& bins) {
+  return detail::span_of(bins.edges(), bins.count() + 1);
+}
+
+template <class SlotOf>
+inline constexpr std::size_t table_bytes = 0;
+template <class Value, class Edge>
+inline constexpr std::size_t table_bytes<BetweenEdges<Value, Edge>> =
+    BetweenEdges<Value, Edge>::table_bytes;
+
+inline Parts parts_for(unsigned slots, std::size_t shared_bytes) {
+  constexpr std::size_t most_copied_slots = 8448;  // 32 copies of 256 bins and a few more.
+  const auto count = static_cast<unsigned>(divide_up(slots, shared_bytes / sizeof(uint4) * 4));
+  Parts parts{count, static_cast<unsigned>(divide_up(slots, count)), 0};
+  while (parts.copy_shift < 5 &&
+         std::size_t{slots} << (parts.copy_shift + 1) <= most_copied_slots) {
+    ++parts.copy_shift;
+  }
+  return parts;
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Policy, class Iterator, class SlotOf>
+void launch_count(Launcher& launcher, Iterator values, sorting::ItemCount count,
+                  std::uint64_t bound, const SlotOf& slot_of, const Totals& totals) {
+  using Value = ValueOf<Iterator>;
+  constexpr int threads = Policy::block_threads;
+  // A search of edges for each value costs more than reading it, and too much to repeat.
+  constexpr bool searches = table_bytes<SlotOf> > 0 && sizeof(Value) > 1;
+  constexpr int loads = searches ? 1 : Policy::loads_per_thread;
+  const std::uint64_t tiles = divide_up(bound, sweep_tile_size<Value, threads, loads>);
+
+  // One wave of blocks, or more if a block's 32-bit counters could overflow.
+  const auto launch = [&](auto kernel, unsigned parts, std::size_t bytes, const auto&... rest) {
+    const std::uint64_t wave = launcher.resident_blocks(kernel, threads, bytes) / parts;
+    const std::uint64_t blocks = std::max(std::min(wave, tiles), divide_up(bound, 1U << 31U));
+    launcher.launch_overlapping(kernel, {blocks * parts, threads, bytes}, values, count, slot_of,
+                                rest..., totals);
+  };
+
+  if constexpr (sizeof(Value) == 1) {
+    launch(count_bytes<threads, loads, Iterator, SlotOf>, 1,
+           sizeof(unsigned) * byte_values << byte_copy_shift);
+  } else {
+    constexpr std::size_t on_any_gpu = 64 << 10;
+    const std::size_t shared_bytes =
+        std::max(on_any_gpu, std::min(launcher.most_shared_bytes(), Policy::most_shared_bytes));
+    const Parts parts = parts_for(totals.slots(), shared_bytes - table_bytes<SlotOf>);
+    if (parts.count <= (searches ? 1 : Policy::most_parts)) {
+      launch(count_in_shared<threads, loads, Iterator, SlotOf>, parts.count,
+             divide_up(parts.slots << parts.copy_shift, 4) * sizeof(uint4), parts);
+    } else {
+      unsigned chunk_size = Cache::longest_chunk;
+      const std::uint64_t enough_blocks = launcher.multiprocessors();
+      while (chunk_size > Cache::size && bound / chunk_size < enough_blocks) chunk_size /= 2;
+      launcher.launch_overlapping(count_through_cache<threads, Iterator, SlotOf>,
+                                  {divide_up(bound, chunk_size), threads, sizeof(Cache)}, values,
+                                  count, slot_of, chunk_size, totals);
+    }
+  }
+}
+
+template <class Policy, class Iterator, class Count, class Bins, class Counter>
+cudaError_t check_and_count(Iterator values, const Count& count, const Bins& bins, Counter* counts,
+                            Unbinned<Counter>* unbinned, Scratch scratch) {
+  using Value = ValueOf<Iterator>;
+  static_assert(is_key<Value>,
+                "A histogram's values are integers of 8 to 64 bits, float, double, __half or "
+                "__nv_bfloat16.");
+  static_assert(std::is_integral_v<Counter> && (sizeof(Counter) == 4 || sizeof(Counter) == 8),
+                "A histogram's counts are integers of 32 or 64 bits.");
+  const auto items = detail::count_from(count);
+  const auto most_items =
+      std::min<std::uint64_t>(std::numeric_limits<Counter>::max(), sorting::most_items);
+  if (items.bound > most_items || !histogram::can_bin<Value>(bins)) return cudaErrorInvalidValue;
+  const cudaError_t status = scratch.prepare(
+      {0, ScratchState::dirty},
+      {detail::span_of(values, items.bound), items.span(), histogram::edges_span(bins)},
+      {detail::span_of(counts, bins.count()), detail::span_of(unbinned, unbinned != nullptr)});
+  if (status != cudaSuccess) return status;
+
+  Launcher launcher(scratch.stream());
+  const Totals totals{counts, unbinned, static_cast<unsigned>(bins.count()), sizeof(Counter) == 8};
+  launcher.launch(clear_totals<Totals>,
+                  {divide_up(totals.slots(), 4 * clear_threads), clear_threads}, totals);
+  if (items.bound > 0) {
+    histogram::launch_count<Policy>(launcher, ReadOnly<Iterator>(values), items, items.bound,
+                                    *slot_finder<Value>(bins), totals);
+  }
+  return launcher.status();
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook::detail::histogram

@@ -1,0 +1,206 @@
+// The host's side of top-k: checks the call, and enqueues the kernels of its method.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/scratch.h"
+#include "warpbook/detail/sorting/scratch.cuh"
+#include "warpbook/device/detail/top_k/plan.cuh"
+#include "warpbook/device/segmented_sort.cuh"
+
+namespace warpbook::detail::top_k {
+
+// A parameter of this type deduces nothing, so it takes nullptr too.
+template <class T>
+using SameAs = std::common_type_t<T>;
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+// A checked call, on the keys' bits.
+template <class Policy, class Iterator, class Segments, class Order>
+class Stages {
+  using Key = typename Order::Key;
+
+ public:
+  Stages(Iterator keys, const Segments& segments, const Order& order, const Results<Key>& results,
+         const ScratchParts& parts, const Scratch& scratch)
+      : keys_(keys),
+        segments_(segments),
+        shape_(top_k::shape_of(segments.bounds())),
+        order_(order),
+        results_(results),
+        parts_(parts),
+        memory_(sorting::first_line_of(scratch.memory())),
+        stream_(scratch.stream()),
+        launcher_(stream_) {}
+
+  cudaError_t enqueue() {
+    if (results_.k == 0) {
+      const std::size_t bytes = results_.is_wide ? 8 : 4;
+      if (results_.filled != nullptr) launcher_.zero(results_.filled, shape_.segments * bytes);
+      return launcher_.status();
+    }
+    const Method method = method_for<Policy>(shape_, results_.k);
+    if constexpr (Policy::largest_k > largest_small_k) {
+      if (method != Method::small_k) return take_by_sorting(method);
+    }
+    take_by_teams();
+    return launcher_.status();
+  }
+
+ private:
+  [[nodiscard]] Tree<Iterator> tree_for(const Quota& quota) const {
+    return plan_tree<Policy>(keys_, shape_, quota, parts_.tree.bytes > 0 ? memory_ : nullptr);
+  }
+
+  void build(const Tree<Iterator>& tree) {
+    for (int level = 1; level <= tree.height; ++level) {
+      const std::uint64_t entries = shape_.items >> tree.shifts[level - 1];
+      const Grid grid{divide_up(entries, build_tile_size<Key>), build_threads};
+      launch(level > 1, build_level<Iterator, Segments, Order>, grid, tree, segments_, order_,
+             level);
+    }
+  }
+
+  void take_by_teams() {
+    const unsigned threads = team_threads<Policy>(shape_, results_.k, launcher_.multiprocessors());
+    const Quota quota = quota_for<Policy>(results_.k, threads);
+    const Tree<Iterator> tree = tree_for(quota);
+    if (shape_.is_ragged || shape_.longest() <= longest_tiny) {
+      launcher_.launch(take_tiny_segments<Iterator, Segments, Order>,
+                       grid_for(shape_.segments, tiny_threads), tree, segments_, order_, results_);
+    }
+    if (shape_.longest() <= longest_tiny) return;
+    build(tree);
+
+    // A team takes up to 32 ragged segments, since it may find that all of them are tiny.
+    const std::uint64_t several_waves = 8 * launcher_.multiprocessors() * most_threads / threads;
+    const std::uint64_t teams =
+        shape_.is_ragged
+            ? std::min(shape_.segments, std::max(several_waves, shape_.segments / warp_threads))
+            : shape_.segments;
+    const bool is_warp = threads == warp_threads;
+    const int block_threads = is_warp ? WarpTeam::block_threads : threads;
+    Grid grid = grid_for(teams * threads, block_threads);
+    grid.shared_bytes = sizeof(uint4) * shared_words_of(threads) * (block_threads / threads);
+    launch(tree.height > 0,
+           is_warp ? take_segments<WarpTeam, Iterator, Segments, Order>
+                   : take_segments<BlockTeam, Iterator, Segments, Order>,
+           grid, tree, segments_, order_, quota, results_);
+  }
+
+  cudaError_t take_by_sorting(Method method) {
+    const bool searches = method == Method::sort_candidates;
+    const Quota quota = searches ? quota_for<Policy>(results_.k, most_threads) : Quota{};
+    const Tree<Iterator> tree = tree_for(quota);
+    const Candidates<Key> candidates{parts_.fields.in<Key>(memory_),
+                                     parts_.order.in<std::int64_t>(memory_),
+                                     searches ? parts_.lists.in<std::int64_t>(memory_) : nullptr};
+    const auto sort = [&](const auto& segments) {
+      if (launcher_.status() != cudaSuccess) return launcher_.status();
+      return warpbook::segmented_argsort(
+          candidates.fields, segments, parts_.sorted_fields.in<Key>(memory_), candidates.order, {},
+          parts_.sort.in<char>(memory_), parts_.sort.bytes, stream_);
+    };
+    if (searches) {
+      build(tree);
+      launcher_.launch(search_for_candidates<Iterator, Segments, Order>,
+                       {shape_.segments, most_threads}, tree, segments_, order_, quota, candidates);
+    } else if (shape_.items > 0) {
+      launcher_.launch(make_all_candidates<Iterator, Segments, Order>,
+                       grid_for(divide_up(shape_.items, 4), copy_threads), tree, segments_, order_,
+                       shape_.items, candidates.fields);
+    }
+    const cudaError_t status =
+        searches ? sort(EqualRows(shape_.segments, quota.room)) : sort(segments_.bounds());
+    if (status != cudaSuccess) return status;
+    launcher_.launch(copy_first_k<Iterator, Segments, Key>,
+                     grid_for(shape_.segments * results_.k, copy_threads), tree, segments_, quota,
+                     candidates, results_);
+    return launcher_.status();
+  }
+
+  static Grid grid_for(std::uint64_t threads, int block_threads) {
+    return {std::min(divide_up(threads, block_threads), most_grid_blocks), block_threads};
+  }
+
+  template <class... Arguments>
+  void launch(bool overlaps, const Arguments&... arguments) {
+    if (overlaps) {
+      launcher_.launch_overlapping(arguments...);
+    } else {
+      launcher_.launch(arguments...);
+    }
+  }
+
+  Iterator keys_;
+  Segments segments_;
+  Shape shape_;
+  Order order_;
+  Results<Key> results_;
+  ScratchParts parts_;
+  void* memory_;
+  cudaStream_t stream_;
+  Launcher launcher_;
+};
+
+// A pointer as one to its keys' bits, so that signed and unsigned keys share their kernels.
+template <class Iterator>
+auto as_bits(Iterator keys) {
+  if constexpr (std::is_pointer_v<Iterator>) {
+    return reinterpret_cast<const BitsOf<Iterator>*>(keys);
+  } else {
+    return keys;
+  }
+}
+
+template <class Policy, class Iterator, class Segments, class Key, class Index>
+cudaError_t check_and_take(Iterator keys, const Segments& segments, std::uint64_t k, Key* top_keys,
+                           Index* indices, SameAs<Index>* filled, bool is_largest,
+                           Scratch scratch) {
+  static_assert(is_key<Key> && std::is_same_v<ValueOf<Iterator>, Key>,
+                "A top-k's keys are integers of 8 to 64 bits, float, double, __half or "
+                "__nv_bfloat16, and its input and output have the same type.");
+  static_assert(std::is_integral_v<Index> && std::is_signed_v<Index> && sizeof(Index) >= 4,
+                "A top-k's indices are signed integers of 32 or 64 bits, since -1 marks an empty "
+                "slot.");
+  using Bits = Unsigned<sizeof(Key)>;
+  const Shape shape = top_k::shape_of(segments.bounds());
+  const std::uint64_t slots = EqualRows(shape.segments, k).item_bound();
+  if (std::max({shape.items, shape.segments, slots}) > sorting::most_items) {
+    return cudaErrorInvalidValue;
+  }
+  if (shape.segments == 0) return cudaSuccess;
+  if (k > Policy::largest_k || (!shape.is_ragged && k > shape.longest()) ||
+      shape.longest() > static_cast<std::uint64_t>(std::numeric_limits<Index>::max())) {
+    return cudaErrorInvalidValue;
+  }
+
+  const ScratchParts parts = scratch_parts<Policy, Bits>(segments.bounds(), k);
+  const cudaError_t status = scratch.prepare(
+      {parts.bytes(), ScratchState::dirty},
+      {detail::span_of(keys, shape.items), segments.count_span(), segments.offsets_span()},
+      {detail::span_of(top_keys, slots), detail::span_of(indices, slots),
+       detail::span_of(filled, filled == nullptr ? 0 : shape.segments)});
+  if (status != cudaSuccess) return status;
+
+  const auto order =
+      order_of<Key>(is_largest ? SortOrder::descending : SortOrder::ascending, 0, 8 * sizeof(Key));
+  const Results<Bits> results{reinterpret_cast<Bits*>(top_keys), indices, filled,
+                              sizeof(Index) == 8, k};
+  auto bits = top_k::as_bits(keys);
+  return Stages<Policy, decltype(bits), Segments, OrderOf<Key>>(bits, segments, order, results,
+                                                                parts, scratch)
+      .enqueue();
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook::detail::top_k

@@ -1,0 +1,127 @@
+// Walks down the tree, and lists the keys of one segment among which its k best lie.
+//
+// A level's threshold holds on the level below too. On random keys few entries of an open group
+// pass it, so the level costs one read. Only if the list overflows is a new threshold needed.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "warpbook/device/detail/top_k/entries.cuh"
+#include "warpbook/device/detail/top_k/teams.cuh"
+#include "warpbook/device/detail/top_k/threshold.cuh"
+#include "warpbook/device/detail/top_k/tree.cuh"
+
+namespace warpbook::detail::top_k {
+
+struct Quota {
+  unsigned k;
+  unsigned enough;        // A threshold that passes no more entries is not worth refining.
+  unsigned room;          // The most entries in a list.
+  unsigned most_to_scan;  // A search starts on a higher level than one with more entries.
+
+  // A list has a slot at each end for the groups that hold the segment's ends.
+  [[nodiscard]] __host__ __device__ constexpr unsigned list_size() const { return room + 2; }
+
+  // The level above helps if it has several groups for each that will be opened.
+  [[nodiscard]] __host__ __device__ bool climbs(std::int64_t entries, std::int64_t above) const {
+    return entries > most_to_scan && above >= 3 * std::int64_t{k};
+  }
+};
+
+struct Passed {
+  unsigned count;
+  unsigned better;  // Those that did not tie with the threshold.
+};
+
+// Lists the entries that pass, in their order, which is what settles ties. It gives up once there
+// are more than `room`.
+template <class Team, class Entries, class Word>
+__device__ __forceinline__ Passed list_passing(Team& team, const Entries& entries,
+                                               const Threshold<Word>& threshold, unsigned room,
+                                               std::int64_t* list) {
+  unsigned better = 0;
+  unsigned ties = 0;
+  entries.for_each_round([&](const auto& run, unsigned number) {
+    unsigned lower = 0;
+    unsigned equal = 0;
+#pragma unroll
+    for (int i = 0; i < Entries::size; ++i) {
+      if (run.fields[i] < threshold.field) lower |= 1U << i;
+      if (run.fields[i] == threshold.field) equal |= 1U << i;
+    }
+    lower &= run.valid;
+    equal &= run.valid;
+    const Prefix prefix = team.prefix(__popc(lower) | __popc(equal) << 16U);
+    const unsigned ties_before = min(ties + (prefix.before >> 16U), threshold.ties);
+    unsigned slot = better + (prefix.before & 0xFFFFU) + ties_before;
+    better += prefix.total & 0xFFFFU;
+    ties = min(ties + (prefix.total >> 16U), threshold.ties);
+    if (better + ties > room) return false;
+
+    if (ties_before == threshold.ties) equal = 0;
+    while (__popc(equal) > threshold.ties - ties_before) equal ^= 1U << (31 - __clz(equal));
+    unsigned passing = lower | equal;
+    if (passing == 0) return true;
+    const std::int64_t start = entries.start_of(number);
+#pragma unroll 1
+    for (; passing != 0; passing &= passing - 1) list[slot++] = start | (__ffs(passing) - 1);
+    return true;
+  });
+  Team::sync();
+  return {better + ties, better};
+}
+
+// `lists` holds two lists. The result is in the first, from its slot 1 on, as ascending indices of
+// level 0. Returns how many there are: at least k, or all of a shorter segment.
+template <class Team, class Iterator, class Order>
+__device__ __forceinline__ unsigned search(Team& team, const Tree<Iterator>& tree,
+                                           const Range& items, const Order& order,
+                                           const Quota& quota, const Histogram& histogram,
+                                           std::int64_t* lists) {
+  using Word = typename Order::Word;
+  int level = 0;
+  Range range{items.begin + tree.lead, items.end + tree.lead};
+  for (; level < tree.height; ++level) {
+    const Range above = tree.within(items, level + 1);
+    if (!quota.climbs(range.size(), above.size())) break;
+    range = above;
+  }
+
+  Groups groups{};
+  Threshold<Word> threshold{~Word{0}, quota.k};
+  bool needs_threshold = range.size() > quota.enough;
+#pragma unroll 1
+  for (;; --level) {
+    const Entries<Team, Iterator, Order> entries(tree.level(level), range, groups, order);
+    std::int64_t* const list = lists + level % 2 * quota.list_size();
+    Passed passed{};
+#pragma unroll 1
+    for (;; needs_threshold = true) {
+      if (needs_threshold) {
+        threshold = top_k::find_threshold<Word>(team, entries, histogram, quota.k, quota.enough);
+      }
+      passed = top_k::list_passing(team, entries, threshold, quota.room, list + 1);
+      if (passed.count <= quota.room) break;
+      if (needs_threshold) return 0;  // Only if the keys change while they are read.
+    }
+    if (level == 0) return passed.count;
+    threshold.ties = quota.k - min(passed.better, quota.k);
+    needs_threshold = false;
+
+    const Range below = tree.within(items, level - 1);
+    const int shift = tree.shifts[level] - tree.shifts[level - 1];
+    const unsigned head = below.begin < range.begin << shift ? 1 : 0;
+    const unsigned tail = below.end > range.end << shift ? 1 : 0;
+    if (Team::thread() == 0) {
+      list[0] = range.begin - 1;
+      list[passed.count + 1] = range.end;
+    }
+    Team::sync();
+    groups = {list + 1 - head, head + passed.count + tail, shift};
+    range = below;
+  }
+}
+
+}  // namespace warpbook::detail::top_k

@@ -1,0 +1,84 @@
+// For a k whose lists fit in shared memory: a team searches a segment, and ranks what it found.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "warpbook/detail/build.h"
+#include "warpbook/detail/launcher.cuh"
+#include "warpbook/device/detail/top_k/rank.cuh"
+#include "warpbook/device/detail/top_k/search.cuh"
+#include "warpbook/device/detail/top_k/tiny.cuh"
+
+namespace warpbook::detail::top_k {
+
+inline constexpr int k_per_thread = 2;
+inline constexpr int largest_small_k = k_per_thread * most_threads;
+
+// A little under what the team can rank, so that the largest fits in the 64 KiB that any GPU has.
+__host__ __device__ constexpr unsigned room_of(unsigned threads) { return threads * 11 / 4; }
+
+// In 16-byte words: the bins, the chosen bin, and two lists.
+__host__ __device__ constexpr unsigned shared_words_of(unsigned threads) {
+  return threads + 1 + room_of(threads) + 2;
+}
+
+// Calls use(number, items) for each of this team's segments that is not tiny.
+template <class Segments, class Use>
+__device__ __forceinline__ void for_each_segment(const Segments& segments, std::uint64_t team,
+                                                 std::uint64_t teams, Use use) {
+  const std::uint64_t count = segments.count();
+  if constexpr (Segments::is_ragged) {
+    // Most may be tiny, so the lanes look at 32 at a time.
+    for (std::uint64_t first = team; first < count; first += warp_threads * teams) {
+      const std::uint64_t own = first + own_lane() * teams;
+      unsigned lanes =
+          __ballot_sync(whole_warp, own < count && segments[own].size() > longest_tiny);
+      for (; lanes != 0; lanes &= lanes - 1) {
+        const std::uint64_t segment = first + (__ffs(lanes) - 1) * teams;
+        use(segment, segments[segment]);
+      }
+    }
+  } else {
+    for (std::uint64_t row = team; row < count; row += teams) use(row, segments[row]);
+  }
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+#ifndef WARP_BLOCKS
+#define WARP_BLOCKS 8
+#endif
+template <class Team, class Iterator, class Segments, class Order>
+__global__ void __launch_bounds__(Team::block_threads,
+                                  Team::block_threads == 1024 ? 1 : WARP_BLOCKS)
+    take_segments(const __grid_constant__ Tree<Iterator> tree, Segments segments, Order order,
+                  Quota quota, Results<typename Order::Key> results) {
+  Team team;
+  const unsigned in_block = Team::in_block();
+  uint4* const bins = &dynamic_shared<uint4>() + in_block * shared_words_of(Team::threads());
+  const Histogram histogram{bins, reinterpret_cast<ChosenBin*>(bins + Team::threads())};
+  auto* const lists = reinterpret_cast<std::int64_t*>(bins + Team::threads() + 1);
+  auto* const spare_list = reinterpret_cast<typename Order::Word*>(lists + quota.list_size());
+  wait_for_previous_kernel();
+
+  top_k::for_each_segment(
+      segments, std::uint64_t{blockIdx.x} * Team::per_block() + in_block,
+      std::uint64_t{gridDim.x} * Team::per_block(), [&](std::uint64_t segment, const Range& items) {
+        const unsigned count = top_k::search(team, tree, items, order, quota, histogram, lists);
+        const std::uint64_t first_slot = segment * quota.k;
+        top_k::write_best<Team>(tree, lists + 1, count, order, spare_list, results, first_slot,
+                                items.begin);
+#pragma unroll 1
+        for (unsigned slot = count + Team::thread(); slot < quota.k; slot += Team::threads()) {
+          results.mark_empty(first_slot + slot);
+        }
+        if (Team::thread() == 0) results.report(segment, count);
+        Team::sync();
+      });
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook::detail::top_k

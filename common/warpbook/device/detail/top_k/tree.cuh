@@ -1,0 +1,91 @@
+// The tree of best keys. Level 0 is the input. An entry of a higher level is the best key in a
+// group of neighbouring entries of the level below.
+//
+// The k best keys lie in the k best groups, if ties go to the earlier group. So a search needs to
+// open only about k groups on each level. The tree ignores the segments: a search also opens the
+// two groups that hold its segment's ends. Dr. Top-k (Gaihre and others) calls a group's best key
+// its delegate.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <type_traits>
+
+#include "warpbook/detail/iterators.cuh"
+#include "warpbook/detail/key_order.cuh"
+#include "warpbook/detail/pack.cuh"
+#include "warpbook/device/detail/top_k/segments.cuh"
+
+namespace warpbook::detail::top_k {
+
+// A group has at least 16 entries, so all levels together hold under a fifteenth of the input.
+inline constexpr int least_group_shift = 4;
+inline constexpr int most_levels = 10;
+
+template <class Iterator>
+using BitsOf = Unsigned<sizeof(ValueOf<Iterator>)>;
+
+// Reads the keys of one level, as their bits.
+template <class Iterator, class Key = BitsOf<Iterator>>
+struct Level {
+  const Key* stored;  // Null for an input that is an iterator.
+  Iterator input;
+
+  [[nodiscard]] __device__ __forceinline__ Key operator[](std::int64_t index) const {
+    if constexpr (!std::is_pointer_v<Iterator>) {
+      if (stored == nullptr) return detail::same_bits<Key>(detail::value_at(input, index));
+    }
+    __builtin_assume(__isGlobal(stored));
+    return stored[index];
+  }
+
+  // Size keys from a multiple of Size on, for same_bits<Pack<Key, Size>> to unwrap.
+  template <unsigned Size>
+  [[nodiscard]] __device__ __forceinline__ auto load(std::int64_t first) const {
+    using Loaded = PackBits<Size * sizeof(Key)>;
+    if constexpr (!std::is_pointer_v<Iterator>) {
+      if (stored == nullptr) {
+        Pack<Key, Size> pack;
+#pragma unroll
+        for (unsigned i = 0; i < Size; ++i) pack.values[i] = (*this)[first + i];
+        return detail::same_bits<Loaded>(pack);
+      }
+    }
+    __builtin_assume(__isGlobal(stored));
+    return Loaded(*reinterpret_cast<const Loaded*>(stored + first));
+  }
+};
+
+template <class Iterator, class Key = BitsOf<Iterator>>
+struct Tree {
+  Iterator input;
+  Key* levels[most_levels];
+  int shifts[most_levels];  // An entry of level l stands for 2^shifts[l] keys of the input.
+  int height;               // The number of the top level.
+  int lead;  // Level 0 starts this many keys before the input, so that its groups are aligned.
+
+  [[nodiscard]] __device__ Level<Iterator> level(int number) const {
+    return {levels[number], input};
+  }
+
+  [[nodiscard]] __device__ Key key(std::int64_t item) const { return level(0)[lead + item]; }
+
+  // The entries of a level that stand for these items alone.
+  [[nodiscard]] __host__ __device__ Range within(const Range& items, int number) const {
+    const std::int64_t begin = ((items.begin + lead - 1) >> shifts[number]) + 1;
+    const std::int64_t end = (items.end + lead) >> shifts[number];
+    return {begin, end > begin ? end : begin};
+  }
+};
+
+// The key that has this field. The better key has the lower field.
+template <class Key, bool IsFloat>
+__device__ Key key_with(const KeyOrder<Key, IsFloat>& order,
+                        typename KeyOrder<Key, IsFloat>::Word field) {
+  const auto unfolded = field ^ order.flip;
+  if constexpr (IsFloat) return unfolded >= order.sign_bit ? unfolded ^ order.sign_bit : ~unfolded;
+  return unfolded;
+}
+
+}  // namespace warpbook::detail::top_k

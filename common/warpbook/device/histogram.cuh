@@ -1,0 +1,78 @@
+// warpbook::histogram: counts the values in each bin, and those that fall in none.
+//
+// Values    Integers of 8 to 64 bits, float, double, __half or __nv_bfloat16, from a pointer or a
+//           random-access iterator.
+// Count     An integer up to 2^40 that a counter can hold, or a DeviceCount with such a bound.
+// Bins      1 to 2^24 EvenBins or EdgeBins, from warpbook/bins.h. The last edge is in no bin.
+// Integers  They are binned exactly, with no rounding of a value, a bound or an edge.
+// Floats    They fall where numpy.histogram puts the same values as float64.
+// Counts    Integers of 32 or 64 bits, which the call overwrites. `unbinned` may be null.
+// Scratch   A Workspace, or histogram_scratch_bytes() of device memory.
+// Aliasing  The inputs are only read. The outputs and the scratch must overlap nothing else.
+// Errors    It returns cudaErrorInvalidValue, and enqueues nothing, for too many values, bins that
+//           can_bin refuses, a null or misaligned pointer, or an overlap.
+//
+// It never waits for the host, so it can be captured in a graph. Only a Workspace allocates.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "warpbook/bins.h"
+#include "warpbook/detail/build.h"
+#include "warpbook/device/detail/histogram/launch.cuh"
+#include "warpbook/device_count.h"
+#include "warpbook/workspace.h"
+
+namespace warpbook {
+
+// Tuned on an H100. To change a field, derive from this and name yours in the call.
+struct HistogramPolicy {
+  static constexpr int block_threads = 1024;
+  static constexpr int loads_per_thread = 4;  // Of 16 bytes each, all in flight together.
+
+  // Bins that do not fit in shared memory are cut into parts, and the values are read once for
+  // each. Past this many parts, the values are counted in global memory instead.
+  static constexpr unsigned most_parts = 6;
+
+  // Lower this to take the paths of a GPU that gives a block less shared memory. A block may use up
+  // to 64 KiB however low it is.
+  static constexpr std::size_t most_shared_bytes = 1 << 20;
+};
+
+// It is 0, since the blocks add straight into the counts. So the scratch may be null.
+constexpr std::size_t histogram_scratch_bytes(std::uint64_t /*bins*/) { return 0; }
+
+// Whether a histogram of such values takes these bins. Even bins need finite bounds, with `low`
+// under `high`. For floats, a bin must be at least as wide as the gap between doubles at the
+// bounds. For integers, both bounds must fit in 125 bits once they are scaled to whole numbers by
+// one power of two. So a bound of 0.1, which has 55 binary places, allows another of up to 2^70.
+template <class Value, class Bins>
+bool can_bin(const Bins& bins) {
+  return detail::histogram::can_bin<Value>(bins);
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+// common_type_t keeps `unbinned` from deducing anything, so that it takes nullptr too.
+template <class Policy = HistogramPolicy, class Iterator, class Count, class Bins, class Counter>
+[[nodiscard]] cudaError_t histogram(Iterator values, Count count, const Bins& bins, Counter* counts,
+                                    Unbinned<std::common_type_t<Counter>>* unbinned,
+                                    Workspace& workspace) {
+  return detail::histogram::check_and_count<Policy>(values, count, bins, counts, unbinned,
+                                                    workspace);
+}
+
+template <class Policy = HistogramPolicy, class Iterator, class Count, class Bins, class Counter>
+[[nodiscard]] cudaError_t histogram(Iterator values, Count count, const Bins& bins, Counter* counts,
+                                    Unbinned<std::common_type_t<Counter>>* unbinned, void* scratch,
+                                    std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
+  return detail::histogram::check_and_count<Policy>(values, count, bins, counts, unbinned,
+                                                    {scratch, scratch_bytes, stream});
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook

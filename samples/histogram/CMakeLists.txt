@@ -1,0 +1,2 @@
+warpbook_add_sample(histogram_cub)
+warpbook_add_sample(histogram_device)

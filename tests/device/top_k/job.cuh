@@ -1,0 +1,114 @@
+// Runs one top-k between guard bytes, and compares it with the reference.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "device/radix_sort/patterns.h"
+#include "reference/top_k.h"
+#include "support/guarded.h"
+#include "support/suite.h"
+#include "test_util.h"
+#include "warpbook/device/top_k.cuh"
+
+namespace top_k_test {
+
+using sort_test::Words;
+using Offsets = std::vector<std::int64_t>;
+
+// Small inputs then get tall trees, and the search for a large k.
+struct TallTrees : warpbook::TopKPolicy {
+  static constexpr unsigned most_scanned_per_thread = 1;
+  static constexpr std::uint64_t most_opened_entries = 0;
+  static constexpr std::uint64_t keys_per_searched_k = 8;
+};
+
+struct FewThreads : warpbook::TopKPolicy {
+  static constexpr int most_team_threads = 32;
+};
+
+template <class Policy>
+struct SmallK : Policy {
+  static constexpr std::uint64_t largest_k = 2048;
+};
+
+struct Job {
+  std::string name;
+  Words keys;  // A key of fewer than 64 bits takes the low ones.
+  Offsets offsets;
+  std::uint64_t k;
+  bool largest = true;
+  std::size_t misalignment = 0;  // In keys.
+};
+
+inline Offsets offsets_of(const std::vector<int>& lengths, std::int64_t first = 0) {
+  Offsets offsets{first};
+  for (const int length : lengths) offsets.push_back(offsets.back() + length);
+  return offsets;
+}
+
+template <class Key>
+std::vector<Key> keys_from(const Words& words) {
+  std::vector<Key> keys(words.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    std::memcpy(static_cast<void*>(&keys[i]), &words[i], sizeof(Key));
+  }
+  return keys;
+}
+
+struct AsPointer {
+  template <class Key>
+  const Key* operator()(const Key* keys) const {
+    return keys;
+  }
+};
+
+template <class Policy, class Key, class Index, class Segments, class AsInput = AsPointer>
+void check(const Job& job, const Segments& segments, AsInput as_input = {}) {
+  const std::vector<Key> host_keys = keys_from<Key>(job.keys);
+  const std::size_t count = job.offsets.size() - 1;
+  const support::Guarded<Key> keys(host_keys.size(), job.misalignment);
+  const support::Guarded<Key> top(count * job.k, 1);
+  const support::Guarded<Index> indices(count * job.k, 1);
+  const support::Guarded<Index> filled(count, 1);
+  const auto scratch = support::guarded_scratch(
+      warpbook::segmented_top_k_scratch_bytes<Key, Policy>(segments, job.k));
+  keys.copy_from(host_keys);
+  WARPBOOK_CHECK(warpbook::segmented_top_k<Policy>(
+      as_input(keys.data()), segments, job.k, top.data(), indices.data(), filled.data(),
+      job.largest ? warpbook::TopK::largest : warpbook::TopK::smallest, scratch.data(),
+      scratch.size()));
+  support::finish_kernels();
+
+  const std::string of =
+      test_util::concat(" of the ", job.k, job.largest ? " largest" : " smallest", " in ", count,
+                        " segments of ", job.name, " keys");
+  const auto widened = [](const support::Guarded<Index>& array) {
+    const std::vector<Index> narrow = array.to_host();
+    return std::vector<std::int64_t>(narrow.begin(), narrow.end());
+  };
+  const reference::TopK expected = reference::top_k(host_keys, job.offsets, job.k, job.largest);
+  test_util::expect_equal("indices" + of, widened(indices), expected.indices);
+  test_util::expect_equal("keys" + of, reference::bits_of_each(top.to_host()), expected.key_bits);
+  test_util::expect_equal("filled slots" + of, widened(filled), expected.filled);
+  scratch.expect_guards_unchanged("the scratch" + of);
+}
+
+template <class Policy, class Key, class AsInput = AsPointer>
+void check_ragged(const Job& job, AsInput as_input = {}) {
+  const test_util::DeviceBuffer<std::int64_t> offsets(job.offsets);
+  const warpbook::RaggedSegments segments(offsets.data(), offsets.size() - 1, job.keys.size());
+  check<Policy, Key, std::int64_t>(job, segments, as_input);
+}
+
+// The job's segments are of one length.
+template <class Policy, class Key>
+void check_rows(const Job& job) {
+  check<Policy, Key, std::int32_t>(job,
+                                   warpbook::EqualRows(job.offsets.size() - 1, job.offsets[1]));
+}
+
+}  // namespace top_k_test

@@ -1,0 +1,12 @@
+add_mutant(top_k_device flipped_direction ARGS --size 20000 CAUGHT_BY "indices: "
+           REPLACE "smallest ? warpbook::TopK::smallest" WITH "!smallest ? warpbook::TopK::smallest")
+add_mutant(top_k_sampling masked_tokens_weigh CAUGHT_BY "may draw token"
+           REPLACE "logit == -INFINITY ? 0 :" WITH "logit == -INFINITY ? 1 :")
+function(add_top_k_mutant fault header filter)
+  add_mutant(test_top_k_stages ${fault} IN common/warpbook/device/detail/top_k/${header} ARGS --filter ${filter}
+             CAUGHT_BY "indices of the " ${ARGN})
+endfunction()
+add_top_k_mutant(later_ties_pass search.cuh warp/9x256 REPLACE "1U << (31 - __clz(equal))" WITH "equal & -equal")
+add_top_k_mutant(last_group_closed search.cuh tree/2x12007 REPLACE "head + passed.count + tail" WITH "head + passed.count + tail / 2")
+add_top_k_mutant(unstable_merge rank.cuh block/3x2048 REPLACE "other < slot" WITH "other > slot")
+add_top_k_mutant(half_of_each_group build.cuh tree/2x12007 REPLACE "distance >= lanes" WITH "2 * distance >= lanes")

@@ -1,0 +1,165 @@
+// Each stage of warpbook's top-k at its limits, on the patterns that defeat a threshold.
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "device/top_k/job.cuh"
+#include "support/refusal.h"
+#include "support/watched.cuh"
+
+namespace {
+
+using test_util::concat;
+using test_util::DeviceBuffer;
+using top_k_test::Job;
+using top_k_test::offsets_of;
+using top_k_test::TallTrees;
+using warpbook::TopKPolicy;
+
+struct Pattern {
+  const char* name;
+  float (*key)(int index, test_util::Random&);
+};
+
+const Pattern patterns[] = {
+    {"random", [](int, test_util::Random& random) { return random.value<float>(); }},
+    {"ascending", [](int index, test_util::Random&) { return static_cast<float>(index); }},
+    {"descending", [](int index, test_util::Random&) { return static_cast<float>(-index); }},
+    {"equal", [](int index, test_util::Random&) { return index % 3 == 0 ? -0.0F : 0.0F; }},
+    {"five values", [](int, test_util::Random& random) { return 1.0F + random.below(5); }},
+    {"masked",
+     [](int, test_util::Random& random) {
+       return random.below(100) == 0 ? random.value<float>() : -INFINITY;
+     }},
+    // The threshold takes several histograms, and the best keys crowd into a few groups.
+    {"clustered", [](int index, test_util::Random& random) {
+       if (random.below(999) == 0) return 1e30F * random.value<float>();
+       return 1 + 0x1p-23F * (random.below(64) + index / 500 % 7 * 64);
+     }}};
+
+std::vector<Job> jobs_for(const std::vector<int>& lengths, std::uint64_t k, std::uint64_t seed) {
+  std::vector<Job> jobs;
+  test_util::Random random(seed);
+  for (const Pattern& pattern : patterns) {
+    Job job{pattern.name, {}, offsets_of(lengths), k, random.below(4) != 0, random.below(3) * 7};
+    for (int i = 0; i < job.offsets.back(); ++i) {
+      job.keys.push_back(reference::bits_of(pattern.key(i, random)));
+    }
+    jobs.push_back(job);
+  }
+  return jobs;
+}
+
+template <class Policy>
+void add_rows(support::Suite& suite, const std::string& stage, int rows, int length,
+              const std::vector<int>& ks) {
+  suite.add(concat(stage, '/', rows, 'x', length), std::uint64_t{1} * rows * length, [=, &suite] {
+    for (const int k : ks) {
+      for (const Job& job : jobs_for(std::vector<int>(rows, length), k, suite.seed() + k)) {
+        top_k_test::check_rows<Policy, float>(job);
+      }
+    }
+  });
+}
+
+void check_every_length(std::uint64_t seed) {
+  std::vector<int> lengths(200);
+  for (int i = 0; i < 200; ++i) lengths[i] = i;
+  for (const int k : {0, 1, 5, 33, 70}) {
+    for (const Job& job : jobs_for(lengths, k, seed))
+      top_k_test::check_ragged<TallTrees, float>(job);
+  }
+}
+
+// Nothing outside the segments may be read, though groups and runs reach past their ends.
+void check_iterator(std::uint64_t seed) {
+  for (const int k : {7, 100, 2049, 9000}) {
+    Job job = jobs_for({3, 20011, 0, 17, 60001}, k, seed).front();
+    job.offsets.front() = 2;
+    job.offsets.back() -= 5;
+    const support::Strays strays;
+    top_k_test::check_ragged<TallTrees, float>(job, [&](const float* keys) {
+      return support::watched(keys, job.offsets.front(), job.offsets.back(), strays);
+    });
+    strays.expect_none("reads outside the segments");
+  }
+}
+
+// The results may be anything, but the accesses must stay inside the arrays.
+void check_bad_offsets(std::uint64_t seed) {
+  constexpr std::int64_t count = 24000;
+  const DeviceBuffer<float> keys(test_util::random_values<float>(count, seed));
+  const std::vector<std::int64_t> choices{0, 5, 9000, count, count + 1, -1, std::int64_t{1} << 40};
+  test_util::Random random(seed);
+  for (int round = 0; round < 30; ++round) {
+    const std::uint64_t k = round % 3 == 0 ? 2049 : 1 + random.below(100);
+    std::vector<std::int64_t> cuts(2 + random.below(4));
+    for (std::int64_t& cut : cuts) cut = choices[random.below(choices.size())];
+    const DeviceBuffer<std::int64_t> offsets(cuts);
+    const warpbook::RaggedSegments segments(offsets.data(), cuts.size() - 1, count);
+    const support::Guarded<float> top(segments.segment_bound() * k, 0);
+    const support::Guarded<int> indices(segments.segment_bound() * k, 0);
+    const auto scratch = support::guarded_scratch(
+        warpbook::segmented_top_k_scratch_bytes<float, TallTrees>(segments, k));
+    scratch.fill_bytes(0xFF);
+    const support::Strays strays;
+    WARPBOOK_CHECK(warpbook::segmented_top_k<TallTrees>(
+        support::watched(static_cast<const float*>(keys.data()), 0, count, strays), segments, k,
+        top.data(), indices.data(), nullptr, warpbook::TopK::largest, scratch.data(),
+        scratch.size()));
+    support::finish_kernels();
+    strays.expect_none("reads outside the keys");
+    top.expect_guards_unchanged("the keys");
+    indices.expect_guards_unchanged("the indices");
+    scratch.expect_guards_unchanged("the scratch");
+  }
+}
+
+void check_limits() {
+  const DeviceBuffer<float> keys(std::vector<float>(3000, 1));
+  const DeviceBuffer<float> top(3000);
+  const DeviceBuffer<int> indices(3000);
+  warpbook::Workspace workspace;
+  const auto take = [&](auto policy, std::uint64_t count, std::uint64_t k) {
+    return warpbook::top_k<decltype(policy)>(keys.data(), count, k, top.data(), indices.data(),
+                                             warpbook::TopK::largest, workspace);
+  };
+  support::expect_refused("a k past the count", take(TopKPolicy{}, 100, 101));
+  support::expect_refused("a k past the policy's",
+                          take(top_k_test::SmallK<TopKPolicy>{}, 3000, 2049));
+  support::expect_refused("too many keys for the indices", take(TopKPolicy{}, 1ULL << 31U, 1));
+  WARPBOOK_CHECK(take(TopKPolicy{}, 0, 0));
+
+  for (std::uint64_t count = 2048; count <= 1ULL << 40U; count *= 8) {
+    test_util::expect(
+        concat("the scratch for ", count, " keys is within its bound"),
+        warpbook::top_k_scratch_bytes<std::uint8_t>(count, 2048) <= 0.07 * count + 2048);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  support::Suite suite("Checks each stage of warpbook's top-k at its limits.");
+  add_rows<TopKPolicy>(suite, "thread", 77, 16, {0, 1, 16});
+  add_rows<TopKPolicy>(suite, "warp", 9, 17, {1, 17});
+  add_rows<TopKPolicy>(suite, "warp", 9, 256, {8, 32, 33, 64});
+  add_rows<top_k_test::FewThreads>(suite, "warp", 3, 4099, {1, 64});
+  add_rows<TopKPolicy>(suite, "block", 3, 2048, {65, 129, 2048});
+  add_rows<TopKPolicy>(suite, "block", 1, 16001, {1, 1025, 2048});
+  add_rows<TallTrees>(suite, "tree", 2, 12007, {1, 3, 50, 200});
+  add_rows<TopKPolicy>(suite, "tree", 5, 128256, {50, 2048});
+  add_rows<TallTrees>(suite, "tree", 1, 1700003, {2, 2048});
+  add_rows<TopKPolicy>(suite, "tree", 3000, 1500, {8});
+  add_rows<TopKPolicy>(suite, "sort_all", 2, 5000, {2049, 5000});
+  add_rows<TallTrees>(suite, "sort_candidates", 1, 24001, {3000});
+  add_rows<TallTrees>(suite, "sort_candidates", 2, 1700003, {2049, 30000});
+  suite.add("every_length", 19900, [&] { check_every_length(suite.seed()); });
+  suite.add("iterator", 80032, [&] { check_iterator(suite.seed()); });
+  suite.add("bad_offsets", 24000, [&] { check_bad_offsets(suite.seed()); });
+  suite.add("limits", check_limits);
+  return suite.run(argc, argv);
+}
