@@ -5,7 +5,7 @@ function(add_histogram_mutant fault header filter)
   add_mutant(test_histogram_limits ${fault} IN common/warpbook/device/detail/histogram/${header}
              ARGS --filter ${filter} CAUGHT_BY "counts of " ${ARGN})
 endfunction()
-add_histogram_mutant(unchecked_quotient even_integers.cuh known_counts REPLACE "if (!is_exact)" WITH "if (is_exact)")
+add_histogram_mutant(unchecked_quotient launch.cuh known_counts REPLACE "slot_of.is_exact ?" WITH "!slot_of.is_exact ?")
 add_histogram_mutant(closed_on_the_right even_floats.cuh known_counts REPLACE "x < edge ?" WITH "x <= edge ?")
 add_histogram_mutant(shared_cache_entry cached_counts.cuh bins/1048576
                      REPLACE "slots[entry] != slot" WITH "slots[entry] == unclaimed")

@@ -128,7 +128,7 @@ int main(int argc, char** argv) {
   suite.add("narrow_bins", check_narrow_bins);
   // Around the limits of 32 copies, of the edges' table, and of one part on a small and a large
   // GPU.
-  for (const int bins : {1, 261, 262, 2046, 2047, 16381, 16382, 58109, 58110, 1 << 20}) {
+  for (const int bins : {1, 260, 261, 2046, 2047, 16380, 16381, 58108, 58109, 1 << 20}) {
     suite.add(test_util::concat("bins/", bins), 24001,
               [=, &suite] { check_bins(bins, 24001, suite.seed()); });
   }

@@ -66,9 +66,9 @@ void add_rows(support::Suite& suite, const std::string& stage, int rows, int len
 }
 
 void check_every_length(std::uint64_t seed) {
-  std::vector<int> lengths(200);
-  for (int i = 0; i < 200; ++i) lengths[i] = i;
-  for (const int k : {0, 1, 5, 33, 70}) {
+  std::vector<int> lengths(300);
+  for (int i = 0; i < 300; ++i) lengths[i] = i * 7 % 300;
+  for (const int k : {0, 1, 20, 70}) {
     for (const Job& job : jobs_for(lengths, k, seed))
       top_k_test::check_ragged<TallTrees, float>(job);
   }
@@ -144,9 +144,11 @@ void check_limits() {
 
 int main(int argc, char** argv) {
   support::Suite suite("Checks each stage of warpbook's top-k at its limits.");
-  add_rows<TopKPolicy>(suite, "thread", 77, 16, {0, 1, 16});
-  add_rows<TopKPolicy>(suite, "warp", 9, 17, {1, 17});
-  add_rows<TopKPolicy>(suite, "warp", 9, 256, {8, 32, 33, 64});
+  add_rows<TopKPolicy>(suite, "short", 77, 8, {0, 1, 8});
+  add_rows<TopKPolicy>(suite, "short", 9, 17, {1, 17});
+  add_rows<TopKPolicy>(suite, "short", 9, 100, {16, 17});
+  add_rows<TopKPolicy>(suite, "short", 9, 256, {8, 33, 256});
+  add_rows<TopKPolicy>(suite, "warp", 9, 257, {8, 32, 33, 64});
   add_rows<top_k_test::FewThreads>(suite, "warp", 3, 4099, {1, 64});
   add_rows<TopKPolicy>(suite, "block", 3, 2048, {65, 129, 2048});
   add_rows<TopKPolicy>(suite, "block", 1, 16001, {1, 1025, 2048});
@@ -157,7 +159,7 @@ int main(int argc, char** argv) {
   add_rows<TopKPolicy>(suite, "sort_all", 2, 5000, {2049, 5000});
   add_rows<TallTrees>(suite, "sort_candidates", 1, 24001, {3000});
   add_rows<TallTrees>(suite, "sort_candidates", 2, 1700003, {2049, 30000});
-  suite.add("every_length", 19900, [&] { check_every_length(suite.seed()); });
+  suite.add("every_length", 300, [&] { check_every_length(suite.seed()); });
   suite.add("iterator", 80032, [&] { check_iterator(suite.seed()); });
   suite.add("bad_offsets", 24000, [&] { check_bad_offsets(suite.seed()); });
   suite.add("limits", check_limits);

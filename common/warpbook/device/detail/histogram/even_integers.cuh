@@ -53,17 +53,42 @@ inline __uint128_t fixed_point(__uint128_t number, unsigned bins, __uint128_t di
   return number / divisor * factor + quotient + (remainder != 0 ? 1 : 0);
 }
 
+// Exact if d * c is under 2^64.
 template <class Value>
-struct EvenIntegers {
+struct RoundedIntegers {
   using Word = std::conditional_t<sizeof(Value) == 8, std::uint64_t, std::uint32_t>;
 
   Value first;  // The least and the greatest in range. With none, `first` is the greater.
   Value last;
   unsigned under;  // The slots of the values on either side of those.
   unsigned over;
-  bool is_exact;
   __uint128_t slope;
   __uint128_t intercept;
+
+  __device__ void prepare() const {}
+
+  __device__ __forceinline__ unsigned operator()(Value value) const {
+    return slot(value, bin_at(distance(value)));
+  }
+
+  [[nodiscard]] __device__ __forceinline__ Word distance(Value value) const {
+    return static_cast<Word>(value) - static_cast<Word>(first);
+  }
+
+  [[nodiscard]] __device__ __forceinline__ unsigned bin_at(Word d) const {
+    return static_cast<unsigned>((d * slope + intercept) >> 64U);
+  }
+
+  [[nodiscard]] __device__ __forceinline__ unsigned slot(Value value, unsigned bin) const {
+    const unsigned unless_under = value > last ? over : bin;
+    return value < first ? under : unless_under;
+  }
+};
+
+template <class Value>
+struct EvenIntegers {
+  RoundedIntegers<Value> rounded;
+  bool is_exact;  // Whether `rounded` is enough.
   __uint128_t a;
   __uint128_t b;
   __uint128_t c;
@@ -80,23 +105,24 @@ struct EvenIntegers {
     const __int128_t last = std::min<__int128_t>((high - 1) >> places, Limits::max());
 
     EvenIntegers found{};
-    found.under = bins + slot_below;
-    found.over = bins + slot_above;
+    RoundedIntegers<Value>& rounded = found.rounded;
+    rounded.under = bins + slot_below;
+    rounded.over = bins + slot_above;
     if (first > Limits::max() || last < Limits::min()) {
-      found.first = 1;
-      found.under = found.over = first > Limits::max() ? found.under : found.over;
+      rounded.first = 1;
+      rounded.under = rounded.over = first > Limits::max() ? rounded.under : rounded.over;
       return found;
     }
-    found.first = static_cast<Value>(first);
-    found.last = static_cast<Value>(last);
+    rounded.first = static_cast<Value>(first);
+    rounded.last = static_cast<Value>(last);
     if (first > last) return found;
 
     const __uint128_t past_low = first * one - low;
     found.a = static_cast<__uint128_t>(one) * bins;
     found.b = past_low * bins;
     found.c = high - low;
-    found.slope = fixed_point(one, bins, found.c);
-    found.intercept = fixed_point(past_low, bins, found.c);
+    rounded.slope = fixed_point(one, bins, found.c);
+    rounded.intercept = fixed_point(past_low, bins, found.c);
     found.is_exact = found.c <= (__uint128_t{1} << 64U) / (last - first + 1);
     return found;
   }
@@ -104,10 +130,9 @@ struct EvenIntegers {
   __device__ void prepare() const {}
 
   __device__ __forceinline__ unsigned operator()(Value value) const {
-    const Word d = static_cast<Word>(value) - static_cast<Word>(first);
-    auto bin = static_cast<unsigned>((d * slope + intercept) >> 64U);
-    if (!is_exact) bin -= static_cast<unsigned>((d * a + b - bin * c) >> 127U);
-    return value < first ? under : value > last ? over : bin;
+    const auto d = rounded.distance(value);
+    const unsigned bin = rounded.bin_at(d);
+    return rounded.slot(value, bin - static_cast<unsigned>((d * a + b - bin * c) >> 127U));
   }
 };
 

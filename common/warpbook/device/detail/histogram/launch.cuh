@@ -53,14 +53,24 @@ inline constexpr std::size_t table_bytes<BetweenEdges<Value, Edge>> =
     BetweenEdges<Value, Edge>::table_bytes;
 
 inline Parts parts_for(unsigned slots, std::size_t shared_bytes) {
-  constexpr std::size_t most_copied_slots = 8448;  // 32 copies of 256 bins and a few more.
-  const auto count = static_cast<unsigned>(divide_up(slots, shared_bytes / sizeof(uint4) * 4));
-  Parts parts{count, static_cast<unsigned>(divide_up(slots, count)), 0};
-  while (parts.copy_shift < 5 &&
-         std::size_t{slots} << (parts.copy_shift + 1) <= most_copied_slots) {
-    ++parts.copy_shift;
+  constexpr std::size_t most_copied_bytes = 33 << 10;  // 32 copies of 256 bins and a few more.
+  const auto count = static_cast<unsigned>(divide_up(slots, shared_bytes / sizeof(uint4) * 4 - 1));
+  Parts parts{count, static_cast<unsigned>(divide_up(slots, count)), most_copy_shift};
+  while (parts.copy_shift > 0 && SharedCounts::bytes_for(slots, parts.copy_shift) > most_copied_bytes) {
+    --parts.copy_shift;
   }
   return parts;
+}
+
+// Calls use() with the cheapest finder that gives the same slots.
+template <class SlotOf, class Use>
+void with_cheapest(const SlotOf& slot_of, Use use) {
+  use(slot_of);
+}
+
+template <class Value, class Use>
+void with_cheapest(const EvenIntegers<Value>& slot_of, Use use) {
+  slot_of.is_exact ? use(slot_of.rounded) : use(slot_of);
 }
 
 inline namespace WARPBOOK_DETAIL_BUILD {
@@ -79,21 +89,22 @@ void launch_count(Launcher& launcher, Iterator values, sorting::ItemCount count,
   const auto launch = [&](auto kernel, unsigned parts, std::size_t bytes, const auto&... rest) {
     const std::uint64_t wave = launcher.resident_blocks(kernel, threads, bytes) / parts;
     const std::uint64_t blocks = std::max(std::min(wave, tiles), divide_up(bound, 1U << 31U));
-    launcher.launch_overlapping(kernel, {blocks * parts, threads, bytes}, values, count, slot_of,
-                                rest..., totals);
+    launcher.launch_overlapping(kernel, {blocks * parts, threads, bytes}, values, count, rest..., totals);
   };
 
   if constexpr (sizeof(Value) == 1) {
     launch(count_bytes<threads, loads, Iterator, SlotOf>, 1,
-           sizeof(unsigned) * byte_values << byte_copy_shift);
+           SharedCounts::bytes_for(byte_values, most_copy_shift), slot_of);
   } else {
     constexpr std::size_t on_any_gpu = 64 << 10;
     const std::size_t shared_bytes =
         std::max(on_any_gpu, std::min(launcher.most_shared_bytes(), Policy::most_shared_bytes));
     const Parts parts = parts_for(totals.slots(), shared_bytes - table_bytes<SlotOf>);
     if (parts.count <= (searches ? 1 : Policy::most_parts)) {
-      launch(count_in_shared<threads, loads, Iterator, SlotOf>, parts.count,
-             divide_up(parts.slots << parts.copy_shift, 4) * sizeof(uint4), parts);
+      histogram::with_cheapest(slot_of, [&](auto finder) {
+        launch(count_in_shared<threads, loads, Iterator, decltype(finder)>, parts.count,
+               SharedCounts::bytes_for(parts.slots, parts.copy_shift), finder, parts);
+      });
     } else {
       unsigned chunk_size = Cache::longest_chunk;
       const std::uint64_t enough_blocks = launcher.multiprocessors();

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/detail/build.h"
@@ -14,15 +15,20 @@
 
 namespace warpbook::detail::histogram {
 
-// A counter for each slot, in 2^copy_shift copies. With 32, each lane has a bank to itself.
+// A counter for each slot, in 2^copy_shift copies. With 32, each lane has a bank to itself. One more
+// slot takes the values that are not wanted, which costs less than a branch for each.
 class SharedCounts {
  public:
+  static constexpr std::size_t bytes_for(unsigned slots, int copy_shift) {
+    return divide_up((slots + 1) << copy_shift, 4) * sizeof(uint4);
+  }
+
   __device__ __forceinline__ SharedCounts(unsigned slots, int copy_shift)
       : slots_(slots),
         copies_(1U << copy_shift),
         own_(&dynamic_shared<unsigned>() + (threadIdx.x & (copies_ - 1))) {
     uint4* const words = &dynamic_shared<uint4>();
-    for (unsigned i = threadIdx.x; 4 * i < slots * copies_; i += blockDim.x) words[i] = {};
+    for (unsigned i = threadIdx.x; 4 * i < (slots + 1) * copies_; i += blockDim.x) words[i] = {};
     __syncthreads();
   }
 
@@ -61,7 +67,7 @@ struct Parts {
 };
 
 inline constexpr unsigned byte_values = 256;
-inline constexpr int byte_copy_shift = 5;
+inline constexpr int most_copy_shift = 5;
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
@@ -74,8 +80,7 @@ __global__ void __launch_bounds__(Threads, 1)
   const unsigned first = blockIdx.x % parts.count * parts.slots;
   const Share share{blockIdx.x / parts.count, gridDim.x / parts.count};
   detail::for_each_value<Threads, Loads>(values, count.read(), share, [&](auto value) {
-    const unsigned slot = slot_of(value) - first;
-    if (slot < parts.slots) counts.count(slot);
+    counts.count(min(slot_of(value) - first, parts.slots));
   });
   counts.finish([&](unsigned slot, unsigned sum) { totals.add(first + slot, sum); });
 }
@@ -85,7 +90,7 @@ template <int Threads, int Loads, class Iterator, class SlotOf>
 __global__ void __launch_bounds__(Threads, 1)
     count_bytes(Iterator values, sorting::ItemCount count, SlotOf slot_of, Totals totals) {
   slot_of.prepare();
-  const SharedCounts counts(byte_values, byte_copy_shift);
+  const SharedCounts counts(byte_values, most_copy_shift);
   detail::for_each_value<Threads, Loads>(
       values, count.read(), [&](auto value) { counts.count(static_cast<std::uint8_t>(value)); });
   counts.finish([&](unsigned byte, unsigned sum) {

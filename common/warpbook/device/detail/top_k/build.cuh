@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(build_threads)
   Key* const to = tree.levels[number] + (first >> shift);
 #pragma unroll
   for (int i = 0; i < build_loads; ++i) {
-    if (i * step < left) to[i * step >> shift] = top_k::key_with(order, best[i]);
+    if (i * step < left) to[i * step >> shift] = order.key_with(best[i]);
   }
 }
 

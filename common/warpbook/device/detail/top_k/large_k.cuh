@@ -30,17 +30,16 @@ template <class Iterator, class Segments, class Order, class Key = typename Orde
 __global__ void __launch_bounds__(most_threads)
     search_for_candidates(const __grid_constant__ Tree<Iterator> tree, Segments segments,
                           Order order, Quota quota, Candidates<Key> candidates) {
-  __shared__ uint4 bins[most_threads];
-  __shared__ ChosenBin chosen;
+  __shared__ uint4 bins[most_threads + 1];
   BlockTeam team;
   const std::uint64_t segment = blockIdx.x;
   std::int64_t* const lists = candidates.lists + 2 * segment * quota.list_size();
   const Range items = segment < segments.count() ? segments[segment] : Range{};
-  const unsigned count = top_k::search(team, tree, items, order, quota, {bins, &chosen}, lists);
+  const unsigned count = top_k::search(team, tree, items, order, quota, {bins}, lists);
 
   Key* const fields = candidates.fields + segment * quota.room;
   for (unsigned slot = threadIdx.x; slot < quota.room; slot += most_threads) {
-    fields[slot] = slot < count ? order.field(tree.level(0)[lists[1 + slot]]) : order.mask;
+    fields[slot] = slot < count ? order.field(tree.level(0)[lists[1 + slot]]) : Order::worst;
   }
 }
 
@@ -51,7 +50,7 @@ __global__ void make_all_candidates(const __grid_constant__ Tree<Iterator> tree,
   for (std::int64_t item = std::int64_t{blockIdx.x} * copy_threads + threadIdx.x; item < bound;
        item += std::int64_t{gridDim.x} * copy_threads) {
     const bool is_key = item >= items.begin && item < items.end;
-    fields[item] = is_key ? order.field(tree.key(item)) : order.mask;
+    fields[item] = is_key ? order.field(tree.key(item)) : Order::worst;
   }
 }
 

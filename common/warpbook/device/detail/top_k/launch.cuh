@@ -13,6 +13,7 @@
 #include "warpbook/detail/launcher.cuh"
 #include "warpbook/detail/scratch.h"
 #include "warpbook/detail/sorting/scratch.cuh"
+#include "warpbook/device/detail/top_k/order.cuh"
 #include "warpbook/device/detail/top_k/plan.cuh"
 #include "warpbook/device/segmented_sort.cuh"
 
@@ -70,18 +71,27 @@ class Stages {
     }
   }
 
+  void take_short(const Tree<Iterator>& tree) {
+    int shift = lane_shift_for(shape_.longest());
+    std::uint64_t batch = warp_threads >> shift;
+    if (shape_.is_ragged) {
+      shift = lane_shift_for(results_.k);  // Enough lanes to write its empty slots quickly too.
+      batch = std::min<std::uint64_t>(shape_.segments / 8192 + 1, warp_threads);
+    }
+    launcher_.launch(take_short_segments<Iterator, Segments, Order>,
+                     grid_for(divide_up(shape_.segments, batch) * warp_threads, short_threads), tree,
+                     segments_, order_, static_cast<int>(batch), shift, results_);
+  }
+
   void take_by_teams() {
     const unsigned threads = team_threads<Policy>(shape_, results_.k, launcher_.multiprocessors());
     const Quota quota = quota_for<Policy>(results_.k, threads);
     const Tree<Iterator> tree = tree_for(quota);
-    if (shape_.is_ragged || shape_.longest() <= longest_tiny) {
-      launcher_.launch(take_tiny_segments<Iterator, Segments, Order>,
-                       grid_for(shape_.segments, tiny_threads), tree, segments_, order_, results_);
-    }
-    if (shape_.longest() <= longest_tiny) return;
+    if (shape_.is_ragged || shape_.longest() <= longest_short) take_short(tree);
+    if (shape_.longest() <= longest_short) return;
     build(tree);
 
-    // A team takes up to 32 ragged segments, since it may find that all of them are tiny.
+    // A team takes up to 32 ragged segments, since it may find that all of them are short.
     const std::uint64_t several_waves = 8 * launcher_.multiprocessors() * most_threads / threads;
     const std::uint64_t teams =
         shape_.is_ragged
@@ -192,12 +202,12 @@ cudaError_t check_and_take(Iterator keys, const Segments& segments, std::uint64_
        detail::span_of(filled, filled == nullptr ? 0 : shape.segments)});
   if (status != cudaSuccess) return status;
 
-  const auto order =
-      order_of<Key>(is_largest ? SortOrder::descending : SortOrder::ascending, 0, 8 * sizeof(Key));
+  using Order = BestFirst<Bits, is_float<Key>>;
+  const Order order(order_of<Key>(is_largest ? SortOrder::descending : SortOrder::ascending, 0, 8 * sizeof(Key)));
   const Results<Bits> results{reinterpret_cast<Bits*>(top_keys), indices, filled,
                               sizeof(Index) == 8, k};
   auto bits = top_k::as_bits(keys);
-  return Stages<Policy, decltype(bits), Segments, OrderOf<Key>>(bits, segments, order, results,
+  return Stages<Policy, decltype(bits), Segments, Order>(bits, segments, order, results,
                                                                 parts, scratch)
       .enqueue();
 }

@@ -10,6 +10,7 @@
 
 #include "warpbook/detail/warp.cuh"
 #include "warpbook/device/detail/top_k/results.cuh"
+#include "warpbook/device/detail/top_k/teams.cuh"
 #include "warpbook/device/detail/top_k/tree.cuh"
 
 namespace warpbook::detail::top_k {
@@ -38,22 +39,55 @@ __device__ __forceinline__ unsigned rank_in_warp(Word own, int count) {
   return rank;
 }
 
-// Of at most `width` sorted fields, where `width` is a power of two.
-template <class Word>
-__device__ __forceinline__ unsigned count_before(const Word* sorted, int count, unsigned width,
-                                                 Word own, bool counts_ties) {
-  if (count <= 0 || (!counts_ties && own == 0)) return 0;
-  const Word last = counts_ties ? own : own - 1;
-  if (sorted[count - 1] <= last) return count;
-  unsigned found = 0;
-#pragma unroll 1
-  for (unsigned step = width / 2; step > 0; step /= 2) {
-    if (sorted[min(found + step, count) - 1] <= last) found += step;
+// A gap after every 32 fields. Without it, the early steps of all searches would share one bank.
+__host__ __device__ constexpr unsigned padded(unsigned slot) { return slot + slot / warp_threads; }
+
+// For each of `lasts`, counts the fields that are no greater among the `width` sorted ones from its
+// start. The searches go in step, so that their loads overlap.
+template <int Rows, class Word>
+__device__ __forceinline__ void count_up_to(const Word* sorted, unsigned width, const Word* lasts,
+                                            const unsigned* starts, unsigned* counts) {
+  unsigned bytes[Rows]{};
+  const auto at = [&](int row) {
+    return reinterpret_cast<const Word*>(reinterpret_cast<const char*>(sorted) + bytes[row]);
+  };
+#pragma unroll
+  for (int row = 0; row < Rows; ++row) bytes[row] = padded(starts[row]) * sizeof(Word);
+#pragma unroll
+  for (int step = most_threads; step > 0; step /= 2) {
+    if (step >= warp_threads && step >= width) continue;
+#pragma unroll
+    for (int row = 0; row < Rows; ++row) {
+      if (at(row)[padded(step - 1)] <= lasts[row]) bytes[row] += padded(step) * sizeof(Word);
+    }
   }
-  return found;
+#pragma unroll
+  for (int row = 0; row < Rows; ++row) {
+    const unsigned place = bytes[row] / sizeof(Word);
+    counts[row] = place - place / padded(warp_threads) - starts[row] + (*at(row) <= lasts[row] ? 1 : 0);
+  }
 }
 
-// `sorted` has room for `count` fields.
+// Turns ranks within runs of `width` into ranks within runs of twice that.
+template <int Rows, class Team, class Word>
+__device__ __forceinline__ void add_other_halves(const Word* fields, unsigned width, const Word* sorted, unsigned* ranks) {
+  Word lasts[Rows];
+  unsigned starts[Rows];
+  unsigned counts[Rows];
+#pragma unroll
+  for (int row = 0; row < Rows; ++row) {
+    const unsigned slot = row * Team::threads() + Team::thread();
+    starts[row] = (slot & -width) ^ width;
+    lasts[row] = starts[row] < slot ? fields[row] : fields[row] - 1;  // Earlier keys win ties.
+  }
+  top_k::count_up_to<Rows>(sorted, width, lasts, starts, counts);
+#pragma unroll
+  for (int row = 0; row < Rows; ++row) {
+    if (lasts[row] <= fields[row]) ranks[row] += counts[row];
+  }
+}
+
+// `sorted` has room for four fields a thread, and their gaps.
 template <class Team, class Iterator, class Order, class Word = typename Order::Word>
 __device__ __forceinline__ void write_best(const Tree<Iterator>& tree, const std::int64_t* list,
                                            unsigned count, const Order& order, Word* sorted,
@@ -78,17 +112,27 @@ __device__ __forceinline__ void write_best(const Tree<Iterator>& tree, const std
     ranks[row] = top_k::rank_in_warp(fields[row], count - (slot - own_lane()));
   });
 
+  if (count > warp_threads) {
+#pragma unroll
+    for (int row = 0; row <= ranked_per_thread; ++row) {
+      const unsigned slot = row * Team::threads() + Team::thread();
+      if (slot >= count) sorted[padded(slot)] = ~Word{0};
+    }
+  }
+  const unsigned first_of_warp = Team::thread() - own_lane();
 #pragma unroll 1
   for (unsigned width = warp_threads; width < count; width *= 2) {
     for_each_own([&](int row, unsigned slot) {
-      if (slot < count) sorted[(slot & -width) + ranks[row]] = fields[row];
+      if (slot < count) sorted[padded((slot & -width) + ranks[row])] = fields[row];
     });
     Team::sync();
-    for_each_own([&](int row, unsigned slot) {
-      const unsigned other = (slot & -width) ^ width;
-      const int others = min(static_cast<int>(count - other), static_cast<int>(width));
-      ranks[row] += top_k::count_before(sorted + other, others, width, fields[row], other < slot);
-    });
+    if (first_of_warp + 2 * Team::threads() < count) {
+      top_k::add_other_halves<3, Team>(fields, width, sorted, ranks);
+    } else if (first_of_warp + Team::threads() < count) {
+      top_k::add_other_halves<2, Team>(fields, width, sorted, ranks);
+    } else if (first_of_warp < count) {
+      top_k::add_other_halves<1, Team>(fields, width, sorted, ranks);
+    }
     Team::sync();
   }
 

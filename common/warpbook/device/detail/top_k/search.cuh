@@ -35,6 +35,19 @@ struct Passed {
   unsigned better;  // Those that did not tie with the threshold.
 };
 
+// bits = 2 * bits + (a > b), in two instructions: adding the inverse of b to a greater a carries.
+__device__ __forceinline__ void append_if_greater(unsigned& bits, std::uint32_t a, std::uint32_t b) {
+  asm("{ .reg .u32 unused;\n"
+      "  add.cc.u32 unused, %1, %2;\n"
+      "  addc.u32 %0, %0, %0; }"
+      : "+r"(bits)
+      : "r"(a), "r"(~b));
+}
+
+__device__ __forceinline__ void append_if_greater(unsigned& bits, std::uint64_t a, std::uint64_t b) {
+  bits = 2 * bits + (a > b ? 1 : 0);
+}
+
 // Lists the entries that pass, in their order, which is what settles ties. It gives up once there
 // are more than `room`.
 template <class Team, class Entries, class Word>
@@ -43,32 +56,38 @@ __device__ __forceinline__ Passed list_passing(Team& team, const Entries& entrie
                                                std::int64_t* list) {
   unsigned better = 0;
   unsigned ties = 0;
-  entries.for_each_round([&](const auto& run, unsigned number) {
+#pragma unroll 1
+  for (unsigned first = 0; first < entries.runs(); first += Team::threads()) {
     unsigned lower = 0;
     unsigned equal = 0;
+    std::int64_t start = 0;
+    if (first + Team::thread() < entries.runs()) {
+      entries.with_run(first + Team::thread(), [&](const auto& run) {
+        unsigned higher = 0;
 #pragma unroll
-    for (int i = 0; i < Entries::size; ++i) {
-      if (run.fields[i] < threshold.field) lower |= 1U << i;
-      if (run.fields[i] == threshold.field) equal |= 1U << i;
+        for (int i = Entries::size - 1; i >= 0; --i) {
+          append_if_greater(lower, threshold.field, run.fields[i]);
+          append_if_greater(higher, run.fields[i], threshold.field);
+        }
+        lower &= run.valid;
+        equal = run.valid & ~(higher | lower);
+        start = run.start;
+      });
     }
-    lower &= run.valid;
-    equal &= run.valid;
     const Prefix prefix = team.prefix(__popc(lower) | __popc(equal) << 16U);
     const unsigned ties_before = min(ties + (prefix.before >> 16U), threshold.ties);
     unsigned slot = better + (prefix.before & 0xFFFFU) + ties_before;
     better += prefix.total & 0xFFFFU;
     ties = min(ties + (prefix.total >> 16U), threshold.ties);
-    if (better + ties > room) return false;
+    if (better + ties > room) break;
 
     if (ties_before == threshold.ties) equal = 0;
     while (__popc(equal) > threshold.ties - ties_before) equal ^= 1U << (31 - __clz(equal));
-    unsigned passing = lower | equal;
-    if (passing == 0) return true;
-    const std::int64_t start = entries.start_of(number);
 #pragma unroll 1
-    for (; passing != 0; passing &= passing - 1) list[slot++] = start | (__ffs(passing) - 1);
-    return true;
-  });
+    for (unsigned passing = lower | equal; passing != 0; passing &= passing - 1) {
+      list[slot++] = start | static_cast<unsigned>(__ffs(passing) - 1);
+    }
+  }
   Team::sync();
   return {better + ties, better};
 }

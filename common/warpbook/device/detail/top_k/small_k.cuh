@@ -10,7 +10,7 @@
 #include "warpbook/detail/launcher.cuh"
 #include "warpbook/device/detail/top_k/rank.cuh"
 #include "warpbook/device/detail/top_k/search.cuh"
-#include "warpbook/device/detail/top_k/tiny.cuh"
+#include "warpbook/device/detail/top_k/short_segments.cuh"
 
 namespace warpbook::detail::top_k {
 
@@ -20,22 +20,22 @@ inline constexpr int largest_small_k = k_per_thread * most_threads;
 // A little under what the team can rank, so that the largest fits in the 64 KiB that any GPU has.
 __host__ __device__ constexpr unsigned room_of(unsigned threads) { return threads * 11 / 4; }
 
-// In 16-byte words: the bins, the chosen bin, and two lists.
+// In 16-byte words: two lists and a histogram.
 __host__ __device__ constexpr unsigned shared_words_of(unsigned threads) {
-  return threads + 1 + room_of(threads) + 2;
+  return room_of(threads) + 2 + threads + 1;
 }
 
-// Calls use(number, items) for each of this team's segments that is not tiny.
+// Calls use(number, items) for each of this team's segments that is not short.
 template <class Segments, class Use>
 __device__ __forceinline__ void for_each_segment(const Segments& segments, std::uint64_t team,
                                                  std::uint64_t teams, Use use) {
   const std::uint64_t count = segments.count();
   if constexpr (Segments::is_ragged) {
-    // Most may be tiny, so the lanes look at 32 at a time.
+    // Most may be short, so the lanes look at 32 at a time.
     for (std::uint64_t first = team; first < count; first += warp_threads * teams) {
       const std::uint64_t own = first + own_lane() * teams;
       unsigned lanes =
-          __ballot_sync(whole_warp, own < count && segments[own].size() > longest_tiny);
+          __ballot_sync(whole_warp, own < count && segments[own].size() > longest_short);
       for (; lanes != 0; lanes &= lanes - 1) {
         const std::uint64_t segment = first + (__ffs(lanes) - 1) * teams;
         use(segment, segments[segment]);
@@ -58,10 +58,11 @@ __global__ void __launch_bounds__(Team::block_threads,
                   Quota quota, Results<typename Order::Key> results) {
   Team team;
   const unsigned in_block = Team::in_block();
-  uint4* const bins = &dynamic_shared<uint4>() + in_block * shared_words_of(Team::threads());
-  const Histogram histogram{bins, reinterpret_cast<ChosenBin*>(bins + Team::threads())};
-  auto* const lists = reinterpret_cast<std::int64_t*>(bins + Team::threads() + 1);
-  auto* const spare_list = reinterpret_cast<typename Order::Word*>(lists + quota.list_size());
+  uint4* const words = &dynamic_shared<uint4>() + in_block * shared_words_of(Team::threads());
+  auto* const lists = reinterpret_cast<std::int64_t*>(words);
+  const Histogram histogram{words + quota.list_size()};
+  // The ranking takes over the second list and the bins.
+  auto* const sorted = reinterpret_cast<typename Order::Word*>(lists + quota.list_size());
   wait_for_previous_kernel();
 
   top_k::for_each_segment(
@@ -69,7 +70,7 @@ __global__ void __launch_bounds__(Team::block_threads,
       std::uint64_t{gridDim.x} * Team::per_block(), [&](std::uint64_t segment, const Range& items) {
         const unsigned count = top_k::search(team, tree, items, order, quota, histogram, lists);
         const std::uint64_t first_slot = segment * quota.k;
-        top_k::write_best<Team>(tree, lists + 1, count, order, spare_list, results, first_slot,
+        top_k::write_best<Team>(tree, lists + 1, count, order, sorted, results, first_slot,
                                 items.begin);
 #pragma unroll 1
         for (unsigned slot = count + Team::thread(); slot < quota.k; slot += Team::threads()) {

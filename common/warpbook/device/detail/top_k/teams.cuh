@@ -7,6 +7,10 @@
 
 #include "warpbook/detail/warp.cuh"
 
+#ifndef WARP_RUN
+#define WARP_RUN 3
+#define BLOCK_RUN 4
+#endif
 namespace warpbook::detail::top_k {
 
 inline constexpr int most_threads = 1024;
@@ -49,6 +53,7 @@ __device__ __forceinline__ unsigned warp_sum(unsigned own) {
 class WarpTeam {
  public:
   static constexpr int block_threads = 128;
+  static constexpr int run_shift = WARP_RUN;  // A thread reads 2^run_shift entries a round.
 
   __device__ static unsigned threads() { return warp_threads; }
   __device__ static unsigned thread() { return own_lane(); }
@@ -70,6 +75,7 @@ class WarpTeam {
 class BlockTeam {
  public:
   static constexpr int block_threads = most_threads;
+  static constexpr int run_shift = BLOCK_RUN;  // Longer, since a round costs a barrier.
 
   __device__ static unsigned threads() { return blockDim.x; }
   __device__ static unsigned thread() { return threadIdx.x; }

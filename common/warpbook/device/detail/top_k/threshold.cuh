@@ -27,9 +27,14 @@ struct ChosenBin {
   unsigned inside;
 };
 
+// Four bins for each thread, in shared memory, and one more 16-byte word. That starts with a bin for
+// the entries that are not counted, which costs less than a branch for each.
 struct Histogram {
-  uint4* bins;  // Four for each thread.
-  ChosenBin* chosen;
+  uint4* bins;
+
+  [[nodiscard]] __device__ ChosenBin& chosen(unsigned threads) const {
+    return *reinterpret_cast<ChosenBin*>(&bins[threads].y);
+  }
 };
 
 // The best field, and one that is no better than the k-th. If k threads have entries, the worst of
@@ -37,12 +42,9 @@ struct Histogram {
 template <class Word, class Team, class Entries>
 __device__ __forceinline__ Extremes<Word> bracket(Team& team, const Entries& entries, unsigned k) {
   Extremes<Word> own{~Word{0}, 0};
-  entries.for_each_round([&](const auto& run, unsigned /*number*/) {
-    if (run.valid != 0) {
+  entries.for_each_run([&](const auto& run) {
 #pragma unroll
-      for (const Word field : run.fields) own = {min(own.least, field), max(own.greatest, field)};
-    }
-    return true;
+    for (const Word field : run.fields) own = {min(own.least, field), max(own.greatest, field)};
   });
   if (k <= min(Team::threads(), entries.runs())) own.greatest = min(own.greatest, own.least);
   return team.extremes(own);
@@ -63,24 +65,23 @@ __device__ __forceinline__ Threshold<Word> find_threshold(Team& team, const Entr
   const Extremes<Word> first = top_k::bracket<Word>(team, entries, k);
   Word low = first.least;
   Word high = first.greatest;
+  const unsigned bins = bins_per_thread * Team::threads();
   unsigned wanted = k;  // Of the entries from `low` up.
 #pragma unroll 1
   while (low < high) {
     // `high` itself gets no bin. So a crowd of equal keys at the bottom, such as masked logits,
     // is settled in one step.
     const Word span = high - low;
-    const int shift = top_k::bin_shift(span, bins_per_thread * Team::threads());
+    const int shift = top_k::bin_shift(span, bins);
     histogram.bins[Team::thread()] = {};
     Team::sync();
-    entries.for_each_round([&](const auto& run, unsigned /*number*/) {
+    entries.for_each_run([&](const auto& run) {
 #pragma unroll
       for (int i = 0; i < Entries::size; ++i) {
         const Word distance = run.fields[i] - low;
-        if ((run.valid >> i & 1U) != 0 && distance < span) {
-          atomicAdd(&histogram.bins->x + static_cast<unsigned>(distance >> shift), 1);
-        }
+        const bool is_binned = (run.valid >> i & 1U) != 0 && distance < span;
+        atomicAdd(&histogram.bins->x + (is_binned ? static_cast<unsigned>(distance >> shift) : bins), 1);
       }
-      return true;
     });
     Team::sync();
 
@@ -92,13 +93,13 @@ __device__ __forceinline__ Threshold<Word> find_threshold(Team& team, const Entr
 #pragma unroll
     for (int i = 0; i < bins_per_thread; ++i) {
       if (before < wanted && before + counts[i] >= wanted) {
-        *histogram.chosen = {bins_per_thread * Team::thread() + i, before, counts[i]};
+        histogram.chosen(Team::threads()) = {bins_per_thread * Team::thread() + i, before, counts[i]};
       }
       before += counts[i];
     }
     Team::sync();
 
-    const ChosenBin bin = *histogram.chosen;
+    const ChosenBin bin = histogram.chosen(Team::threads());
     wanted -= bin.before;
     low += Word{bin.number} << shift;
     high = low + min((Word{1} << shift) - 1, high - 1 - low);

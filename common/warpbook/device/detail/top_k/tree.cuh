@@ -13,7 +13,6 @@
 #include <type_traits>
 
 #include "warpbook/detail/iterators.cuh"
-#include "warpbook/detail/key_order.cuh"
 #include "warpbook/detail/pack.cuh"
 #include "warpbook/device/detail/top_k/segments.cuh"
 
@@ -55,6 +54,31 @@ struct Level {
     __builtin_assume(__isGlobal(stored));
     return Loaded(*reinterpret_cast<const Loaded*>(stored + first));
   }
+
+  // The same for any number of packs, and as fields.
+  template <class Order, class Word, unsigned Size>
+  __device__ __forceinline__ void load_fields(std::int64_t first, const Order& order,
+                                              Word (&fields)[Size]) const {
+    constexpr unsigned step = Size < pack_size<Key> ? Size : pack_size<Key>;
+#pragma unroll
+    for (unsigned done = 0; done < Size; done += step) {
+      const auto pack = detail::same_bits<Pack<Key, step>>(load<step>(first + done));
+#pragma unroll
+      for (unsigned i = 0; i < step; ++i) fields[done + i] = order.field(pack.values[i]);
+    }
+  }
+
+  // Reads only the keys whose bits are set in `wanted`, from any index on.
+  template <class Order, class Word, unsigned Size>
+  __device__ __forceinline__ void load_some_fields(std::int64_t first, unsigned wanted, const Order& order,
+                                                   Word otherwise, Word (&fields)[Size]) const {
+#pragma unroll
+    for (unsigned i = 0; i < Size; ++i) fields[i] = (wanted >> i & 1U) != 0 ? (*this)[first + i] : 0;
+#pragma unroll
+    for (unsigned i = 0; i < Size; ++i) {
+      fields[i] = (wanted >> i & 1U) != 0 ? order.field(fields[i]) : otherwise;
+    }
+  }
 };
 
 template <class Iterator, class Key = BitsOf<Iterator>>
@@ -78,14 +102,5 @@ struct Tree {
     return {begin, end > begin ? end : begin};
   }
 };
-
-// The key that has this field. The better key has the lower field.
-template <class Key, bool IsFloat>
-__device__ Key key_with(const KeyOrder<Key, IsFloat>& order,
-                        typename KeyOrder<Key, IsFloat>::Word field) {
-  const auto unfolded = field ^ order.flip;
-  if constexpr (IsFloat) return unfolded >= order.sign_bit ? unfolded ^ order.sign_bit : ~unfolded;
-  return unfolded;
-}
 
 }  // namespace warpbook::detail::top_k
