@@ -39,7 +39,7 @@ reference::Histogram count_on_device(const std::vector<Value>& host_values, cons
 // The edges are in device memory, and need not have the values' type.
 template <class Edge, class Value>
 reference::Histogram count_between_as(const std::vector<Value>& values,
-                                   const test_util::Edges& given) {
+                                      const test_util::Edges& given) {
   const test_util::DeviceBuffer<Edge> edges(
       std::vector<Edge>(given.values.begin(), given.values.end()));
   return count_on_device(values, warpbook::EdgeBins(edges.data(), edges.size() - 1));

@@ -88,8 +88,8 @@ void take_and_check(const Settings& settings, const test_util::Array<Key>& array
   test_util::expect_equal("filled slots", top.filled, expected.filled);
 
   std::cout << "the " << settings.k << (settings.smallest ? " smallest" : " largest")
-            << " in each of " << division.segments() << " segments of " << array.values.size()
-            << ' ' << test_util::dtype_name<Key>() << " keys\n"
+            << " per segment of " << array.values.size() << ' ' << test_util::dtype_name<Key>()
+            << " keys\n"
             << test_util::first_few("indices", top.indices)
             << test_util::first_few("filled", top.filled);
   std::vector<std::size_t> shape = array.shape;

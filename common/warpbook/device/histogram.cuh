@@ -35,8 +35,9 @@ struct HistogramPolicy {
   static constexpr int loads_per_thread = 4;  // Of 16 bytes each, all in flight together.
 
   // Bins that do not fit in shared memory are cut into parts, and the values are read once for
-  // each. Past this many parts, the values are counted in global memory instead.
-  static constexpr unsigned most_parts = 6;
+  // each. Past this many parts, they are counted in global memory instead. On scattered values up
+  // to ten parts would be faster, but on runs of equal values they would be slower than CUB.
+  static constexpr unsigned most_parts = 3;
 
   // Lower this to take the paths of a GPU that gives a block less shared memory. A block may use up
   // to 64 KiB however low it is.

@@ -47,17 +47,18 @@ struct TopKPolicy {
   // A larger k is refused. At 2,048 or less, a call compiles sooner, since it needs no sort.
   static constexpr std::uint64_t largest_k = std::uint64_t{1} << 40U;
 
-  // The most threads for one segment, unless its k needs more: a thread for every two results.
+  // The most threads for one segment, unless its k is large enough to keep more busy.
   static constexpr int most_team_threads = 512;
 
-  // A segment with more keys for each of those threads is first reduced to its groups' best keys.
+  // A segment with more keys for each of those threads may first be reduced to its groups' best
+  // keys.
   static constexpr unsigned most_scanned_per_thread = 32;
 
-  // Groups grow past 16 keys only while k of them hold at most this many.
-  static constexpr std::uint64_t most_opened_entries = 1 << 17;
+  // What one more level of groups costs, as a number of keys that a block could read in that time.
+  static constexpr unsigned entries_per_launch = 16384;
 
   // Past k = 2,048, an input with fewer keys than this for each of the k is sorted whole.
-  static constexpr std::uint64_t keys_per_searched_k = 256;
+  static constexpr std::uint64_t keys_per_searched_k = 512;
 };
 
 // The same on every GPU. For k up to 2,048, it is enough for any smaller k and bounds too.

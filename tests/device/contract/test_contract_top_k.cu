@@ -31,7 +31,7 @@ struct Smallest : contract::Adapter {
 
   // A large k sorts the whole of a short input, and searches a long one.
   static std::uint64_t k_for(std::uint64_t count) {
-    return !HasLargeK ? 50 : count < 100000 ? count / 2 : 3000;
+    return !HasLargeK ? 50 : count < 100000 ? count / 2 : 2500;
   }
 
   static std::uint64_t results(Job job, int /*array*/) { return k_for(job.count); }

@@ -132,7 +132,7 @@ int main(int argc, char** argv) {
     suite.add(test_util::concat("bins/", bins), 24001,
               [=, &suite] { check_bins(bins, 24001, suite.seed()); });
   }
-  suite.add("many_values/100000", 3000017, [&] { check_bins(100000, 3000017, suite.seed()); });
+  suite.add("many_values", 3000017, [&] { check_bins(100000, 3000017, suite.seed()); });
   suite.add("most_bins", 1 << 24, [&] { check_bins(1 << 24, 300007, suite.seed()); });
   suite.add("iterator", 20011, [&] { check_iterator(suite.seed()); });
   suite.add("bad_edges", 20011, [&] { check_bad_edges(suite.seed()); });

@@ -22,7 +22,7 @@ using Offsets = std::vector<std::int64_t>;
 // Small inputs then get tall trees, and the search for a large k.
 struct TallTrees : warpbook::TopKPolicy {
   static constexpr unsigned most_scanned_per_thread = 1;
-  static constexpr std::uint64_t most_opened_entries = 0;
+  static constexpr unsigned entries_per_launch = 0;
   static constexpr std::uint64_t keys_per_searched_k = 8;
 };
 

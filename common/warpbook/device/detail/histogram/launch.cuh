@@ -56,7 +56,8 @@ inline Parts parts_for(unsigned slots, std::size_t shared_bytes) {
   constexpr std::size_t most_copied_bytes = 33 << 10;  // 32 copies of 256 bins and a few more.
   const auto count = static_cast<unsigned>(divide_up(slots, shared_bytes / sizeof(uint4) * 4 - 1));
   Parts parts{count, static_cast<unsigned>(divide_up(slots, count)), most_copy_shift};
-  while (parts.copy_shift > 0 && SharedCounts::bytes_for(slots, parts.copy_shift) > most_copied_bytes) {
+  while (parts.copy_shift > 0 &&
+         SharedCounts::bytes_for(slots, parts.copy_shift) > most_copied_bytes) {
     --parts.copy_shift;
   }
   return parts;
@@ -89,7 +90,8 @@ void launch_count(Launcher& launcher, Iterator values, sorting::ItemCount count,
   const auto launch = [&](auto kernel, unsigned parts, std::size_t bytes, const auto&... rest) {
     const std::uint64_t wave = launcher.resident_blocks(kernel, threads, bytes) / parts;
     const std::uint64_t blocks = std::max(std::min(wave, tiles), divide_up(bound, 1U << 31U));
-    launcher.launch_overlapping(kernel, {blocks * parts, threads, bytes}, values, count, rest..., totals);
+    launcher.launch_overlapping(kernel, {blocks * parts, threads, bytes}, values, count, rest...,
+                                totals);
   };
 
   if constexpr (sizeof(Value) == 1) {
@@ -100,19 +102,19 @@ void launch_count(Launcher& launcher, Iterator values, sorting::ItemCount count,
     const std::size_t shared_bytes =
         std::max(on_any_gpu, std::min(launcher.most_shared_bytes(), Policy::most_shared_bytes));
     const Parts parts = parts_for(totals.slots(), shared_bytes - table_bytes<SlotOf>);
-    if (parts.count <= (searches ? 1 : Policy::most_parts)) {
-      histogram::with_cheapest(slot_of, [&](auto finder) {
+    unsigned chunk_size = Cache::longest_chunk;
+    const std::uint64_t enough_blocks = launcher.multiprocessors();
+    while (chunk_size > Cache::size && bound / chunk_size < enough_blocks) chunk_size /= 2;
+    histogram::with_cheapest(slot_of, [&](auto finder) {
+      if (parts.count <= (searches ? 1 : Policy::most_parts)) {
         launch(count_in_shared<threads, loads, Iterator, decltype(finder)>, parts.count,
                SharedCounts::bytes_for(parts.slots, parts.copy_shift), finder, parts);
-      });
-    } else {
-      unsigned chunk_size = Cache::longest_chunk;
-      const std::uint64_t enough_blocks = launcher.multiprocessors();
-      while (chunk_size > Cache::size && bound / chunk_size < enough_blocks) chunk_size /= 2;
-      launcher.launch_overlapping(count_through_cache<threads, Iterator, SlotOf>,
-                                  {divide_up(bound, chunk_size), threads, sizeof(Cache)}, values,
-                                  count, slot_of, chunk_size, totals);
-    }
+      } else {
+        launcher.launch_overlapping(count_through_cache<threads, Iterator, decltype(finder)>,
+                                    {divide_up(bound, chunk_size), threads, sizeof(Cache)}, values,
+                                    count, finder, chunk_size, totals);
+      }
+    });
   }
 }
 

@@ -15,8 +15,8 @@
 
 namespace warpbook::detail::histogram {
 
-// A counter for each slot, in 2^copy_shift copies. With 32, each lane has a bank to itself. One more
-// slot takes the values that are not wanted, which costs less than a branch for each.
+// A counter for each slot, in 2^copy_shift copies. With 32, each lane has a bank to itself. One
+// more slot takes the values that are not wanted, which costs less than a branch for each.
 class SharedCounts {
  public:
   static constexpr std::size_t bytes_for(unsigned slots, int copy_shift) {

@@ -67,7 +67,8 @@ class Entries {
       const auto from = static_cast<int>(max(range_.begin, run.start) - run.start);
       const auto to = static_cast<int>(min(range_.end, run.start + size) - run.start);
       run.valid = (1U << to) - (1U << from);
-      level_.load_some_fields(run.start, run.valid, order_, order_.field(level_[run.start + from]), run.fields);
+      level_.load_some_fields(run.start, run.valid, order_, order_.field(level_[run.start + from]),
+                              run.fields);
     }
     use(run);
   }

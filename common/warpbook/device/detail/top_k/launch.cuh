@@ -79,8 +79,8 @@ class Stages {
       batch = std::min<std::uint64_t>(shape_.segments / 8192 + 1, warp_threads);
     }
     launcher_.launch(take_short_segments<Iterator, Segments, Order>,
-                     grid_for(divide_up(shape_.segments, batch) * warp_threads, short_threads), tree,
-                     segments_, order_, static_cast<int>(batch), shift, results_);
+                     grid_for(divide_up(shape_.segments, batch) * warp_threads, short_threads),
+                     tree, segments_, order_, static_cast<int>(batch), shift, results_);
   }
 
   void take_by_teams() {
@@ -203,12 +203,13 @@ cudaError_t check_and_take(Iterator keys, const Segments& segments, std::uint64_
   if (status != cudaSuccess) return status;
 
   using Order = BestFirst<Bits, is_float<Key>>;
-  const Order order(order_of<Key>(is_largest ? SortOrder::descending : SortOrder::ascending, 0, 8 * sizeof(Key)));
+  const Order order(
+      order_of<Key>(is_largest ? SortOrder::descending : SortOrder::ascending, 0, 8 * sizeof(Key)));
   const Results<Bits> results{reinterpret_cast<Bits*>(top_keys), indices, filled,
                               sizeof(Index) == 8, k};
   auto bits = top_k::as_bits(keys);
-  return Stages<Policy, decltype(bits), Segments, Order>(bits, segments, order, results,
-                                                                parts, scratch)
+  return Stages<Policy, decltype(bits), Segments, Order>(bits, segments, order, results, parts,
+                                                         scratch)
       .enqueue();
 }
 

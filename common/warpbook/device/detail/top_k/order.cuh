@@ -17,7 +17,8 @@ class BestFirst {
   using Word = typename Sorting::Word;
   static constexpr Word worst = static_cast<Key>(~Word{0});
 
-  explicit BestFirst(const Sorting& order) : flip_(order.flip), negative_flip_(order.flip ^ worst) {}
+  explicit BestFirst(const Sorting& order)
+      : flip_(order.flip), negative_flip_(order.flip ^ worst) {}
 
   // KeyOrder::field, in one instruction less for a float.
   [[nodiscard]] __device__ __forceinline__ Word field(Word key) const {

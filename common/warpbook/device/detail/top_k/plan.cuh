@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -33,7 +34,7 @@ constexpr unsigned team_threads(const Shape& shape, std::uint64_t k,
                                 std::uint64_t multiprocessors) {
   const std::uint64_t useful =
       std::min({multiprocessors * most_threads / shape.segments, shape.mean_length() / 8,
-                std::uint64_t{Policy::most_team_threads}});
+                std::max<std::uint64_t>(Policy::most_team_threads, k + k / 2)});
   unsigned threads = warp_threads;
   while (threads < most_threads &&
          (std::uint64_t{k_per_thread} * threads < k || 2 * threads <= useful)) {
@@ -50,16 +51,33 @@ constexpr Quota quota_for(std::uint64_t k, unsigned threads) {
           Policy::most_scanned_per_thread * threads};
 }
 
-// Larger groups make the level above shorter, and cost more to open. The two balance near the
-// square root of the entries for each result.
+// For each shift of a level, the group size that makes a segment of the mean length cheapest, or 0
+// for no further level. The unit of cost is one entry read by a team.
 template <class Policy, class Key>
-constexpr int group_shift(std::uint64_t entries, std::uint64_t k) {
-  int shift = least_group_shift;
-  while (2 << shift <= largest_group<Key> && k << (2 * shift + 1) <= entries &&
-         k << (shift + 1) <= Policy::most_opened_entries) {
-    ++shift;
+auto cheapest_groups(const Shape& shape, const Quota& quota) {
+  constexpr int shifts = 41;
+  constexpr double passes_on_top = 3;
+  constexpr double teams_at_once = 128;
+  const auto segments = static_cast<double>(shape.segments);
+  const double launch = Policy::entries_per_launch / std::max(segments / teams_at_once, 1.0);
+  const double memory_access = 0.01 * std::min(segments, teams_at_once);
+
+  std::array<int, shifts> chosen{};
+  std::array<double, shifts> costs{};
+  for (int below = shifts - 1; below >= 0; --below) {
+    const std::uint64_t entries = shape.mean_length() >> below;
+    costs[below] = passes_on_top * entries;
+    for (int shift = least_group_shift;
+         1 << shift <= largest_group<Key> && quota.climbs(entries, entries >> shift); ++shift) {
+      const double opened = std::uint64_t{quota.k} << shift;
+      const double accesses = opened + 2.0 * (entries >> shift);
+      const double cost = launch + opened + memory_access * accesses + costs[below + shift];
+      if (cost >= costs[below]) continue;
+      costs[below] = cost;
+      chosen[below] = shift;
+    }
   }
-  return shift;
+  return chosen;
 }
 
 // `memory` has the bytes of ScratchParts::tree.
@@ -70,10 +88,12 @@ Tree<Iterator> plan_tree(Iterator keys, const Shape& shape, const Quota& quota, 
     tree.lead = reinterpret_cast<std::uintptr_t>(keys) % line_bytes / sizeof(Key);
     tree.levels[0] = const_cast<Key*>(keys) - tree.lead;  // It is only read, and not before `keys`.
   }
-  ScratchPart part{0, 0};
-  for (; memory != nullptr && tree.height + 1 < most_levels; ++tree.height) {
+  if (memory == nullptr) return tree;
+  const auto group_shifts = cheapest_groups<Policy, Key>(shape, quota);
+  for (ScratchPart part{0, 0}; tree.height + 1 < most_levels; ++tree.height) {
     const int below = tree.shifts[tree.height];
-    const int shift = below + group_shift<Policy, Key>(shape.mean_length() >> below, quota.k);
+    if (group_shifts[below] == 0 && !shape.is_ragged) break;  // A ragged one may be much longer.
+    const int shift = below + std::max(group_shifts[below], least_group_shift);
     if (!quota.climbs(shape.longest() >> below, shape.longest() >> shift)) break;
     part = part.then(((shape.items + tree.lead) >> shift) * sizeof(Key));
     tree.levels[tree.height + 1] = part.in<Key>(memory);

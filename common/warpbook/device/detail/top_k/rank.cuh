@@ -1,4 +1,4 @@
-// Sorts the keys that a search listed, and writes the first k.
+// Sorts the keys that a search listed, and writes the segment's k slots.
 //
 // No key moves. Each thread keeps a few, and works out their ranks: first within 32 neighbours, by
 // counting, and then within runs of twice the length, by a binary search of the other half.
@@ -15,6 +15,7 @@
 
 namespace warpbook::detail::top_k {
 
+inline constexpr int k_per_thread = 2;
 inline constexpr int ranked_per_thread = 3;
 
 // How many of the first `count` lanes come before this one.
@@ -64,13 +65,15 @@ __device__ __forceinline__ void count_up_to(const Word* sorted, unsigned width, 
 #pragma unroll
   for (int row = 0; row < Rows; ++row) {
     const unsigned place = bytes[row] / sizeof(Word);
-    counts[row] = place - place / padded(warp_threads) - starts[row] + (*at(row) <= lasts[row] ? 1 : 0);
+    counts[row] =
+        place - place / padded(warp_threads) - starts[row] + (*at(row) <= lasts[row] ? 1 : 0);
   }
 }
 
 // Turns ranks within runs of `width` into ranks within runs of twice that.
 template <int Rows, class Team, class Word>
-__device__ __forceinline__ void add_other_halves(const Word* fields, unsigned width, const Word* sorted, unsigned* ranks) {
+__device__ __forceinline__ void add_other_halves(const Word* fields, unsigned width,
+                                                 const Word* sorted, unsigned* ranks) {
   Word lasts[Rows];
   unsigned starts[Rows];
   unsigned counts[Rows];
@@ -136,10 +139,20 @@ __device__ __forceinline__ void write_best(const Tree<Iterator>& tree, const std
     Team::sync();
   }
 
+  // The results pass through shared memory, so that neighbouring threads write neighbouring slots.
+  Word* const origins = sorted + k_per_thread * Team::threads();
   for_each_own([&](int row, unsigned slot) {
     if (slot >= count || ranks[row] >= results.k) return;
-    results.write(first_slot + ranks[row], keys[row], list[slot] - tree.lead - first_item);
+    sorted[ranks[row]] = keys[row];
+    origins[ranks[row]] = slot;
   });
+  Team::sync();
+#pragma unroll 1
+  for (unsigned rank = Team::thread(); rank < results.k; rank += Team::threads()) {
+    const bool is_empty = rank >= count;
+    results.write(first_slot + rank, is_empty ? 0 : sorted[rank],
+                  is_empty ? -1 : list[origins[rank]] - tree.lead - first_item);
+  }
 }
 
 }  // namespace warpbook::detail::top_k

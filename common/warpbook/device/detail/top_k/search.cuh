@@ -36,7 +36,8 @@ struct Passed {
 };
 
 // bits = 2 * bits + (a > b), in two instructions: adding the inverse of b to a greater a carries.
-__device__ __forceinline__ void append_if_greater(unsigned& bits, std::uint32_t a, std::uint32_t b) {
+__device__ __forceinline__ void append_if_greater(unsigned& bits, std::uint32_t a,
+                                                  std::uint32_t b) {
   asm("{ .reg .u32 unused;\n"
       "  add.cc.u32 unused, %1, %2;\n"
       "  addc.u32 %0, %0, %0; }"
@@ -44,7 +45,8 @@ __device__ __forceinline__ void append_if_greater(unsigned& bits, std::uint32_t 
       : "r"(a), "r"(~b));
 }
 
-__device__ __forceinline__ void append_if_greater(unsigned& bits, std::uint64_t a, std::uint64_t b) {
+__device__ __forceinline__ void append_if_greater(unsigned& bits, std::uint64_t a,
+                                                  std::uint64_t b) {
   bits = 2 * bits + (a > b ? 1 : 0);
 }
 

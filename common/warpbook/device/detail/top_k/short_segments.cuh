@@ -33,7 +33,8 @@ struct alignas(2 * sizeof(Word)) Indexed {
   unsigned index;
 };
 
-// Writes this lane's keys, sorted, to every short_threads-th element of `list`, and then an end mark.
+// Writes this lane's keys, sorted, to every short_threads-th element of `list`, and then an end
+// mark.
 template <class Iterator, class Order, class Word>
 __device__ __forceinline__ void sort_own_keys(const Tree<Iterator>& tree, std::int64_t first_item,
                                               int length, int first, const Order& order,
@@ -149,7 +150,8 @@ __global__ void __launch_bounds__(short_threads)
       for (int shift = least_shift; shift <= 5; ++shift) {
         const unsigned chosen = __ballot_sync(whole_warp, own_shift == shift);
         __syncwarp();
-        if (own_shift == shift) queues[warp][__popc(chosen & ((1U << own_lane()) - 1))] = own_lane();
+        if (own_shift == shift)
+          queues[warp][__popc(chosen & ((1U << own_lane()) - 1))] = own_lane();
         __syncwarp();
         for (int done = 0; done < __popc(chosen); done += warp_threads >> shift) {
           const int place = done + (own_lane() >> shift);

@@ -14,7 +14,6 @@
 
 namespace warpbook::detail::top_k {
 
-inline constexpr int k_per_thread = 2;
 inline constexpr int largest_small_k = k_per_thread * most_threads;
 
 // A little under what the team can rank, so that the largest fits in the 64 KiB that any GPU has.
@@ -48,12 +47,8 @@ __device__ __forceinline__ void for_each_segment(const Segments& segments, std::
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-#ifndef WARP_BLOCKS
-#define WARP_BLOCKS 8
-#endif
 template <class Team, class Iterator, class Segments, class Order>
-__global__ void __launch_bounds__(Team::block_threads,
-                                  Team::block_threads == 1024 ? 1 : WARP_BLOCKS)
+__global__ void __launch_bounds__(Team::block_threads, Team::blocks_per_multiprocessor)
     take_segments(const __grid_constant__ Tree<Iterator> tree, Segments segments, Order order,
                   Quota quota, Results<typename Order::Key> results) {
   Team team;
@@ -69,13 +64,8 @@ __global__ void __launch_bounds__(Team::block_threads,
       segments, std::uint64_t{blockIdx.x} * Team::per_block() + in_block,
       std::uint64_t{gridDim.x} * Team::per_block(), [&](std::uint64_t segment, const Range& items) {
         const unsigned count = top_k::search(team, tree, items, order, quota, histogram, lists);
-        const std::uint64_t first_slot = segment * quota.k;
-        top_k::write_best<Team>(tree, lists + 1, count, order, sorted, results, first_slot,
+        top_k::write_best<Team>(tree, lists + 1, count, order, sorted, results, segment * quota.k,
                                 items.begin);
-#pragma unroll 1
-        for (unsigned slot = count + Team::thread(); slot < quota.k; slot += Team::threads()) {
-          results.mark_empty(first_slot + slot);
-        }
         if (Team::thread() == 0) results.report(segment, count);
         Team::sync();
       });

@@ -7,10 +7,6 @@
 
 #include "warpbook/detail/warp.cuh"
 
-#ifndef WARP_RUN
-#define WARP_RUN 3
-#define BLOCK_RUN 4
-#endif
 namespace warpbook::detail::top_k {
 
 inline constexpr int most_threads = 1024;
@@ -53,7 +49,8 @@ __device__ __forceinline__ unsigned warp_sum(unsigned own) {
 class WarpTeam {
  public:
   static constexpr int block_threads = 128;
-  static constexpr int run_shift = WARP_RUN;  // A thread reads 2^run_shift entries a round.
+  static constexpr int blocks_per_multiprocessor = 8;
+  static constexpr int run_shift = 3;  // A thread reads 2^run_shift entries a round.
 
   __device__ static unsigned threads() { return warp_threads; }
   __device__ static unsigned thread() { return own_lane(); }
@@ -75,7 +72,8 @@ class WarpTeam {
 class BlockTeam {
  public:
   static constexpr int block_threads = most_threads;
-  static constexpr int run_shift = BLOCK_RUN;  // Longer, since a round costs a barrier.
+  static constexpr int blocks_per_multiprocessor = 1;
+  static constexpr int run_shift = 4;  // Longer, since a round costs a barrier.
 
   __device__ static unsigned threads() { return blockDim.x; }
   __device__ static unsigned thread() { return threadIdx.x; }

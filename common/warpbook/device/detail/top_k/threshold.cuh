@@ -27,8 +27,8 @@ struct ChosenBin {
   unsigned inside;
 };
 
-// Four bins for each thread, in shared memory, and one more 16-byte word. That starts with a bin for
-// the entries that are not counted, which costs less than a branch for each.
+// Four bins for each thread, in shared memory, and one more 16-byte word. That starts with a bin
+// for the entries that are not counted, which costs less than a branch for each.
 struct Histogram {
   uint4* bins;
 
@@ -80,7 +80,8 @@ __device__ __forceinline__ Threshold<Word> find_threshold(Team& team, const Entr
       for (int i = 0; i < Entries::size; ++i) {
         const Word distance = run.fields[i] - low;
         const bool is_binned = (run.valid >> i & 1U) != 0 && distance < span;
-        atomicAdd(&histogram.bins->x + (is_binned ? static_cast<unsigned>(distance >> shift) : bins), 1);
+        atomicAdd(
+            &histogram.bins->x + (is_binned ? static_cast<unsigned>(distance >> shift) : bins), 1);
       }
     });
     Team::sync();
@@ -93,7 +94,8 @@ __device__ __forceinline__ Threshold<Word> find_threshold(Team& team, const Entr
 #pragma unroll
     for (int i = 0; i < bins_per_thread; ++i) {
       if (before < wanted && before + counts[i] >= wanted) {
-        histogram.chosen(Team::threads()) = {bins_per_thread * Team::thread() + i, before, counts[i]};
+        histogram.chosen(Team::threads()) = {bins_per_thread * Team::thread() + i, before,
+                                             counts[i]};
       }
       before += counts[i];
     }

@@ -40,7 +40,8 @@ struct Level {
   }
 
   // Size keys from a multiple of Size on, for same_bits<Pack<Key, Size>> to unwrap.
-  template <unsigned Size>
+  // Keys that are read once leave L2 first, so that the tree stays there.
+  template <unsigned Size, bool IsReadOnce = false>
   [[nodiscard]] __device__ __forceinline__ auto load(std::int64_t first) const {
     using Loaded = PackBits<Size * sizeof(Key)>;
     if constexpr (!std::is_pointer_v<Iterator>) {
@@ -52,7 +53,8 @@ struct Level {
       }
     }
     __builtin_assume(__isGlobal(stored));
-    return Loaded(*reinterpret_cast<const Loaded*>(stored + first));
+    const auto* const pack = reinterpret_cast<const Loaded*>(stored + first);
+    return IsReadOnce ? __ldcs(pack) : *pack;
   }
 
   // The same for any number of packs, and as fields.
@@ -70,10 +72,12 @@ struct Level {
 
   // Reads only the keys whose bits are set in `wanted`, from any index on.
   template <class Order, class Word, unsigned Size>
-  __device__ __forceinline__ void load_some_fields(std::int64_t first, unsigned wanted, const Order& order,
-                                                   Word otherwise, Word (&fields)[Size]) const {
+  __device__ __forceinline__ void load_some_fields(std::int64_t first, unsigned wanted,
+                                                   const Order& order, Word otherwise,
+                                                   Word (&fields)[Size]) const {
 #pragma unroll
-    for (unsigned i = 0; i < Size; ++i) fields[i] = (wanted >> i & 1U) != 0 ? (*this)[first + i] : 0;
+    for (unsigned i = 0; i < Size; ++i)
+      fields[i] = (wanted >> i & 1U) != 0 ? (*this)[first + i] : 0;
 #pragma unroll
     for (unsigned i = 0; i < Size; ++i) {
       fields[i] = (wanted >> i & 1U) != 0 ? order.field(fields[i]) : otherwise;
