@@ -104,7 +104,7 @@ int main(int argc, char** argv) {
     add("u8", {256, pattern, false, 1 << 30}, race_histograms<std::uint8_t>);
   }
   for (const int bins : {10, 50000, 1 << 18}) add("i32", {bins}, race_histograms<std::int32_t>);
-  for (const int bins : {170000, 180000}) {
+  for (const int bins : {230000, 240000}) {
     add("i32", {bins, Pattern::constant}, race_histograms<std::int32_t>);
   }
   add("u16", {4096}, race_histograms<std::uint16_t>);

@@ -7,9 +7,9 @@ cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 string(REGEX REPLACE "([[*?])" "[\\1]" root_pattern "${root}")
 set(templates "${CMAKE_CURRENT_LIST_DIR}/export")
 
-# Sets `out` to the sample's source, relative to the root.
+# Sets `out` to the sample's source, relative to the root. That of python_module is a folder.
 function(find_sample out)
-  file(GLOB sources RELATIVE "${root}" "${root_pattern}/samples/*/*.cu")
+  file(GLOB sources RELATIVE "${root}" "${root_pattern}/samples/*/*.cu" "${root_pattern}/samples/*/python_module")
   set(names "")
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
@@ -46,6 +46,11 @@ function(translate_flags out nvcc_line)
   if(nvcc_line MATCHES "CCCL_ROOT")
     string(APPEND text "find_package(CCCL 3.2 CONFIG REQUIRED)  # Set CCCL_ROOT to a copy with CUDASTF.\n"
                        "target_link_libraries(${NAME} PRIVATE CCCL::CCCL)\n")
+  endif()
+  if(nvcc_line MATCHES "HIP_PATH")
+    string(APPEND text "find_path(HIP_HEADERS hip/hip_runtime.h HINTS ENV HIP_PATH PATH_SUFFIXES include REQUIRED)\n"
+                       "target_include_directories(${NAME} SYSTEM PRIVATE \"\${HIP_HEADERS}\")\n"
+                       "target_compile_definitions(${NAME} PRIVATE __HIP_PLATFORM_NVIDIA__)\n")
   endif()
   if(nvcc_line MATCHES " -arch=sm_([0-9]+)")
     string(APPEND text "set_property(TARGET ${NAME} PROPERTY CUDA_ARCHITECTURES ${CMAKE_MATCH_1})"
@@ -104,6 +109,22 @@ while(NOT IS_DIRECTORY "${part}")
   cmake_path(GET part PARENT_PATH part)
 endwhile()
 
+file(GLOB_RECURSE primitives RELATIVE "${root}" "${root_pattern}/common/warpbook/*.h"
+     "${root_pattern}/common/warpbook/*.cuh")
+
+# A folder is a project already, and lacks only the primitives.
+if(IS_DIRECTORY "${root}/${source}")
+  if(NOT NAME STREQUAL SAMPLE)
+    message(FATAL_ERROR "${SAMPLE} takes no NAME. Rename the package in the copy instead.")
+  endif()
+  file(COPY "${root}/${source}/" DESTINATION "${to}" NO_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+  foreach(file IN LISTS primitives ITEMS LICENSE)
+    configure_file("${root}/${file}" "${to}/${file}" COPYONLY NO_SOURCE_PERMISSIONS)
+  endforeach()
+  message(STATUS "Wrote ${NAME} to ${to}; its README.md says how to build it")
+  return()
+endif()
+
 file(READ "${root}/${source}" code)
 string(REPLACE " ${source} " " ${NAME}.cu " code "${code}")
 string(REPLACE " -o ${SAMPLE}" " -o ${NAME}" code "${code}")
@@ -116,8 +137,6 @@ translate_flags(settings "${nvcc_line}")
 find_headers(headers "${source}")
 set(headers_held "the headers that it uses")
 if(with_primitives)
-  file(GLOB_RECURSE primitives RELATIVE "${root}" "${root_pattern}/common/warpbook/*.h"
-       "${root_pattern}/common/warpbook/*.cuh")
   list(APPEND headers ${primitives})
   string(APPEND headers_held ", and all the primitives")
 endif()
@@ -125,10 +144,12 @@ endif()
 set(more_needs "")
 if(nvcc_line MATCHES "CCCL_ROOT")
   set(more_needs "\nSet `CCCL_ROOT` to a CCCL of 3.2 or later that has CUDASTF, such as conda-forge's `cccl`.")
+elseif(nvcc_line MATCHES "HIP_PATH")
+  set(more_needs "\nSet `HIP_PATH` to a HIP that suits the toolkit. For an AMD GPU, use the hipcc line in the source.")
 endif()
 
 set(cpu_program "")
-if(SAMPLE MATCHES "_thrust$")
+if(SAMPLE MATCHES "_thrust$" AND NOT code MATCHES "thrust::cuda")
   file(READ "${templates}/cpu_program.cmake.in" cpu_program)
   string(CONFIGURE "${cpu_program}" cpu_program @ONLY)
 else()

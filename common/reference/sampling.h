@@ -24,7 +24,8 @@ bool may_draw(const std::vector<Logit>& logits, std::size_t k, double top_p, dou
   for (const std::int64_t index : best) {
     const double logit = widened(logits[index]);
     if (logit == -INFINITY) break;
-    running.push_back(running.back() + std::exp(logit - widened(logits[best.front()])));
+    const double largest = widened(logits[best.front()]);
+    running.push_back(running.back() + (logit == largest ? 1 : std::exp(logit - largest)));
   }
   if (running.size() == 1) return token == -1;
 
@@ -34,8 +35,9 @@ bool may_draw(const std::vector<Logit>& logits, std::size_t k, double top_p, dou
   for (std::size_t kept = rank + 1; kept < running.size(); ++kept) {
     const bool may_keep = running[kept - 1] < share + slack && running[kept] >= share - slack;
     const double target = uniform * running[kept];
-    if (may_keep && running[rank] <= target + slack && target - slack < running[rank + 1])
+    if (may_keep && running[rank] <= target + slack && target - slack < running[rank + 1]) {
       return true;
+    }
   }
   return false;
 }

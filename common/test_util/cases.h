@@ -32,7 +32,7 @@ inline void require_room(std::uint64_t needed, std::uint64_t free, std::uint64_t
   const std::string need = concat("needs ", needed >> 20U, " MiB of free device memory");
   if (total < held_when_idle || total - held_when_idle < needed) throw CannotRun(need);
   throw Failure(concat(need, ", but only ", free >> 20U, " of this GPU's ", total >> 20U,
-                       " MiB are free; end the other work on it"));
+                       " MiB are free; stop the other programs that use it"));
 }
 
 }  // namespace detail
@@ -134,7 +134,7 @@ class Cases {
     }
     if (chosen.empty()) {
       throw UsageError("--filter: " + detail::visible(selection.filter) +
-                       " is part of no case's name; --list shows the names");
+                       " is not in the name of any case; --list shows the names");
     }
     return chosen;
   }

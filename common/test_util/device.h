@@ -22,7 +22,7 @@ inline std::string reason_for_no_gpu(cudaError_t status, int driver_version) {
   if (status == cudaErrorNoDevice) return "no CUDA device is visible";
   if (status != cudaErrorInsufficientDriver && status != cudaErrorStubLibrary) return "";
   if (driver_version == 0 || status == cudaErrorStubLibrary) return "no CUDA driver is installed";
-  return concat("the CUDA driver is too old: it serves version ", driver_version,
+  return concat("the CUDA driver is too old: it supports CUDA version ", driver_version,
                 ", and this program was built for ", CUDART_VERSION);
 }
 

@@ -37,8 +37,9 @@ inline Edges load_edges(const std::string& path) {
     edges.are_integers = std::is_integral_v<std::decay_t<decltype(given[0])>>;
     for (std::size_t i = 0; i < given.size(); ++i) {
       edges.values.push_back(warpbook::host_detail::widened(given[i]));
-      if (std::isnan(edges.values[i]))
+      if (std::isnan(edges.values[i])) {
         throw UsageError(concat(path, " holds NaN at index ", i, rule));
+      }
       if (i > 0 && edges.values[i] < edges.values[i - 1]) {
         throw UsageError(concat(path, " holds ", exact_digits(given[i]), " at index ", i,
                                 ", after ", exact_digits(given[i - 1]), rule));

@@ -1,4 +1,5 @@
-// NumPy's .npy files, in and out. A file is read exactly, or refused with the cause and the mend.
+// NumPy's .npy files, in and out. A file is read exactly, or refused with a message that says
+// what is wrong and how to fix it.
 #pragma once
 
 #include <algorithm>
@@ -136,7 +137,9 @@ class NpyReader {
         refuse("is empty, with shape ", shape, "; save at least one value");
       }
       // The other extents may still be multiplied, to count the rows.
-      if (claimed >= 0x1p63) refuse("claims shape ", shape, ", which no array has; save it again");
+      if (claimed >= 0x1p63) {
+        refuse("claims shape ", shape, ", which is too large for any array; save it again");
+      }
       claimed = 0;
     }
     const std::uintmax_t held = file_bytes_ - static_cast<std::uintmax_t>(file_.tellg());

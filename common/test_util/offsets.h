@@ -73,6 +73,12 @@ inline std::vector<std::int64_t> load_offsets(const std::string& path, std::size
   return offsets;
 }
 
+inline void require_one_dimension(const std::string& path, const std::vector<std::size_t>& shape) {
+  if (shape.size() == 1) return;
+  throw UsageError(
+      concat(path, " has ", shape.size(), " dimensions, not one; save a.ravel() instead"));
+}
+
 // How an array is divided into segments.
 struct Division {
   std::vector<std::int64_t> offsets;
@@ -85,10 +91,8 @@ struct Division {
 // last axis.
 inline Division divide(const std::string& path, const std::vector<std::size_t>& shape,
                        const std::string& offsets_path) {
-  if (shape.empty() || (shape.size() > 1 && !offsets_path.empty())) {
-    throw UsageError(
-        concat(path, " has ", shape.size(), " dimensions, not one; save a.ravel() instead"));
-  }
+  if (path.empty() && !offsets_path.empty()) throw UsageError("--offsets needs --input");
+  if (shape.empty() || !offsets_path.empty()) require_one_dimension(path, shape);
   const std::size_t length = shape.back();
   if (!offsets_path.empty()) return {load_offsets(offsets_path, length)};
   std::size_t rows = 1;

@@ -102,6 +102,10 @@ class PendingFile {
     if (!file) fail({errno, std::generic_category()});
   }
 
+  PendingFile(PendingFile&& other) noexcept
+      : path_(std::move(other.path_)),
+        target_(std::move(other.target_)),
+        partial_(std::exchange(other.partial_, {})) {}
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
   ~PendingFile() { discard(); }

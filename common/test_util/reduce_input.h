@@ -47,6 +47,7 @@ void refuse_overflow(const std::string& path, const std::vector<T>& values,
 template <class Float = double, class T>
 void refuse_undefined_sum(const std::string& path, const std::vector<T>& values) {
   if constexpr (reference::is_float<T>) {
+    if (values.empty()) return;
     const double least = reference::min(values);
     const double greatest = reference::max(values);
     if (std::isinf(least) && std::isinf(greatest) && least != greatest) {
@@ -55,6 +56,16 @@ void refuse_undefined_sum(const std::string& path, const std::vector<T>& values)
     }
     test_util::refuse_overflow<Float>(path, values);
   }
+}
+
+// For running sums in at least a float. In ragged segments, a NaN spoils only the rest of its own.
+template <class T>
+void refuse_undefined_scan(const std::string& path, const std::vector<T>& values,
+                           const std::vector<std::int64_t>& offsets, bool is_ragged) {
+  using Sum = reference::Widened<T>;
+  if (is_ragged) return test_util::refuse_overflow<Sum>(path, values, offsets);
+  test_util::refuse_nan(path, values);
+  test_util::refuse_undefined_sum<Sum>(path, values);
 }
 
 }  // namespace test_util

@@ -61,7 +61,7 @@ void visit_table(const TableFiles& files, Use use) {
       for (std::size_t row = 0; row < rows; ++row) {
         if (flags[row] == 0 || !std::isnan(keys.values[row])) continue;
         throw UsageError(concat(files.keys, " holds a NaN at index ", row,
-                                ", which equals no key; drop such rows with a mask of ",
+                                ", which cannot be a key; drop such rows with a mask of ",
                                 "~numpy.isnan(keys)"));
       }
       detail::refuse_overflow_in_a_group(files.values, keys.values, values.values, flags);

@@ -1,2 +1,3 @@
 warpbook_add_sample(histogram_cub)
+warpbook_add_sample(cluster_histogram FROM_SM_90)
 warpbook_add_sample(histogram_device)

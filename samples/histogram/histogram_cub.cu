@@ -89,7 +89,10 @@ int main(int argc, char** argv) {
     test_util::require_memory(size, size);
     test_util::Random random(seed);
     std::vector<std::int8_t> temperatures(size);
-    for (std::int8_t& each : temperatures) each = random.below(51) - random.below(51);
+    for (std::int8_t& each : temperatures) {
+      const int warmth = random.below(51);
+      each = warmth - random.below(51);
+    }
     count_and_check(temperatures);
   });
 }

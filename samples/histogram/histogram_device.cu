@@ -1,5 +1,6 @@
-// Counts an array's values in even bins, or between given edges, with warpbook::histogram. The
-// counts are those of numpy.histogram, except that the last edge is in no bin.
+// Counts an array's values in even bins, or between given edges, with warpbook::histogram. The last
+// edge is in no bin. Otherwise floats fall where numpy.histogram puts a.astype(numpy.float64).
+// Integers are binned exactly, so they can differ from NumPy where it rounds an edge.
 //
 //   nvcc -arch=sm_75 -Icommon samples/histogram/histogram_device.cu -o histogram_device
 
@@ -9,14 +10,13 @@
 #include <cstdint>
 #include <iostream>
 #include <optional>
-#include <string>
 #include <type_traits>
 #include <vector>
 
 #include "reference/histogram.h"
 #include "test_util.h"
+#include "test_util/data_program.h"
 #include "test_util/edges.h"
-#include "test_util/npy.h"
 #include "warpbook/device/histogram.cuh"
 
 using Count = std::int64_t;
@@ -55,17 +55,8 @@ reference::Histogram count_between(const std::vector<Value>& values,
   return count_between_as<double>(values, edges);
 }
 
-struct Settings {
-  std::size_t bins = 10;
-  std::optional<long double> low;
-  std::optional<long double> high;
-  std::string input;
-  std::string edges;
-  std::string output;
-};
-
-void check_and_save(const reference::Histogram& found, const reference::Histogram& expected,
-                    const std::string& output) {
+std::vector<Count> checked(const reference::Histogram& found,
+                           const reference::Histogram& expected) {
   test_util::expect_equal("counts", found.counts, expected.counts);
   test_util::expect_equal<Count>("values below, above and NaN",
                                  {found.below, found.above, found.nans},
@@ -73,65 +64,54 @@ void check_and_save(const reference::Histogram& found, const reference::Histogra
   std::cout << test_util::first_few(test_util::concat(found.counts.size(), " bins"), found.counts)
             << "in no bin: " << found.below << " below, " << found.above
             << " at or above the last edge, " << found.nans << " NaN\n";
-  if (!output.empty()) test_util::save_npy(output, {found.counts.size()}, found.counts);
+  return found.counts;
 }
 
 template <class Value>
-void count_and_check(const test_util::Program& program, const Settings& settings,
-                     const std::vector<Value>& values) {
-  if (!settings.edges.empty()) {
-    const test_util::Edges edges = test_util::load_edges(settings.edges);
-    test_util::select_device(program);
-    check_and_save(count_between(values, edges), reference::histogram(values, edges.values),
-                   settings.output);
-    return;
-  }
-  const warpbook::EvenBins bins(settings.bins, settings.low.value_or(-1),
-                                settings.high.value_or(1));
+void check_bins(const test_util::Input<Value>& /*input*/, const warpbook::EvenBins& bins) {
   if (bins.low() >= bins.high()) throw test_util::UsageError("--low must be less than --high");
-  if (!warpbook::can_bin<Value>(bins)) {
-    throw test_util::UsageError(std::is_integral_v<Value>
-                                    ? "--low and --high have too many digits between them to bin "
-                                      "integers exactly; round them"
-                                    : "a float64 cannot hold the edges of these bins; give fewer "
-                                      "--bins, or another --low and --high");
-  }
-  test_util::select_device(program);
-  check_and_save(count_on_device(values, bins),
-                 reference::histogram(values, bins.count(), bins.low(), bins.high()),
-                 settings.output);
+  if (warpbook::can_bin<Value>(bins)) return;
+  throw test_util::UsageError(
+      std::is_integral_v<Value>
+          ? "--low and --high have too many digits between them to bin integers exactly; round them"
+          : "a float64 cannot hold the edges of these bins; give fewer --bins, or other bounds");
 }
 
 int main(int argc, char** argv) {
-  Settings settings;
-  std::size_t size = 1000003;
-  std::uint64_t seed = 1;
-  test_util::Program program("Counts an array's values in bins with warpbook::histogram.");
-  program.add_number("--size", size, "how many random floats, from -1 to 1");
-  program.add_seed(seed);
-  program.add_text("--input", settings.input, "a .npy of integers or floats, of any shape", "FILE");
-  program.add_number("--bins", settings.bins, "how many even bins", 1, warpbook::most_bins);
-  program.add_real("--low", settings.low, "where the first starts (without --input, default -1)");
-  program.add_real("--high", settings.high, "where the last ends (without --input, default 1)");
-  program.add_text("--edges", settings.edges, "or else a .npy of the bins' edges", "FILE");
-  program.add_text("--output", settings.output, "save the counts as .npy, in int64", "FILE");
-  program.add_conflict("--input", {"--size", "--seed"});
+  std::size_t bins = 10;
+  std::optional<long double> low;
+  std::optional<long double> high;
+  test_util::DataProgram program(
+      "Counts an array's values in bins with warpbook::histogram.",
+      {"how many random floats, from -1 to 1", "a .npy of integers or floats, of any shape"});
+  program.add_number("--bins", bins, "how many even bins", 1, warpbook::most_bins);
+  program.add_real("--low", low, "where the first starts (without --input, default -1)");
+  program.add_real("--high", high, "where the last ends (without --input, default 1)");
+  const auto& edges_path = program.add_input("--edges", "or else a .npy of the bins' edges");
+  const auto& output = program.add_output("--output", "save the counts as .npy, in int64");
   program.add_conflict("--edges", {"--bins", "--low", "--high"});
 
-  return program.run(argc, argv, [&] {
-    test_util::check_output_path(settings.output, {settings.input, settings.edges});
-    if (settings.input.empty()) {
-      test_util::require_host_memory(test_util::bytes_of<float>(size));
-      count_and_check(program, settings, test_util::random_values<float>(size, seed));
-      return;
+  const auto count = [&](auto& input) {
+    const auto& values = input.values;
+    std::vector<Count> counts;
+    if (edges_path.empty()) {
+      const warpbook::EvenBins even(bins, low.value_or(-1), high.value_or(1));
+      check_bins(input, even);
+      program.start(input, test_util::memory_for::reduction);
+      counts = checked(count_on_device(values, even),
+                       reference::histogram(values, bins, even.low(), even.high()));
+    } else {
+      const test_util::Edges edges = test_util::load_edges(edges_path);
+      program.start(input, test_util::memory_for::reduction);
+      counts = checked(count_between(values, edges), reference::histogram(values, edges.values));
     }
-    if (settings.edges.empty() && !(settings.low && settings.high)) {
+    program.save(output, {counts.size()}, counts);
+  };
+  return program.run(argc, argv, [&] {
+    if (program.given("--input") && edges_path.empty() && !(low && high)) {
       throw test_util::UsageError("--input needs both --low and --high, or else --edges");
     }
-    test_util::visit_npy<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                         std::uint32_t, std::int64_t, std::uint64_t, __half, float, double>(
-        settings.input,
-        [&](const auto& array) { count_and_check(program, settings, array.values); },
-        test_util::Empty::allowed);
+    program.with_input(test_util::AnyNumber{}, test_util::random_values<float>, count,
+                       test_util::Empty::allowed);
   });
 }

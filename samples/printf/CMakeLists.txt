@@ -6,6 +6,7 @@ warpbook_add_sample(printf_fifo)
 warpbook_add_sample_run(printf_fifo overflow ARGS --fifo-bytes 1048576 LABELS faults)
 warpbook_add_sample(printf_log)
 warpbook_add_sample_run(printf_log crash ARGS --crash LABELS faults)
+include(hip.cmake)
 
 # No NVRTC knows sm_990 or sm_76, so these stand for a GPU that is newer than the toolkit.
 warpbook_add_check(test.printf.nvrtc_newer_gpu COMMAND printf_nvrtc --compile-only --architecture 990

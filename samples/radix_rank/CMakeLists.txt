@@ -1,5 +1,6 @@
 warpbook_add_sample(radix_rank_thrust THRUST)
 warpbook_add_sample(radix_rank_block)
 warpbook_add_sample_run(radix_rank_block partial_tile ARGS --size 77)
+warpbook_add_sample(sort_structs)
 warpbook_add_sample(radix_sort_device)
 warpbook_add_sample_run(radix_sort_device top_bits ARGS --size 20000 --descending --begin-bit 28)

@@ -1,6 +1,8 @@
 warpbook_add_sample(reduce_thrust THRUST)
+warpbook_add_sample(reduce_cub)
 warpbook_add_sample(reduce_block)
 warpbook_add_sample_run(reduce_block ragged ARGS --size 1000003 --blocks 300)
+warpbook_add_sample(reduce_half)
 warpbook_add_sample(reduce_device)
 warpbook_add_sample_run(reduce_device min ARGS --op min)
 warpbook_add_sample_run(reduce_device max ARGS --op max)

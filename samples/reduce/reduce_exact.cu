@@ -8,12 +8,11 @@
 #include <cstdint>
 #include <iostream>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "reference/exact_sum.h"
 #include "test_util.h"
-#include "test_util/npy.h"
+#include "test_util/data_program.h"
 #include "warpbook/device/exact_sum.cuh"
 #include "warpbook/device/reduce.cuh"
 
@@ -66,39 +65,22 @@ Float sum_and_check(const std::string& order, const std::vector<Float>& values) 
   return sums.exact;
 }
 
-template <class Float>
-void sum_in_two_orders(std::vector<Float> values, const std::string& output) {
-  std::cout << values.size() << ' ' << test_util::dtype_name<Float>() << " values\n";
-  const Float sum = sum_and_check("as given", values);
-  std::rotate(values.begin(), values.begin() + values.size() / 2, values.end());
-  sum_and_check("halves swapped", values);
-  if (!output.empty()) test_util::save_npy<Float>(output, {}, {sum});
-}
-
 int main(int argc, char** argv) {
-  std::size_t size = 1000003;
-  std::uint64_t seed = 1;
-  std::string input;
-  std::string output;
-  test_util::Program program("Sums floats exactly, and rounds once, with warpbook::exact_sum.");
-  program.add_number("--size", size, "how many random values, most of which cancel");
-  program.add_seed(seed);
-  program.add_text("--input", input, "a .npy of float32 or float64, of any shape", "FILE");
-  program.add_text("--output", output, "save the exact sum as .npy, in the values' type", "FILE");
-  program.add_conflict("--input", {"--size", "--seed"});
+  test_util::DataProgram program("Sums floats exactly, and rounds once, with warpbook::exact_sum.",
+                                 {"how many random values, most of which cancel",
+                                  "a .npy of float32 or float64, of any shape"});
+  const auto& output =
+      program.add_output("--output", "save the exact sum as .npy, in the values' type");
 
   return program.run(argc, argv, [&] {
-    test_util::check_output_path(output, {input});
-    if (input.empty()) {
-      test_util::select_device(program);
-      const double bytes = test_util::bytes_of<float>(size);
-      test_util::require_memory(bytes, bytes);
-      sum_in_two_orders(make_cancelling_values(size, seed), output);
-      return;
-    }
-    test_util::visit_npy<float, double>(input, [&](auto array) {
-      test_util::select_device(program);
-      sum_in_two_orders(std::move(array.values), output);
-    });
+    program.with_input(
+        test_util::Dtypes<float, double>{}, make_cancelling_values, [&](auto& input) {
+          program.start(input, test_util::memory_for::reduction);
+          auto& values = input.values;
+          std::cout << values.size() << ' ' << input.dtype() << " values\n";
+          program.save(output, {}, std::vector{sum_and_check("as given", values)});
+          std::rotate(values.begin(), values.begin() + values.size() / 2, values.end());
+          sum_and_check("halves swapped", values);
+        });
   });
 }

@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <iostream>
-#include <limits>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -16,7 +15,7 @@
 #include "reference/scan.h"
 #include "reference/segmented.h"
 #include "test_util.h"
-#include "test_util/npy.h"
+#include "test_util/data_program.h"
 #include "test_util/offsets.h"
 #include "test_util/reduce_input.h"
 #include "test_util/segment_check.h"
@@ -56,35 +55,25 @@ std::vector<Result> scan_on_device(const std::vector<T>& host_values, const Segm
   return sums.to_host();
 }
 
-struct Settings {
-  bool exclusive = false;
-  std::optional<std::size_t> segment;
-  std::string offsets;
-  std::string output;
-
-  [[nodiscard]] Segments segments_of(std::size_t count) const {
-    if (!offsets.empty()) return {std::nullopt, test_util::load_offsets(offsets, count)};
-    const std::size_t length = segment.value_or(count);
-    if (count % length != 0) {
-      throw test_util::UsageError(test_util::concat("--segment: ", length, " does not divide the ",
-                                                    count, " values; give a length that does"));
-    }
-    test_util::require_host_memory(test_util::bytes_of<std::int64_t>(count / length));
-    return {warpbook::ScanShape(count / length, length),
-            reference::row_offsets(count / length, length)};
+Segments equal_segments(std::size_t count, std::size_t length) {
+  if (count % length != 0) {
+    throw test_util::UsageError(test_util::concat("--segment: ", length, " does not divide the ",
+                                                  count, " values; give a length that does"));
   }
-};
+  test_util::require_host_memory(test_util::bytes_of<std::int64_t>(count / length));
+  return {warpbook::ScanShape(count / length, length),
+          reference::row_offsets(count / length, length)};
+}
 
 template <class T>
-void scan_and_check(const Settings& settings, const Segments& segments,
-                    const std::vector<T>& values) {
+auto scan_and_check(const std::vector<T>& values, const Segments& segments, bool exclusive) {
   // As in numpy.cumsum, integers widen to 64 bits and floats keep their type. But float16 is added
   // up in float and rounded only when it is saved: it cannot even count past 2,048.
   using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
   using Result = std::conditional_t<std::is_integral_v<T>, Wide, reference::Widened<T>>;
   using Saved = std::conditional_t<std::is_integral_v<T>, Wide, T>;
-  const auto sums = scan_on_device<Result>(values, segments, settings.exclusive);
-  const auto expected = reference::running_sums(values, segments.offsets, settings.exclusive);
+  const auto sums = scan_on_device<Result>(values, segments, exclusive);
+  const auto expected = reference::running_sums(values, segments.offsets, exclusive);
 
   std::string last;
   if constexpr (std::is_integral_v<T>) {
@@ -95,61 +84,38 @@ void scan_and_check(const Settings& settings, const Segments& segments,
     constexpr int most_additions = 100;  // That any value goes through, as scan.cuh promises.
     const auto bounds =
         reference::running_error_bounds(std::vector<Result>(values.begin(), values.end()),
-                                        segments.offsets, settings.exclusive, most_additions);
+                                        segments.offsets, exclusive, most_additions);
     test_util::expect_near_or_nan("sums", sums, expected, bounds);
     last = test_util::guaranteed_digits(sums.back(), expected.back(), bounds.back());
   }
   std::cout << "last of " << sums.size() << ' ' << test_util::dtype_name<Result>()
             << " sums: " << last << '\n';
-  if (settings.output.empty()) return;
-  test_util::save_npy(settings.output, {sums.size()}, std::vector<Saved>(sums.begin(), sums.end()));
+  return std::vector<Saved>(sums.begin(), sums.end());
 }
 
 int main(int argc, char** argv) {
-  Settings settings;
-  std::string input;
-  std::size_t size = 1000003;
-  std::uint64_t seed = 1;
-  test_util::Program program("Takes running sums in one pass with warpbook's scan.");
-  program.add_switch("--exclusive", settings.exclusive, "leave each value out of its own sum");
-  program.add_number("--segment", settings.segment,
-                     "start afresh every N values; N must divide the count", 1,
-                     std::numeric_limits<std::size_t>::max());
-  program.add_text("--offsets", settings.offsets, "start afresh at each offset in a .npy", "FILE");
-  program.add_number("--size", size, "how many random bytes", 1);
-  program.add_seed(seed);
-  program.add_text("--input", input, "a .npy of integers or floats; it is flattened", "FILE");
-  program.add_text("--output", settings.output, "save the sums as .npy, typed as by NumPy", "FILE");
-  program.add_conflict("--input", {"--size", "--seed"});
+  bool exclusive = false;
+  std::optional<std::size_t> length;
+  test_util::DataProgram program(
+      "Takes running sums in one pass with warpbook's scan.",
+      {"how many random bytes", "a .npy of integers or floats; it is flattened"}, 1000003, 1);
+  program.add_switch("--exclusive", exclusive, "leave each value out of its own sum");
+  program.add_number("--segment", length, "restart the sum every N values; N must divide the count",
+                     1, SIZE_MAX);
+  const auto& offsets = program.add_input("--offsets", "restart the sum at each offset in a .npy");
+  const auto& output = program.add_output("--output", "save the sums as .npy, typed as by NumPy");
   program.add_conflict("--offsets", {"--segment"});
 
   return program.run(argc, argv, [&] {
-    test_util::check_output_path(settings.output, {input, settings.offsets});
-    const auto prepare_for = [&](std::size_t count) {
-      test_util::select_device(program);
-      const double sum_bytes = test_util::bytes_of<std::uint64_t>(count);
-      test_util::require_host_memory(4 * sum_bytes);  // The sums, and the reference's arrays.
-    };
-    if (input.empty()) {
-      const Segments segments = settings.segments_of(size);
-      prepare_for(size);
-      scan_and_check(settings, segments, test_util::random_values<std::uint8_t>(size, seed));
-      return;
-    }
-    test_util::visit_npy<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                         std::uint32_t, std::int64_t, std::uint64_t, __half, float, double>(
-        input, [&](const auto& array) {
-          using Value = typename decltype(array.values)::value_type;
-          using Sum = reference::Widened<Value>;
-          const Segments segments = settings.segments_of(array.values.size());
-          if (segments.shape) {
-            test_util::refuse_nan(input, array.values);
-            test_util::refuse_undefined_sum<Sum>(input, array.values);
-          } else {  // A NaN spoils only the rest of its own segment.
-            test_util::refuse_overflow<Sum>(input, array.values, segments.offsets);
-          }
-          prepare_for(array.values.size());
-          scan_and_check(settings, segments, array.values);
+    program.with_input(
+        test_util::AnyNumber{}, test_util::random_values<std::uint8_t>, [&](auto& input) {
+          const Segments segments =
+              offsets.empty() ? equal_segments(input.count, length.value_or(input.count))
+                              : Segments{{}, test_util::load_offsets(offsets, input.count)};
+          test_util::refuse_undefined_scan(input.path, input.values, segments.offsets,
+                                           !segments.shape);
+          program.start(input, test_util::memory_for::scan);
+          program.save(output, {input.count}, scan_and_check(input.values, segments, exclusive));
         });
   });
 }

@@ -15,6 +15,7 @@
 #include "reference/reduce.h"
 #include "reference/segmented.h"
 #include "test_util.h"
+#include "test_util/data_program.h"
 #include "test_util/offsets.h"
 #include "test_util/reduce_input.h"
 #include "test_util/segment_check.h"
@@ -48,25 +49,18 @@ std::vector<T> reduce_on_device(const std::vector<T>& host_values, const Divisio
   return results.to_host();
 }
 
-struct Settings {
-  std::string op = "sum";
-  std::string input;
-  std::string offsets;
-  std::string output;
-};
-
 template <class T>
-void reduce_and_check(const Settings& settings, const test_util::WideArray<T>& array,
-                      const Division& division) {
+std::vector<T> reduce_and_check(const std::string& op, const test_util::WideArray<T>& array,
+                                const Division& division) {
   const std::vector<T>& values = array.values;
   std::vector<T> results;
-  if (settings.op == "sum") {
+  if (op == "sum") {
     results = reduce_on_device(values, division, warpbook::Sum{}, T{0});
     // The header promises 64, and one more for every 2^18 values. The last 1 rounds that up.
     const std::uint64_t most_additions = 64 + (values.size() >> 18U) + 1;
     test_util::expect_segment_sums("sum", results, values, division.offsets, most_additions);
   } else {
-    const bool is_min = settings.op == "min";
+    const bool is_min = op == "min";
     const T identity = is_min ? array.greatest : array.least;
     results = is_min ? reduce_on_device(values, division, warpbook::Min{}, identity)
                      : reduce_on_device(values, division, warpbook::Max{}, identity);
@@ -74,53 +68,52 @@ void reduce_and_check(const Settings& settings, const test_util::WideArray<T>& a
       if (segment.empty()) return identity;
       return segment[is_min ? reference::argmin(segment) : reference::argmax(segment)];
     };
-    test_util::expect_equal_or_nan(settings.op, results,
+    test_util::expect_equal_or_nan(op, results,
                                    reference::per_segment(values, division.offsets, extreme));
   }
 
   std::cout << values.size() << ' ' << array.dtype << " values in " << results.size()
             << " segments\n"
             << test_util::first_few("offsets", division.offsets);
-  if constexpr (std::is_integral_v<T>) std::cout << test_util::first_few(settings.op, results);
-  const std::string dtype = settings.op == "sum" ? array.sum_dtype() : array.dtype;
-  std::vector<std::size_t> shape{results.size()};
-  if (division.row_length) shape.assign(array.shape.begin(), array.shape.end() - 1);
-  test_util::write_npy_as(dtype, settings.output, shape, results).commit();
+  if constexpr (std::is_integral_v<T>) std::cout << test_util::first_few(op, results);
+  return results;
 }
 
 int main(int argc, char** argv) {
-  Settings settings;
-  std::size_t size = 1000003;
-  std::uint64_t seed = 1;
-  test_util::Program program("Reduces each segment of an array with warpbook::segmented_reduce.");
-  program.add_choice("--op", settings.op, "the reduction", {"sum", "min", "max"});
-  program.add_number("--size", size, "how many random bytes, in segments of random lengths");
-  program.add_seed(seed);
-  program.add_text("--input", settings.input, "a .npy of bools, integers or floats", "FILE");
-  program.add_text("--offsets", settings.offsets,
-                   "a .npy of its segments' offsets (default: the last axis)", "FILE");
-  program.add_text("--output", settings.output, "save the results, typed as by NumPy", "FILE");
-  program.add_conflict("--input", {"--size", "--seed"});
+  std::string op = "sum";
+  test_util::DataProgram program(
+      "Reduces each segment of an array with warpbook::segmented_reduce.",
+      {"how many random bytes, in segments of random lengths",
+       "a .npy of bools, integers or floats"});
+  program.add_choice("--op", op, "the reduction", {"sum", "min", "max"});
+  const auto& offsets =
+      program.add_input("--offsets", "a .npy of its segments' offsets (default: the last axis)");
+  const auto& output = program.add_output("--output", "save the results, typed as by NumPy");
 
+  const auto reduce = [&](const auto& array, const Division& division) {
+    const auto results = reduce_and_check(op, array, division);
+    std::vector<std::size_t> shape{results.size()};
+    if (division.row_length) shape.assign(array.shape.begin(), array.shape.end() - 1);
+    program.save(test_util::write_npy_as(op == "sum" ? array.sum_dtype() : array.dtype, output,
+                                         shape, results));
+  };
   return program.run(argc, argv, [&] {
-    test_util::check_output_path(settings.output, {settings.input, settings.offsets});
-    if (settings.input.empty()) {
-      if (!settings.offsets.empty()) throw test_util::UsageError("--offsets needs --input");
-      test_util::select_device(program);
-      const double bytes = test_util::bytes_of<std::uint64_t>(size);
-      test_util::require_memory(1.2 * bytes, 1.5 * bytes);
-      const auto array = test_util::widen<std::uint8_t>(
-          {{size}, test_util::random_values<std::uint8_t>(size, seed)});
-      reduce_and_check(settings, array, {test_util::skewed_offsets(size, seed + 1)});
+    const std::string& path = program.input_path();
+    if (path.empty()) {
+      const std::size_t size = program.size();
+      if (!offsets.empty()) throw test_util::UsageError("--offsets needs --input");
+      program.start(size, sizeof(std::uint64_t), test_util::memory_for::segmented_reduction);
+      reduce(test_util::widen<std::uint8_t>(
+                 {{size}, test_util::random_values<std::uint8_t>(size, program.seed())}),
+             {test_util::skewed_offsets(size, program.seed() + 1)});
       return;
     }
-    test_util::visit_wide_npy(settings.input, [&](const auto& array) {
-      const Division division = test_util::divide(settings.input, array.shape, settings.offsets);
-      if (settings.op == "sum") {
-        test_util::refuse_overflow(settings.input, array.values, division.offsets);
-      }
-      test_util::select_device(program);
-      reduce_and_check(settings, array, division);
+    test_util::visit_wide_npy(path, [&](const auto& array) {
+      const Division division = test_util::divide(path, array.shape, offsets);
+      if (op == "sum") test_util::refuse_overflow(path, array.values, division.offsets);
+      program.start(array.values.size(), sizeof(array.least),
+                    test_util::memory_for::segmented_reduction);
+      reduce(array, division);
     });
   });
 }

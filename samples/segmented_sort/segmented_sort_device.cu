@@ -11,12 +11,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <iostream>
-#include <string>
 #include <vector>
 
 #include "reference/radix_sort.h"
 #include "test_util.h"
-#include "test_util/npy.h"
+#include "test_util/data_program.h"
 #include "test_util/offsets.h"
 #include "warpbook/device/segmented_sort.cuh"
 
@@ -56,81 +55,46 @@ Sorted<Key> sort_on_device(const std::vector<Key>& host_keys, const test_util::D
   return {sorted.to_host(), order.to_host()};
 }
 
-struct Settings {
-  bool descending = false;
-  std::string input;
-  std::string offsets;
-  std::string output;
-  std::string output_order;
-};
-
-// The device holds the keys three times and the order twice, and the host's check a few times more.
 template <class Key>
-void select_device_for(const test_util::Program& program, std::size_t count) {
-  test_util::select_device(program);
-  const double bytes = test_util::bytes_of<Key>(count) + test_util::bytes_of<Index>(count);
-  test_util::require_memory(2.1 * bytes + test_util::bytes_of<Key>(count),
-                            2 * bytes + test_util::bytes_of<Index[6]>(count));
-}
-
-template <class Key>
-void sort_and_check(const Settings& settings, const test_util::Array<Key>& array,
-                    const test_util::Division& division) {
-  const std::vector<Key>& keys = array.values;
-  const Sorted<Key> sorted = sort_on_device(keys, division, settings.descending);
+Sorted<Key> sort_and_check(const std::vector<Key>& keys, const test_util::Division& division,
+                           bool descending) {
+  Sorted<Key> sorted = sort_on_device(keys, division, descending);
 
   // Being in order is not enough: equal keys must also have kept their places, and their bits.
-  const auto expected = reference::sort_segments(keys, division.offsets, settings.descending);
+  const auto expected = reference::sort_segments(keys, division.offsets, descending);
   test_util::expect_equal("order", sorted.order, expected.order);
   test_util::expect_equal("sorted keys", reference::bits_of_each(sorted.keys), expected.key_bits);
 
   std::cout << keys.size() << ' ' << test_util::dtype_name<Key>() << " keys in "
-            << division.segments() << " segments, "
-            << (settings.descending ? "descending" : "ascending") << '\n'
+            << division.segments() << " segments, " << (descending ? "descending" : "ascending")
+            << '\n'
             << test_util::first_few("offsets", division.offsets)
             << test_util::first_few("order", sorted.order);
-  auto keys_file = test_util::write_npy(settings.output, array.shape, sorted.keys);
-  auto order_file = test_util::write_npy(settings.output_order, array.shape, sorted.order);
-  keys_file.commit();
-  order_file.commit();
+  return sorted;
 }
 
 int main(int argc, char** argv) {
-  Settings settings;
-  std::size_t size = 1000003;
-  std::uint64_t seed = 1;
-  test_util::Program program("Sorts each segment of an array with warpbook::segmented_argsort.");
-  program.add_number("--size", size, "how many random int32 keys, in segments of random lengths");
-  program.add_seed(seed);
-  program.add_switch("--descending", settings.descending, "largest first; ties keep their order");
-  program.add_text("--input", settings.input, "a .npy of integers or floats", "FILE");
-  program.add_text("--offsets", settings.offsets,
-                   "a .npy of its segments' offsets (default: the last axis)", "FILE");
-  program.add_text("--output", settings.output, "save the sorted keys as .npy", "FILE");
-  program.add_text("--output-order", settings.output_order,
-                   "save their indices in their segments, as int64", "FILE");
-  program.add_conflict("--input", {"--size", "--seed"});
+  bool descending = false;
+  test_util::DataProgram program("Sorts each segment of an array with warpbook::segmented_argsort.",
+                                 {"how many random int32 keys, in segments of random lengths",
+                                  "a .npy of integers or floats"});
+  program.add_switch("--descending", descending, "largest first; ties keep their order");
+  const auto& offsets =
+      program.add_input("--offsets", "a .npy of its segments' offsets (default: the last axis)");
+  const auto& output = program.add_output("--output", "save the sorted keys as .npy");
+  const auto& output_order =
+      program.add_output("--output-order", "save their indices in their segments, as int64");
 
+  const auto sort = [&](auto& input) {
+    test_util::Division division = test_util::divide(input.path, input.shape, offsets);
+    program.start(input, test_util::memory_for::argsort);
+    if (input.path.empty()) division = {test_util::skewed_offsets(input.count, program.seed() + 1)};
+    const auto sorted = sort_and_check(input.values, division, descending);
+    program.save(output, input.shape, sorted.keys);
+    program.save(output_order, input.shape, sorted.order);
+  };
   return program.run(argc, argv, [&] {
-    test_util::check_output_path(settings.output, {settings.input, settings.offsets});
-    test_util::check_output_path(settings.output_order, {settings.input, settings.offsets});
-    test_util::check_outputs_differ(settings.output, settings.output_order);
-    if (settings.input.empty()) {
-      if (!settings.offsets.empty()) throw test_util::UsageError("--offsets needs --input");
-      select_device_for<std::int32_t>(program, size);
-      sort_and_check<std::int32_t>(settings,
-                                   {{size}, test_util::random_values<std::int32_t>(size, seed)},
-                                   {test_util::skewed_offsets(size, seed + 1)});
-      return;
-    }
-    const auto sort_array = [&](const auto& array) {
-      using Key = typename decltype(array.values)::value_type;
-      const auto division = test_util::divide(settings.input, array.shape, settings.offsets);
-      select_device_for<Key>(program, array.values.size());
-      sort_and_check(settings, array, division);
-    };
-    test_util::visit_npy<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                         std::uint32_t, std::int64_t, std::uint64_t, __half, float, double>(
-        settings.input, sort_array, test_util::Empty::allowed);
+    program.with_input(test_util::AnyNumber{}, test_util::random_values<std::int32_t>, sort,
+                       test_util::Empty::allowed);
   });
 }

@@ -9,14 +9,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <iostream>
-#include <string>
 #include <type_traits>
 #include <vector>
 
 #include "reference/select.h"
 #include "test_util.h"
+#include "test_util/data_program.h"
 #include "test_util/mask.h"
-#include "test_util/npy.h"
 #include "warpbook/device/select.cuh"
 
 template <class T>
@@ -52,62 +51,49 @@ std::vector<To> same_bits(const std::vector<From>& from) {
 }
 
 template <class T>
-void filter_and_check(const std::vector<T>& values, const test_util::Mask& mask,
-                      const std::string& output) {
+std::vector<T> filter_and_check(const std::vector<T>& values, const test_util::Mask& mask) {
   const std::vector<Word<T>> words = same_bits<Word<T>>(values);
   const std::vector<std::uint8_t> flags = mask.spread_over(words.size());
   const std::vector<Word<T>> kept_words = filter_on_device(words, flags);
   test_util::expect_equal("kept", kept_words, reference::filter_flagged(words, flags));
 
-  const std::vector<T> kept = same_bits<T>(kept_words);
+  std::vector<T> kept = same_bits<T>(kept_words);
   if constexpr (std::is_integral_v<T>) {
     std::cout << test_util::first_few("values", values) << test_util::first_few("flags", flags)
               << test_util::first_few("kept", kept);
   }
   std::cout << "kept " << kept.size() << " of " << values.size() << ' '
             << test_util::dtype_name<T>() << " values\n";
-  if (!output.empty()) test_util::save_npy(output, mask.result_shape(), kept);
+  return kept;
 }
 
 int main(int argc, char** argv) {
-  std::size_t size = 1000003;
-  std::uint64_t seed = 1;
-  std::string input;
-  std::string mask_file;
-  std::string output;
-  test_util::Program program("Keeps the values that a mask picks, with warpbook::filter_flagged.");
-  program.add_number("--size", size, "how many random int32 values, under a random mask");
-  program.add_seed(seed);
-  program.add_text("--input", input, "a .npy of bools or numbers, of any shape", "FILE");
-  program.add_text("--mask", mask_file, "a bool .npy of that shape, or one that picks rows",
-                   "FILE");
-  program.add_text("--output", output, "save input[mask] as .npy", "FILE");
-  program.add_conflict("--input", {"--size", "--seed"});
+  test_util::DataProgram program(
+      "Keeps the values that a mask picks, with warpbook::filter_flagged.",
+      {"how many random int32 values, under a random mask",
+       "a .npy of bools or numbers, of any shape"});
+  const auto& mask_path =
+      program.add_input("--mask", "a bool .npy of that shape, or one that picks rows");
+  const auto& output = program.add_output("--output", "save input[mask] as .npy");
 
+  const auto draw = [](std::size_t size, std::uint64_t seed) {
+    return test_util::random_positive_integers<std::int32_t>(size, 999, seed);
+  };
+  const auto filter = [&](auto& input) {
+    test_util::Mask mask;
+    if (!mask_path.empty()) mask = test_util::load_mask(mask_path, input.shape);
+    program.start(input, test_util::memory_for::filter);
+    if (mask_path.empty()) mask = test_util::random_mask(input.count, program.seed() + 1);
+    program.save(output, mask.result_shape(), filter_and_check(input.values, mask));
+  };
+  using Types =
+      test_util::Dtypes<test_util::Bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
+                        std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, __half, float,
+                        double, std::complex<float>, std::complex<double>>;
   return program.run(argc, argv, [&] {
-    if (input.empty() != mask_file.empty()) {
+    if (program.given("--input") != program.given("--mask")) {
       throw test_util::UsageError("--input and --mask go together; give both or neither");
     }
-    test_util::check_output_path(output, {input, mask_file});
-    const auto prepare_for = [&](double bytes) {
-      test_util::select_device(program);
-      test_util::require_memory(3 * bytes, 6 * bytes);
-    };
-    if (input.empty()) {
-      prepare_for(test_util::bytes_of<std::int32_t>(size));
-      filter_and_check(test_util::random_positive_integers<std::int32_t>(size, 999, seed),
-                       test_util::random_mask(size, seed + 1), output);
-      return;
-    }
-    const auto filter_file = [&](const auto& array) {
-      using Value = typename decltype(array.values)::value_type;
-      const test_util::Mask mask = test_util::load_mask(mask_file, array.shape);
-      prepare_for(test_util::bytes_of<Value>(array.values.size()));
-      filter_and_check(array.values, mask, output);
-    };
-    test_util::visit_npy<test_util::Bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
-                         std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, __half, float,
-                         double, std::complex<float>, std::complex<double>>(
-        input, filter_file, test_util::Empty::allowed);
+    program.with_input(Types{}, draw, filter, test_util::Empty::allowed);
   });
 }

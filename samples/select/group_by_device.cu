@@ -10,13 +10,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <iostream>
-#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "reference/select.h"
 #include "test_util.h"
+#include "test_util/data_program.h"
 #include "test_util/mask.h"
 #include "test_util/segment_check.h"
 #include "test_util/table.h"
@@ -76,13 +76,9 @@ std::pair<std::vector<Key>, std::vector<T>> group_on_device(const std::vector<Ke
   return {group_keys.to_host(groups), sums.to_host(groups)};
 }
 
-struct Files : test_util::TableFiles {
-  std::string output_keys, output;
-};
-
 template <class Key, class T>
-void group_and_check(const Files& files, const test_util::WideArray<Key>& keys,
-                     const test_util::WideArray<T>& values, const Flags& flags) {
+auto group_and_check(const test_util::WideArray<Key>& keys, const test_util::WideArray<T>& values,
+                     const Flags& flags) {
   const auto [group_keys, sums] = group_on_device(keys.values, values.values, flags);
 
   const auto groups = reference::group_by(reference::filter_flagged(keys.values, flags),
@@ -96,53 +92,43 @@ void group_and_check(const Files& files, const test_util::WideArray<Key>& keys,
   if constexpr (std::is_integral_v<Key> && std::is_integral_v<T>) {
     std::cout << test_util::first_few("keys", group_keys) << test_util::first_few("sums", sums);
   }
-  // Neither file appears unless both could be written.
-  auto keys_file =
-      test_util::write_npy_as(keys.dtype, files.output_keys, {sums.size()}, group_keys);
-  auto sums_file = test_util::write_npy_as(values.sum_dtype(), files.output, {sums.size()}, sums);
-  keys_file.commit();
-  sums_file.commit();
+  return std::pair{group_keys, sums};
 }
 
 int main(int argc, char** argv) {
-  Files files;
-  std::size_t size = 1000003;
-  std::uint64_t seed = 1;
-  test_util::Program program("Filters a table's rows and sums their values by key, as one graph.");
-  program.add_number("--size", size, "how many random rows, under a random mask");
-  program.add_seed(seed);
-  program.add_text("--input-keys", files.keys, "a .npy of bools, integers or floats", "FILE");
-  program.add_text("--input", files.values, "a .npy with a value for each key", "FILE");
-  program.add_text("--mask", files.mask, "a bool .npy of the rows to keep (default all)", "FILE");
-  program.add_text("--output-keys", files.output_keys, "save the distinct keys, sorted", "FILE");
-  program.add_text("--output", files.output, "save their sums, typed as by NumPy", "FILE");
-  program.add_conflict("--input", {"--size", "--seed"});
+  test_util::DataProgram program(
+      "Filters a table's rows and sums their values by key, as one graph.",
+      {"how many random rows, under a random mask", "a .npy with a value for each key"});
+  const auto& keys_path = program.add_input("--input-keys", "a .npy of bools, integers or floats");
+  const auto& mask_path =
+      program.add_input("--mask", "a bool .npy of the rows to keep (default all)");
+  const auto& output_keys = program.add_output("--output-keys", "save the distinct keys, sorted");
+  const auto& output = program.add_output("--output", "save their sums, typed as by NumPy");
 
+  const auto group = [&](const auto& keys, const auto& values, const Flags& flags) {
+    const auto [found, sums] = group_and_check(keys, values, flags);
+    program.save(test_util::write_npy_as(keys.dtype, output_keys, {found.size()}, found));
+    program.save(test_util::write_npy_as(values.sum_dtype(), output, {sums.size()}, sums));
+  };
   return program.run(argc, argv, [&] {
+    const test_util::TableFiles files{keys_path, program.input_path(), mask_path};
     if (files.keys.empty() != files.values.empty() || (files.keys.empty() && !files.mask.empty())) {
       throw test_util::UsageError("--input-keys and --input go together, and --mask needs both");
     }
-    test_util::check_output_path(files.output_keys, {files.keys, files.values, files.mask});
-    test_util::check_output_path(files.output, {files.keys, files.values, files.mask});
-    test_util::check_outputs_differ(files.output_keys, files.output);
-    const auto prepare_for = [&](std::size_t rows) {
-      test_util::select_device(program);
-      test_util::require_memory(test_util::bytes_of<Row[11]>(rows),
-                                test_util::bytes_of<Row[9]>(rows));
-    };
     if (files.keys.empty()) {
-      prepare_for(size);
-      const auto column = [&](std::uint64_t column_seed) {
+      const std::size_t size = program.size();
+      program.start(size, sizeof(Row), test_util::memory_for::group_by);
+      const auto column = [&](std::uint64_t seed) {
         return test_util::widen<int>(
-            {{size}, test_util::random_positive_integers<int>(size, 999, column_seed)});
+            {{size}, test_util::random_positive_integers<int>(size, 999, seed)});
       };
-      group_and_check(files, column(seed), column(seed + 1),
-                      test_util::random_mask(size, seed + 2).flags);
+      group(column(program.seed()), column(program.seed() + 1),
+            test_util::random_mask(size, program.seed() + 2).flags);
       return;
     }
     test_util::visit_table(files, [&](const auto& keys, const auto& values, const Flags& flags) {
-      prepare_for(flags.size());
-      group_and_check(files, keys, values, flags);
+      program.start(flags.size(), sizeof(Row), test_util::memory_for::group_by);
+      group(keys, values, flags);
     });
   });
 }

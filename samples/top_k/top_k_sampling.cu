@@ -27,6 +27,7 @@ struct SmallK : warpbook::TopKPolicy {
 };
 
 // A block for each sequence, and a thread for each of its k candidates, which come best first.
+// The token is -1 if all are masked, or if the best logit is a NaN.
 // A graph's arguments are fixed, so the number of the step has to be in device memory.
 __global__ void draw_token(const Logit* top_logits, const int* top_tokens, int k, float top_p,
                            std::uint64_t seed, std::uint64_t* steps, int* drawn) {
@@ -38,10 +39,11 @@ __global__ void draw_token(const Logit* top_logits, const int* top_tokens, int k
   const std::uint64_t word =
       test_util::random_word(seed, steps[blockIdx.x] * sequences + blockIdx.x);
 
-  // Subtracting the best logit keeps expf from overflowing. If fewer than k tokens are allowed,
-  // masked ones fill the top k, and they must get no weight.
+  // Subtracting the best logit keeps expf from overflowing, even if that is +inf. If fewer than k
+  // tokens are allowed, masked ones fill the top k, and they must get no weight.
+  const float best = __bfloat162float(top_logits[first]);
   const float logit = rank < k ? __bfloat162float(top_logits[first + rank]) : -INFINITY;
-  const float weight = logit == -INFINITY ? 0 : expf(logit - __bfloat162float(top_logits[first]));
+  const float weight = logit == -INFINITY ? 0 : logit == best ? 1 : expf(logit - best);
   float total = 0;
   BlockScan(storage).InclusiveSum(weight, running[rank], total);
   __syncthreads();
@@ -61,6 +63,7 @@ __global__ void draw_token(const Logit* top_logits, const int* top_tokens, int k
 }
 
 // Sequence 0 has every token masked, sequence 1 all but about three, and the others half.
+// In the last, a few logits have overflowed to +inf.
 std::vector<Logit> make_logits(int vocabulary, std::uint64_t seed) {
   test_util::Random random(seed);
   std::vector<Logit> logits;
@@ -69,6 +72,7 @@ std::vector<Logit> make_logits(int vocabulary, std::uint64_t seed) {
     for (int token = 0; token < vocabulary; ++token) {
       float logit = 0;
       for (int term = 0; term < 4; ++term) logit += 4 * random.value<float>();  // A bell curve.
+      if (sequence == sequences - 1 && logit > 14) logit = INFINITY;
       logits.emplace_back(random.below(vocabulary) < allowed ? logit : -INFINITY);
     }
   }
@@ -130,8 +134,9 @@ int main(int argc, char** argv) {
 
   return program.run(argc, argv, [&] {
     if (k > vocabulary) throw test_util::UsageError("--k is more than --size; give a smaller --k");
-    if (*top_p <= 0 || *top_p > 1)
+    if (*top_p <= 0 || *top_p > 1) {
       throw test_util::UsageError("--top-p must be above 0, and at most 1");
+    }
     test_util::select_device(program);
     sample_and_check(vocabulary, k, static_cast<float>(*top_p), seed);
   });

@@ -26,6 +26,9 @@ expect_compile_error(runs_count RUNS "unique(keys,1,keys,narrow,workspace)"
                      "is written to an integer of 32 or 64 bits")
 expect_compile_error(runs_size RUNS "reduce_by_key(keys,large,1,keys,large,keys,warpbook::Sum{},workspace)"
                      "together have at most 128 bytes")
+expect_compile_error(top_k_index TOP_K "unsigned" "indices are signed integers of 32 or 64 bits")
+expect_compile_error(bins_kind BINS "256" "Give the bins as warpbook::EvenBins(count, low, high)")
+expect_compile_error(bins_edges BINS "warpbook::EdgeBins(edges,1)" "edges have a type that its values can have")
 
 function(expect_bad_log name format arguments message)
   expect_compile_error(log_${name} LOG "\\\"${format}\\\"${arguments}" "${message}")

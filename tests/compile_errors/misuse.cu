@@ -42,6 +42,16 @@ cudaError_t misuse(int* keys, std::array<int, 32>* large, short* narrow,
                    warpbook::Workspace& workspace) {
   return warpbook::RUNS;
 }
+#elif defined(TOP_K)
+#include "warpbook/device/top_k.cuh"
+cudaError_t misuse(char* keys, TOP_K* indices, warpbook::Workspace& workspace) {
+  return warpbook::top_k(keys, 1, 1, keys, indices, warpbook::TopK::largest, workspace);
+}
+#elif defined(BINS)
+#include "warpbook/device/histogram.cuh"
+cudaError_t misuse(int* values, const long double* edges, warpbook::Workspace& workspace) {
+  return warpbook::histogram(values, 1, BINS, values, nullptr, workspace);
+}
 #elif defined(LOG)
 #include "warpbook/log.cuh"
 __global__ void misuse(warpbook::Log log, int* pointer, int narrow, long long wide, float real) {

@@ -94,7 +94,7 @@ TEST_F(GroupedData, AnEmptyArrayIsReadOnRequestIfItsShapeIsPossible) {
   };
   EXPECT_THAT(load({3, 0}).shape, ElementsAre(3, 0));
   EXPECT_THAT(support::thrown<UsageError>([&] { load({1ULL << 40U, 1ULL << 40U, 0}); }),
-              HasSubstr("which no array has"));
+              HasSubstr("which is too large for any array"));
 }
 
 TEST_F(GroupedData, WideningLosesNothing) {

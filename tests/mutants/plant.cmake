@@ -6,7 +6,7 @@ function(plant_fault out path old new)
   string(FIND "${text}" "${old}" last REVERSE)
   if(first EQUAL -1 OR NOT first EQUAL last OR old STREQUAL new)
     message(FATAL_ERROR "A planted fault no longer applies: ${path} must hold `${old}` exactly once, "
-                        "and it must change. Mend the fault in its family's mutants.cmake.")
+                        "and it must change. Update the fault in its family's mutants.cmake.")
   endif()
   string(REPLACE "${old}" "${new}" text "${text}")
   set(${out} "${text}" PARENT_SCOPE)

@@ -26,7 +26,9 @@ class TopKTest(SampleTest):
 class RowTopK(TopKTest):
     def assert_takes_from_rows(self, keys, k, smallest=False):
         order = best_first(keys, smallest)[..., :k]
-        self.assert_takes({"--input": keys}, k, smallest, np.take_along_axis(keys, order, -1), order)
+        self.assert_takes(
+            {"--input": keys}, k, smallest, np.take_along_axis(keys, order, -1), order
+        )
 
     def test_each_type(self):
         shapes = [((7, 43, 33), 33), ((3, 128256), 50), ((1200007,), 2500), ((4, 9001), 7000)]

@@ -14,4 +14,5 @@ bash -c "$nvcc_line"
 
 # A program that links the driver cannot start without one.
 [[ $nvcc_line == *" -lcuda "* ]] || expect 0 "$sample (Skipped)" ctest --test-dir build
-[[ $sample != *_thrust ]] || "$BUILD/bin/warpbook_run" --stdout "$sample.stdout" -- "build/${sample}_cpu"
+[[ $sample != *_thrust ]] || grep -q thrust::cuda "$sample.cu" ||
+  "$BUILD/bin/warpbook_run" --stdout "$sample.stdout" -- "build/${sample}_cpu"

@@ -7,7 +7,7 @@ set(largest_case 25000)
 # With graphs running at once on a shared GPU, initcheck can lose a write or fault the kernel.
 set(initcheck_flags --force-blocking-launches)
 
-# Reports about the libraries' own code, which is not ours to mend. docs/checking-the-checks.md
+# Reports about the libraries' own code, which is not ours to fix. docs/checking-the-checks.md
 # describes each.
 macro(leave_out tool kernel)
   list(APPEND ${tool}_flags --kernel-name-exclude kns=${kernel})

@@ -14,7 +14,7 @@ expect_refusal(device_name cpu 2 "--device: \"abc\" is not" printf_grid --device
 expect_refusal(misspelt_flag cpu 2 "unknown flag \"--devcie\"" printf_nvrtc --devcie=1)
 expect_refusal(past_one_tile cpu 2 "from 1 to 512" radix_rank_block --size 513)
 expect_refusal(bits_past_key cpu 2 "they need begin <= end <= 32" radix_sort_device --end-bit 33)
-expect_refusal(backward_bits cpu 2 "are no range" radix_sort_device --begin-bit 9 --end-bit 8)
+expect_refusal(backward_bits cpu 2 "are not a range of bits" radix_sort_device --begin-bit 9 --end-bit 8)
 expect_refusal(one_file_twice cpu 2 "named for two outputs"
                radix_sort_device --output a.npy --output-order ./a.npy)
 expect_refusal(ragged_segments cpu 2 "7 does not divide the 10 values" scan_device --size 10 --segment 7)
@@ -42,7 +42,7 @@ expect_refusal(empty_signal cpu 2 "from 1 to" pipeline_libraries --size 0)
 expect_refusal(long_direct_dft cpu 2 "from 1 to 4096" pipeline_thrust --size 4097)
 expect_refusal(missing_input cpu 2 "absent.npy cannot be read" reduce_device --input absent.npy)
 expect_refusal(lone_signal cpu 2 "give both or neither" pipeline_libraries --input-y y.npy)
-expect_refusal(no_such_case cpu 2 "is part of no case's name" test_printf_limit --filter absent)
+expect_refusal(no_such_case cpu 2 "is not in the name of any case" test_printf_limit --filter absent)
 expect_refusal(second_cpu cpu 2 "there is no device 1" reduce_thrust_cpu --device 1)
 expect_refusal(host_memory cpu 1 "4611686018427387904 bytes needed"
                reduce_thrust_cpu --size 576460752303423488)

@@ -37,7 +37,7 @@ struct HistogramPolicy {
   // Bins that do not fit in shared memory are cut into parts, and the values are read once for
   // each. Past this many parts, they are counted in global memory instead. On scattered values up
   // to ten parts would be faster, but on runs of equal values they would be slower than CUB.
-  static constexpr unsigned most_parts = 3;
+  static constexpr unsigned most_parts = 4;
 
   // Lower this to take the paths of a GPU that gives a block less shared memory. A block may use up
   // to 64 KiB however low it is.

@@ -1,12 +1,10 @@
 // warpbook::top_k and segmented_top_k: the k largest or smallest keys of an array, of each row or
 // of each ragged segment, in order and with their indices.
 //
-// Result    Exactly the first k of warpbook's stable sort, descending for the largest. So a tie
-// goes
-//           to the lower index, and every run agrees.
+// Result    Exactly the first k of warpbook's stable sort, which descends for the largest. So a tie
+//           goes to the lower index, and every run agrees.
 // Keys      The types and the order of warpbook/device/radix_sort.cuh, from a pointer or a
-//           random-access iterator. A NaN is the largest key, or with its sign bit set the
-//           smallest.
+//           random-access iterator. A NaN is largest, or smallest if its sign bit is set.
 // Count     An integer up to 2^40, or a DeviceCount with such a bound.
 // Segments  EqualRows or RaggedSegments, from warpbook/segments.h.
 // k         From 0 to the count, its bound or the rows' length. For ragged segments, any k.
@@ -15,13 +13,13 @@
 // Indices   From the start of the segment. Their type is a signed integer of 32 or 64 bits that
 //           holds the length of a row, or of the whole array if the segments are ragged.
 // Scratch   A Workspace. Or top_k_scratch_bytes() of device memory, 8-byte aligned, in any state.
-//           For k up to 2,048 that is at most 7% of the input, plus 2 KiB. Calls that may run at
-//           the same time each need their own, or may HANG THE GPU.
+//           For k up to 2,048 that is at most 7% of the input, plus 2 KiB. A larger k may need up
+//           to four copies of the input, 18 bytes a key, 16 bytes a segment and 2 MiB. Calls that
+//           may run at the same time each need their own, or may HANG THE GPU.
 // Aliasing  The input is only read. The outputs and the scratch must overlap nothing else.
 // Errors    They return cudaErrorInvalidValue, and enqueue nothing, for too large a k, too many
-// keys
-//           for the call or for its indices, too little scratch, a null or misaligned pointer, or
-//           an overlap.
+//           keys for the call or for its indices, too little scratch, a null or misaligned pointer,
+//           or an overlap.
 //
 // They never wait for the host, so they can be captured in a graph. Only a Workspace allocates.
 #pragma once

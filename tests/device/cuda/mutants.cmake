@@ -7,3 +7,8 @@ plant(cuda_pipeline wrong_stage thread/2_stages "reversed tiles: "
       "&staged[fetched % Stages][own]" "&staged[0][own]")
 plant(cuda_hopper own_block cluster/2 "the next block's values: "
       "cluster.block_rank() + 1" "cluster.block_rank()")
+add_mutant(groups_reduce one_lane_per_tile CAUGHT_BY "shifted values: "
+           REPLACE "atomicMin(least, in_tile)" WITH "atomicMin(least, own)")
+add_mutant(atomic_extremes compared_as_ints CAUGHT_BY "highest readings: "
+           REPLACE "value > seen" WITH "__float_as_int(value) > __float_as_int(seen)")
+add_mutant(async_copy_stencil no_halo CAUGHT_BY "sums: " REPLACE "(sums_in(round) + window - 1)" WITH "sums_in(round)")

@@ -9,3 +9,4 @@ add_histogram_mutant(unchecked_quotient launch.cuh known_counts REPLACE "slot_of
 add_histogram_mutant(closed_on_the_right even_floats.cuh known_counts REPLACE "x < edge ?" WITH "x <= edge ?")
 add_histogram_mutant(shared_cache_entry cached_counts.cuh bins/1048576
                      REPLACE "slots[entry] != slot" WITH "slots[entry] == unclaimed")
+add_mutant(cluster_histogram own_block CAUGHT_BY "counts: " REPLACE "values[i] / bins_per_block" WITH "cluster.block_rank()")

@@ -129,8 +129,9 @@ int main(int argc, char** argv) {
   // Around the limits of 32 copies, of the edges' table, and of one part on a small and a large
   // GPU.
   for (const int bins : {1, 260, 261, 2046, 2047, 16380, 16381, 58108, 58109, 1 << 20}) {
-    suite.add(test_util::concat("bins/", bins), 24001,
-              [=, &suite] { check_bins(bins, 24001, suite.seed()); });
+    suite.add(test_util::concat("bins/", bins), 24001, [=, &suite] {
+      check_bins(bins, bins < 1 << 20 ? 4 * bins + 24001 : 24001, suite.seed());
+    });
   }
   suite.add("many_values", 3000017, [&] { check_bins(100000, 3000017, suite.seed()); });
   suite.add("most_bins", 1 << 24, [&] { check_bins(1 << 24, 300007, suite.seed()); });

@@ -20,3 +20,4 @@ add_mutant(test_printf_formats flipped_width ARGS --filter %s/ CAUGHT_BY "lines:
 add_mutant(test_printf_flush flush_left_out ARGS --filter device_synchronize
            CAUGHT_BY "not true: the line arrived at the flush point"
            REPLACE "WARPBOOK_CHECK(cudaDeviceSynchronize());" WITH "")
+add_mutant(printf_hip characters_on_nvidia CAUGHT_BY "return values: " REPLACE "test_util::is_hip_on_amd ?" WITH "true ?")

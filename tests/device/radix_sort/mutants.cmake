@@ -1,6 +1,5 @@
 add_mutant(radix_sort_device flipped_direction ARGS --descending CAUGHT_BY "order: "
-           REPLACE "settings.descending ? warpbook::SortOrder::descending"
-           WITH "settings.descending ? warpbook::SortOrder::ascending")
+           REPLACE "order.data(), by, workspace" WITH "order.data(), {}, workspace")
 function(add_stage_mutant fault header filter)
   add_mutant(test_radix_sort_stages ${fault} IN common/warpbook/${header} ARGS --filter ${filter} ${ARGN})
 endfunction()
@@ -14,3 +13,5 @@ add_stage_mutant(digit_wrongly_dropped detail/sorting/variation.cuh u64/lone_key
                  REPLACE "difference ^ difference >> digit_bits" WITH "difference >> digit_bits")
 add_stage_mutant(zeros_differ detail/key_order.cuh f32+4/around/small_tile CAUGHT_BY "sorted keys of "
                  REPLACE "key > sign ?" WITH "key >= sign ?")
+add_mutant(sort_structs wrong_field CAUGHT_BY "by shop and price: "
+           REPLACE "{order.shop, order.price}" WITH "{order.quantity, order.price}")

@@ -41,3 +41,5 @@ add_mutant(test_reduce_extremes nan_loses IN common/warpbook/device/detail/arg_e
 add_mutant(test_reduce_extremes low_bytes_ignored IN common/warpbook/device/detail/reduce/narrow_integers.cuh
            ARGS --filter u8/every_place CAUGHT_BY "min and max of 67 planted values"
            REPLACE "words.values[i] << 8U" WITH "words.values[i]")
+add_mutant(reduce_cub only_the_size_query CAUGHT_BY "sum: " REPLACE "call(scratch, bytes)" WITH "call(nullptr, bytes)")
+add_mutant(reduce_half dropped_last_value CAUGHT_BY "sum: " REPLACE "count % 2 == 1" WITH "count % 2 == 0")

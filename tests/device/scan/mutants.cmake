@@ -16,3 +16,6 @@ add_mutant(test_scan_contract order_by_timing IN common/warpbook/detail/scan/blo
 add_mutant(test_scan_engine carried_past_a_head IN common/warpbook/detail/scan/tree.cuh
            ARGS --filter by_key/20011/runs_to_200 CAUGHT_BY "inclusive results: "
            REPLACE "joins ? reach_within(heads) : 0" WITH "joins ? own_lane() : 0")
+add_mutant(scan_thrust sums_in_bytes CAUGHT_BY "starts: "
+           REPLACE "starts.begin(), std::uint64_t{0}" WITH "starts.begin(), std::uint8_t{0}")
+add_mutant(scan_thrust_cpu sums_in_bytes CAUGHT_BY "ends: " REPLACE "plus<std::uint64_t>" WITH "plus<std::uint8_t>")

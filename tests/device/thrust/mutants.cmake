@@ -9,3 +9,9 @@ plant(thrust_move wrong_way gather_and_scatter/struct/small "gathered items: "
 add_mutant(test_thrust_fold wrong_stream ARGS --filter reduce/i8_to_i64/behind_producer
            CAUGHT_BY "the sum: " REPLACE "thrust::reduce(policy(trial),"
            WITH "thrust::reduce((policy(trial), thrust::device),")
+foreach(twin IN ITEMS "" _cpu)
+  add_mutant(iterators_thrust${twin} narrow_product CAUGHT_BY "total: "
+             REPLACE "std::int64_t{quantity} * price" WITH "1U * quantity * price")
+  add_mutant(search_thrust${twin} place_taken_for_match CAUGHT_BY "rows: " REPLACE " && ids[place] == wanted" WITH "")
+endforeach()
+add_mutant(streams_thrust hidden_wait CAUGHT_BY "when stream is capturing" REPLACE "par_nosync(pool)" WITH "par(pool)")

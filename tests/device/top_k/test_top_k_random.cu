@@ -23,8 +23,8 @@ using top_k_test::TallTrees;
 template <class Key, class... Policies>
 void check_random_job(sort_test::Choices& choose, int size, int most_k_bits) {
   const std::vector<int> lengths = choose.lengths(support::segment_patterns(), size);
-  const auto offsets = top_k_test::offsets_of(lengths, choose.below(3) * 21L);
-  const int count = offsets.back() + choose.below(3) * 21;
+  const auto offsets = top_k_test::offsets_of(lengths, 21L * choose.below(3));
+  const int count = offsets.back() + 21L * choose.below(3);
   auto [kind, keys] = choose.keys(count, 8 * sizeof(Key));
   if (choose.below(5) == 0) {
     kind += ", sorted";
@@ -43,7 +43,7 @@ template <class Key, bool HasLargeK = false>
 void add_type(support::Suite& suite, const std::string& type) {
   const auto add = [&](const char* size, int jobs, int most_bits) {
     suite.add(type + size, 1 << most_bits, [=, &suite] {
-      sort_test::Choices choose(test_util::random_word(suite.seed(), type[0] * 99 + sizeof(Key)));
+      sort_test::Choices choose(test_util::random_word(suite.seed(), type[0] * 99UL + sizeof(Key)));
       for (int i = 0; i < jobs; ++i) {
         const int count = choose.count(most_bits - 3, most_bits);
         if constexpr (HasLargeK) {

@@ -24,7 +24,7 @@ struct Pattern {
   float (*key)(int index, test_util::Random&);
 };
 
-const Pattern patterns[] = {
+constexpr Pattern patterns[] = {
     {"random", [](int, test_util::Random& random) { return random.value<float>(); }},
     {"ascending", [](int index, test_util::Random&) { return static_cast<float>(index); }},
     {"descending", [](int index, test_util::Random&) { return static_cast<float>(-index); }},
@@ -37,7 +37,7 @@ const Pattern patterns[] = {
     // The threshold takes several histograms, and the best keys crowd into a few groups.
     {"clustered", [](int index, test_util::Random& random) {
        if (random.below(999) == 0) return 1e30F * random.value<float>();
-       return 1 + 0x1p-23F * (random.below(64) + index / 500 % 7 * 64);
+       return 1 + 0x1p-23F * (random.below(64) + index / 500 % 7 * 64UL);
      }}};
 
 std::vector<Job> jobs_for(const std::vector<int>& lengths, std::uint64_t k, std::uint64_t seed) {
@@ -69,17 +69,18 @@ void check_every_length(std::uint64_t seed) {
   std::vector<int> lengths(300);
   for (int i = 0; i < 300; ++i) lengths[i] = i * 7 % 300;
   for (const int k : {0, 1, 20, 70}) {
-    for (const Job& job : jobs_for(lengths, k, seed))
+    for (const Job& job : jobs_for(lengths, k, seed)) {
       top_k_test::check_ragged<TallTrees, float>(job);
+    }
   }
 }
 
 // Nothing outside the segments may be read, though groups and runs reach past their ends.
 void check_iterator(std::uint64_t seed) {
   for (const int k : {7, 100, 2049, 9000}) {
-    Job job = jobs_for({3, 20011, 0, 17, 60001}, k, seed).front();
+    Job job = jobs_for({3, 20011, 0, 17, 90001, 5}, k, seed).front();
     job.offsets.front() = 2;
-    job.offsets.back() -= 5;
+    job.offsets.back() -= 5;  // An empty segment at the very end.
     const support::Strays strays;
     top_k_test::check_ragged<TallTrees, float>(job, [&](const float* keys) {
       return support::watched(keys, job.offsets.front(), job.offsets.back(), strays);
@@ -90,7 +91,7 @@ void check_iterator(std::uint64_t seed) {
 
 // The results may be anything, but the accesses must stay inside the arrays.
 void check_bad_offsets(std::uint64_t seed) {
-  constexpr std::int64_t count = 24000;
+  constexpr std::int64_t count = 24001;
   const DeviceBuffer<float> keys(test_util::random_values<float>(count, seed));
   const std::vector<std::int64_t> choices{0, 5, 9000, count, count + 1, -1, std::int64_t{1} << 40};
   test_util::Random random(seed);
@@ -130,13 +131,20 @@ void check_limits() {
   support::expect_refused("a k past the count", take(TopKPolicy{}, 100, 101));
   support::expect_refused("a k past the policy's",
                           take(top_k_test::SmallK<TopKPolicy>{}, 3000, 2049));
-  support::expect_refused("too many keys for the indices", take(TopKPolicy{}, 1ULL << 31U, 1));
+  const support::Strays strays;  // Behind an iterator, the keys cannot be refused for an overlap.
+  const auto hidden = support::watched(static_cast<const float*>(keys.data()), 0, 3000, strays);
+  support::expect_refused("too many keys for the indices",
+                          warpbook::top_k(hidden, 1ULL << 31U, 1, top.data(), indices.data(),
+                                          warpbook::TopK::largest, workspace));
   WARPBOOK_CHECK(take(TopKPolicy{}, 0, 0));
 
   for (std::uint64_t count = 2048; count <= 1ULL << 40U; count *= 8) {
     test_util::expect(
         concat("the scratch for ", count, " keys is within its bound"),
         warpbook::top_k_scratch_bytes<std::uint8_t>(count, 2048) <= 0.07 * count + 2048);
+    test_util::expect(
+        "and so is that of a large k",
+        warpbook::top_k_scratch_bytes<float>(count, count) <= (4 * 4 + 18.0) * count + (1 << 21));
   }
 }
 
@@ -160,8 +168,8 @@ int main(int argc, char** argv) {
   add_rows<TallTrees>(suite, "sort_candidates", 1, 24001, {3000});
   add_rows<TallTrees>(suite, "sort_candidates", 2, 1700003, {2049, 30000});
   suite.add("every_length", 300, [&] { check_every_length(suite.seed()); });
-  suite.add("iterator", 80032, [&] { check_iterator(suite.seed()); });
-  suite.add("bad_offsets", 24000, [&] { check_bad_offsets(suite.seed()); });
+  suite.add("iterator", 110037, [&] { check_iterator(suite.seed()); });
+  suite.add("bad_offsets", 24001, [&] { check_bad_offsets(suite.seed()); });
   suite.add("limits", check_limits);
   return suite.run(argc, argv);
 }

@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(Threads, 1)
   const auto size = static_cast<unsigned>(min(count.read() - first, std::uint64_t{chunk_size}));
   const Iterator chunk = detail::advanced(values, first);
 
-  Cache& cache = dynamic_shared<Cache>();
+  auto& cache = dynamic_shared<Cache>();
   slot_of.prepare();
   for (unsigned i = threadIdx.x; i < Cache::size; i += Threads) {
     cache.slots[i] = Cache::unclaimed;

@@ -1,8 +1,9 @@
 // Finds a value's slot by a binary search of the edges.
 //
-// Each edge is first turned into the least value that reaches it, so comparing the two is exact
-// whatever their types. The top of the search tree is in shared memory, level by level (Eytzinger's
-// layout): in sorted order, all the nodes of a level would share a bank.
+// Each edge is first turned into the least value that reaches it, so the two can be compared
+// whatever their types. Beside floats an edge counts as a double, as in NumPy. The top of the
+// search tree is in shared memory, level by level (Eytzinger's layout): in sorted order, all the
+// nodes of a level would share a bank.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -14,12 +15,15 @@
 
 #include "warpbook/bins.h"
 #include "warpbook/detail/float16.h"
+#include "warpbook/detail/key_order.cuh"
 #include "warpbook/device/detail/histogram/slots.cuh"
 
 namespace warpbook::detail::histogram {
 
 template <class Value, class Edge>
 class BetweenEdges {
+  static_assert(is_key<Edge> || std::is_same_v<Edge, __int128_t>,
+                "A histogram's edges have a type that its values can have, or __int128.");
   using Compared = decltype(+detail::promoted(std::declval<Value>()));
   static constexpr int most_shared_levels = 11;
   static constexpr Compared least = std::numeric_limits<Compared>::lowest();
@@ -47,7 +51,7 @@ class BetweenEdges {
   }
 
   __device__ __forceinline__ unsigned operator()(Value value) const {
-    const Compared x = detail::promoted(value);
+    const Compared x = +detail::promoted(value);
     unsigned node = 1;
 #pragma unroll 1
     for (int level = 0; level < shared_levels_; ++level) {

@@ -34,6 +34,11 @@ auto slot_finder(const EdgeBins<Edge>& bins) {
   return BetweenEdges<Value, Edge>::of(bins);
 }
 
+template <class Bins>
+inline constexpr bool are_bins = std::is_same_v<Bins, EvenBins>;
+template <class Edge>
+inline constexpr bool are_bins<EdgeBins<Edge>> = true;
+
 template <class Value, class Bins>
 bool can_bin(const Bins& bins) {
   return bins.count() >= 1 && bins.count() <= most_bins && slot_finder<Value>(bins).has_value();
@@ -102,11 +107,14 @@ void launch_count(Launcher& launcher, Iterator values, sorting::ItemCount count,
     const std::size_t shared_bytes =
         std::max(on_any_gpu, std::min(launcher.most_shared_bytes(), Policy::most_shared_bytes));
     const Parts parts = parts_for(totals.slots(), shared_bytes - table_bytes<SlotOf>);
+    // Few values do not repay each block's clearing and adding of many counters.
+    const bool is_sparse = parts.slots > 2 * Cache::size && bound < 4 * std::uint64_t{parts.slots};
+    const bool is_shared = !is_sparse && parts.count <= (searches ? 1 : Policy::most_parts);
     unsigned chunk_size = Cache::longest_chunk;
     const std::uint64_t enough_blocks = launcher.multiprocessors();
     while (chunk_size > Cache::size && bound / chunk_size < enough_blocks) chunk_size /= 2;
     histogram::with_cheapest(slot_of, [&](auto finder) {
-      if (parts.count <= (searches ? 1 : Policy::most_parts)) {
+      if (is_shared) {
         launch(count_in_shared<threads, loads, Iterator, decltype(finder)>, parts.count,
                SharedCounts::bytes_for(parts.slots, parts.copy_shift), finder, parts);
       } else {
@@ -127,6 +135,9 @@ cudaError_t check_and_count(Iterator values, const Count& count, const Bins& bin
                 "__nv_bfloat16.");
   static_assert(std::is_integral_v<Counter> && (sizeof(Counter) == 4 || sizeof(Counter) == 8),
                 "A histogram's counts are integers of 32 or 64 bits.");
+  static_assert(are_bins<Bins>,
+                "Give the bins as warpbook::EvenBins(count, low, high) or "
+                "warpbook::EdgeBins(edges, count).");
   const auto items = detail::count_from(count);
   const auto most_items =
       std::min<std::uint64_t>(std::numeric_limits<Counter>::max(), sorting::most_items);
@@ -140,10 +151,10 @@ cudaError_t check_and_count(Iterator values, const Count& count, const Bins& bin
   Launcher launcher(scratch.stream());
   const Totals totals{counts, unbinned, static_cast<unsigned>(bins.count()), sizeof(Counter) == 8};
   launcher.launch(clear_totals<Totals>,
-                  {divide_up(totals.slots(), 4 * clear_threads), clear_threads}, totals);
-  if (items.bound > 0) {
+                  {divide_up(totals.slots(), 4ULL * clear_threads), clear_threads}, totals);
+  if (const auto finder = slot_finder<Value>(bins); finder && items.bound > 0) {
     histogram::launch_count<Policy>(launcher, ReadOnly<Iterator>(values), items, items.bound,
-                                    *slot_finder<Value>(bins), totals);
+                                    *finder, totals);
   }
   return launcher.status();
 }

@@ -34,7 +34,8 @@ class SharedCounts {
 
   // The GPU adds the lanes that share a counter in one step, so equal values cost no more.
   __device__ __forceinline__ void count(unsigned slot) const {
-    atomicAdd(own_ + slot * copies_, 1);
+    const unsigned index = slot * copies_;
+    atomicAdd(own_ + index, 1);
   }
 
   // Calls use(slot, count) for each slot that is not empty.

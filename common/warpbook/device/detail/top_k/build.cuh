@@ -49,8 +49,9 @@ __global__ void __launch_bounds__(build_threads)
   uint4 loaded[build_loads]{};
 #pragma unroll
   for (int i = 0; i < build_loads; ++i) {
-    if (i * step < left)
+    if (i * step < left) {
       loaded[i] = below.template load<size, true>(first + std::int64_t{i} * step);
+    }
   }
 
   Word best[build_loads];

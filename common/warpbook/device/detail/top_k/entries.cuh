@@ -63,7 +63,7 @@ class Entries {
     if (run.start >= range_.begin && run.start + size <= range_.end) {
       level_.load_fields(run.start, order_, run.fields);
     } else {
-      if (run.start >= range_.end || run.start + size <= range_.begin) return;
+      if (max(range_.begin, run.start) >= min(range_.end, run.start + size)) return;
       const auto from = static_cast<int>(max(range_.begin, run.start) - run.start);
       const auto to = static_cast<int>(min(range_.end, run.start + size) - run.start);
       run.valid = (1U << to) - (1U << from);

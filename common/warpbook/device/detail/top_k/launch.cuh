@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "warpbook/detail/build.h"
 #include "warpbook/detail/key_order.cuh"
@@ -33,7 +34,7 @@ class Stages {
  public:
   Stages(Iterator keys, const Segments& segments, const Order& order, const Results<Key>& results,
          const ScratchParts& parts, const Scratch& scratch)
-      : keys_(keys),
+      : keys_(std::move(keys)),
         segments_(segments),
         shape_(top_k::shape_of(segments.bounds())),
         order_(order),

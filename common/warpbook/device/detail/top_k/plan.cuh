@@ -37,7 +37,7 @@ constexpr unsigned team_threads(const Shape& shape, std::uint64_t k,
                 std::max<std::uint64_t>(Policy::most_team_threads, k + k / 2)});
   unsigned threads = warp_threads;
   while (threads < most_threads &&
-         (std::uint64_t{k_per_thread} * threads < k || 2 * threads <= useful)) {
+         (std::uint64_t{k_per_thread} * threads < k || threads <= useful / 2)) {
     threads *= 2;
   }
   return threads;

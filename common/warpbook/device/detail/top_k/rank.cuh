@@ -56,7 +56,7 @@ __device__ __forceinline__ void count_up_to(const Word* sorted, unsigned width, 
   for (int row = 0; row < Rows; ++row) bytes[row] = padded(starts[row]) * sizeof(Word);
 #pragma unroll
   for (int step = most_threads; step > 0; step /= 2) {
-    if (step >= warp_threads && step >= width) continue;
+    if (step >= warp_threads && step >= static_cast<int>(width)) continue;
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
       if (at(row)[padded(step - 1)] <= lasts[row]) bytes[row] += padded(step) * sizeof(Word);

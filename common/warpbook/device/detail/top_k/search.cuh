@@ -84,7 +84,8 @@ __device__ __forceinline__ Passed list_passing(Team& team, const Entries& entrie
     if (better + ties > room) break;
 
     if (ties_before == threshold.ties) equal = 0;
-    while (__popc(equal) > threshold.ties - ties_before) equal ^= 1U << (31 - __clz(equal));
+    const int allowed = threshold.ties - ties_before;
+    while (__popc(equal) > allowed) equal ^= 1U << (31 - __clz(equal));
 #pragma unroll 1
     for (unsigned passing = lower | equal; passing != 0; passing &= passing - 1) {
       list[slot++] = start | static_cast<unsigned>(__ffs(passing) - 1);
@@ -116,7 +117,7 @@ __device__ __forceinline__ unsigned search(Team& team, const Tree<Iterator>& tre
 #pragma unroll 1
   for (;; --level) {
     const Entries<Team, Iterator, Order> entries(tree.level(level), range, groups, order);
-    std::int64_t* const list = lists + level % 2 * quota.list_size();
+    std::int64_t* const list = lists + (level % 2 == 0 ? 0 : quota.list_size());
     Passed passed{};
 #pragma unroll 1
     for (;; needs_threshold = true) {

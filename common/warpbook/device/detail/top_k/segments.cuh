@@ -68,7 +68,7 @@ class Ragged {
     return {static_cast<std::int64_t>(all.begin), static_cast<std::int64_t>(all.end)};
   }
 
-  // Inside items(), whatever the offsets hold.
+  // Empty or inside items(), whatever the offsets hold.
   [[nodiscard]] __device__ Range operator[](std::uint64_t segment) const {
     const Range all = items();
     const std::int64_t begin = max(all.begin, static_cast<std::int64_t>(offsets_[segment]));

@@ -6,6 +6,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/detail/build.h"
@@ -61,9 +62,9 @@ __device__ __forceinline__ void sort_own_keys(const Tree<Iterator>& tree, std::i
 #pragma unroll
   for (int i = 0; i < keys_per_lane; ++i) {
     const unsigned rank = ranks >> 4 * i & 0xFU;
-    list[rank * short_threads] = {fields[i], static_cast<unsigned>(first + i)};
+    list[std::size_t{rank} * short_threads] = {fields[i], static_cast<unsigned>(first + i)};
   }
-  list[own * short_threads] = {~Word{0}, Indexed<Word>::none};
+  list[std::ptrdiff_t{own} * short_threads] = {~Word{0}, Indexed<Word>::none};
 }
 
 template <int Lanes, class Word>
@@ -95,7 +96,7 @@ __device__ __forceinline__ unsigned merge_next(const Indexed<Word>*& list, int l
   for (int turn = 0; turn < count; ++turn) {
     const Word best = top_k::least_among<Lanes>(head.field);
     const unsigned index = top_k::least_among<Lanes>(head.field == best ? head.index : none);
-    if (turn == own_lane() % Lanes) own = index;
+    if (turn == static_cast<int>(own_lane() % Lanes)) own = index;
     if (index == head.index && index != none) head = *(list += short_threads);
   }
   return own;
@@ -142,7 +143,7 @@ __global__ void __launch_bounds__(short_threads)
     if constexpr (Segments::is_ragged) {
       // The segments that need the same number of lanes go together.
       __shared__ std::uint8_t queues[warps][warp_threads];
-      const bool has_own = own_lane() < batch && first + own_lane() < count;
+      const bool has_own = static_cast<int>(own_lane()) < batch && first + own_lane() < count;
       const Range own = has_own ? segments[first + own_lane()] : Range{0, longest_short + 1};
       const int own_shift =
           own.size() > longest_short ? -1 : max(least_shift, lane_shift_for(own.size()));
@@ -150,8 +151,9 @@ __global__ void __launch_bounds__(short_threads)
       for (int shift = least_shift; shift <= 5; ++shift) {
         const unsigned chosen = __ballot_sync(whole_warp, own_shift == shift);
         __syncwarp();
-        if (own_shift == shift)
+        if (own_shift == shift) {
           queues[warp][__popc(chosen & ((1U << own_lane()) - 1))] = own_lane();
+        }
         __syncwarp();
         for (int done = 0; done < __popc(chosen); done += warp_threads >> shift) {
           const int place = done + (own_lane() >> shift);

@@ -76,8 +76,9 @@ struct Level {
                                                    const Order& order, Word otherwise,
                                                    Word (&fields)[Size]) const {
 #pragma unroll
-    for (unsigned i = 0; i < Size; ++i)
+    for (unsigned i = 0; i < Size; ++i) {
       fields[i] = (wanted >> i & 1U) != 0 ? (*this)[first + i] : 0;
+    }
 #pragma unroll
     for (unsigned i = 0; i < Size; ++i) {
       fields[i] = (wanted >> i & 1U) != 0 ? order.field(fields[i]) : otherwise;

@@ -1,0 +1,3 @@
+warpbook_add_sample(groups_reduce)
+warpbook_add_sample(atomic_extremes)
+warpbook_add_sample(async_copy_stencil)

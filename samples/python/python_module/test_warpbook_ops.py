@@ -1,0 +1,106 @@
+"""Tests the installed module. Only Refusals needs no GPU. Run it as a script."""
+
+import importlib.util
+import os
+import sys
+import unittest
+
+import numpy as np
+
+# This folder has the package's source, which lacks the compiled part.
+sys.path.pop(0)
+import warpbook_ops as ops  # noqa: E402
+
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+
+def framework(name):
+    if importlib.util.find_spec(name) is None:
+        raise unittest.SkipTest(f"{name} is not installed")
+    return importlib.import_module(name)
+
+
+class Refusals(unittest.TestCase):
+    def test_each_cause_is_named(self):
+        matrix = np.zeros((4, 6), np.float32)
+        for keys, k, error, phrase in (
+            (matrix, 1, ValueError, "device is the CPU"),
+            (matrix.astype(np.uint16), 1, TypeError, "dtype is uint16.*float32"),
+            (matrix.astype(np.complex64), 1, TypeError, "dtype is complex64"),
+            (matrix.T, 1, ValueError, "stride of axis 1 is 6 items"),
+            (matrix[:, :5], 1, ValueError, "stride of axis 0 is 6 items, but it must be 5"),
+            (matrix, 7, ValueError, "k is 7, but it must be from 0 to 6"),
+            (matrix, -1, ValueError, "k is -1"),
+            (np.zeros((), np.float32), 0, ValueError, "no axis"),
+            ([1.0], 1, TypeError, "a list is not an array"),
+        ):
+            with self.subTest(phrase), self.assertRaisesRegex(error, phrase):
+                ops.top_k(keys, k)
+
+
+class PyTorch(unittest.TestCase):
+    def setUp(self):
+        self.torch = framework("torch")
+        self.torch.manual_seed(1)
+
+    def assert_same(self, actual, expected):
+        self.torch.testing.assert_close(actual, expected, rtol=0, atol=0)
+
+    def test_each_type_equals_the_stable_sort(self):
+        for dtype in ("bfloat16", "float16", "float32", "float64", "int32", "int64"):
+            for shape in ((3, 5, 40), (7, 5000), (128256,), (0, 4), (2, 0)):
+                keys = (100 * self.torch.randn(shape, device="cuda")).to(getattr(self.torch, dtype))
+                for descending in (False, True):
+                    values, indices = self.torch.sort(keys, stable=True, descending=descending)
+                    self.assert_same(ops.sort(keys, descending), (values, indices))
+                    self.assert_same(ops.argsort(keys, descending), indices)
+                    for k in {min(shape[-1], 30), shape[-1] // 2}:
+                        top = values[..., :k], indices[..., :k]
+                        self.assert_same(ops.top_k(keys, k, descending), top)
+
+    def test_it_is_captured_on_the_current_stream(self):
+        """A capture fails on a wait, and misses work on another stream."""
+        keys = self.torch.zeros(8, 9000, device="cuda")
+        graph = self.torch.cuda.CUDAGraph()
+        with self.torch.cuda.graph(graph):
+            order, top = ops.argsort(keys), ops.top_k(keys, 5, largest=False)
+        keys.normal_()
+        graph.replay()
+        self.assert_same(order, keys.argsort(stable=True))
+        self.assert_same(top[1], order[:, :5])
+
+    def test_views_and_parameters(self):
+        keys = self.torch.nn.Parameter(self.torch.randn(5, 301, device="cuda"))
+        self.assert_same(ops.argsort(keys), keys.argsort(stable=True))
+        self.assert_same(ops.top_k(keys[1:], 1)[1], keys[1:].argmax(-1, keepdim=True))
+        with self.assertRaisesRegex(ValueError, "stride of axis 1"):
+            ops.sort(keys.T)
+        with self.assertRaisesRegex(ValueError, "the CPU"):
+            ops.sort(keys.cpu())
+
+
+class Others(unittest.TestCase):
+    host = np.random.default_rng(1).integers(-999, 999, (6, 7001)).astype(np.float32)
+    order = np.argsort(host, kind="stable")
+
+    def assert_sorts(self, keys, to_host):
+        for results, k in ((ops.sort(keys), None), (ops.top_k(keys, 9, largest=False), 9)):
+            self.assertEqual([type(each) for each in results], [type(keys)] * 2)
+            np.testing.assert_array_equal(to_host(results[0]), np.sort(self.host)[:, :k])
+            np.testing.assert_array_equal(to_host(results[1]), self.order[:, :k])
+
+    def test_cupy_on_a_stream(self):
+        cupy = framework("cupy")
+        with cupy.cuda.Stream(non_blocking=True):
+            self.assert_sorts(cupy.asarray(self.host), cupy.asnumpy)
+
+    def test_jax(self):
+        self.assert_sorts(framework("jax").numpy.asarray(self.host) + 0, np.asarray)
+
+
+if __name__ == "__main__":
+    result = unittest.main(exit=False).result
+    if result.wasSuccessful() and len(result.skipped) == result.testsRun:
+        print("SKIPPED:", result.skipped[0][1], file=sys.stderr)
+        sys.exit(77)
+    sys.exit(0 if result.wasSuccessful() else 1)
