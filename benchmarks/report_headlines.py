@@ -107,6 +107,26 @@ HEADLINES = [
         ],
     ),
     Headline(
+        "Top-k",
+        "top_k",
+        "the faster of CUB and PyTorch",
+        ("top_k/",),
+        [
+            ("top_k/f32_k50/64", 128256, "for 50 of each of 64 rows of 128,256"),
+            ("top_k/f32_k2048/1", 2**28, "for 2,048 of 2^28"),
+        ],
+    ),
+    Headline(
+        "Histogram",
+        "histogram",
+        "the faster of CUB and PyTorch",
+        ("histogram/",),
+        [
+            ("histogram/i32_256_bins", 2**28, "on 2^28 integers in 256 bins"),
+            ("histogram/i32_65536_bins", 2**28, "in 65,536"),
+        ],
+    ),
+    Headline(
         "FFT pipeline",
         "pipeline",
         "cuFFT, cuBLAS and CUB",

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 Case = dict[str, Any]
-# By WHAT/TYPE, and then by SIZE. A pipeline is by WHAT/TYPE/N, and then by BATCH.
+# By WHAT/TYPE, and then by SIZE. A SIZE of AxB is by WHAT/TYPE/A, and then by B.
 Results = dict[str, dict[int, Case]]
 
 
@@ -28,8 +28,10 @@ def load(folder: Path, families: Sequence[str]) -> tuple[Results, str]:
 
 
 def speedup_over_fastest(case: Case) -> float:
-    """Some benchmarks also time a second way to do the job with CUB."""
-    peers = [case[name] for name in ("peer_us", "by_key_us", "packed_us") if name in case]
+    """Some benchmarks also time a second way to do the job, with CUB or with PyTorch."""
+    peers = [
+        case[name] for name in ("peer_us", "by_key_us", "packed_us", "pytorch_us") if name in case
+    ]
     return float(min(peers) / case["real_time"])
 
 

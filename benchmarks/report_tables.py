@@ -18,6 +18,8 @@ SORT_HEADLINES = [
 OTHER_REDUCTIONS = ["dot/f32", "argmax/f32", "reduce_max/u8", "reduce_sum/i8", "exact_sum/f64"]
 SCANS = ["f32", "f32_unaligned", "u8", "u8_unaligned", "i64", "i64_unaligned"]
 WIDENING_SCANS = ["u8_to_u32", "u8_to_u64", "i32_to_i64"]
+TOP_K_KEYS = ["bf16", "f32_ascending", "f32_descending", "f32_equal", "f32_masked"]
+PYTORCH_COLUMNS = ["Ours, µs", "CUB, µs", "PyTorch, µs", "Over CUB", "Over the faster"]
 EVEN_POWERS = list(range(10, 29, 2))
 RANK_ALGORITHMS = ["warpbook", "match", "early_any", "early_or", "basic", "memoize"]
 
@@ -202,6 +204,38 @@ def select_tables(results: Results) -> dict[str, str]:
     return {"select times": table(header, rows)}
 
 
+def beside_pytorch(case: Case) -> list[str]:
+    pytorch = time_text(case["pytorch_us"]) if "pytorch_us" in case else ""
+    ours, cub, speedup = race_cells(case)
+    return [ours, cub, pytorch, speedup, f"{speedup_over_fastest(case):.2f}"]
+
+
+def top_k_tables(results: Results) -> dict[str, str]:
+    times_rows, pattern_rows = [], []
+    for rest, cases in kinds_of(results, "top_k/f32_k").items():
+        k, rows = rest.split("/")
+        for length, case in cases.items():
+            names = [f"`{rows}x{length}`", f"{int(k):,}"]
+            times_rows.append([*names, *beside_pytorch(case)])
+            others = [results.get(f"top_k/{kind}_k{rest}", {}).get(length) for kind in TOP_K_KEYS]
+            if any(others):
+                pattern_rows.append([*names, *(race_cells(each)[0] for each in [case, *others])])
+    kinds = [f"`{kind.removeprefix('f32_')}`" for kind in TOP_K_KEYS]
+    return {
+        "top k times": table(["Shape", "k", *PYTORCH_COLUMNS], times_rows),
+        "top k patterns": table(["Shape", "k", "`f32`", *kinds], pattern_rows),
+    }
+
+
+def histogram_tables(results: Results) -> dict[str, str]:
+    rows = [
+        [f"`{kind}`", size_text(size), *beside_pytorch(case)]
+        for kind, cases in kinds_of(results, "histogram/").items()
+        for size, case in cases.items()
+    ]
+    return {"histogram times": table(["Case", "Values", *PYTORCH_COLUMNS], rows)}
+
+
 TABLES_OF: dict[str, Callable[[Results], dict[str, str]]] = {
     "log": lambda results: {"log times": log_times(results)},
     "radix_rank": lambda results: {"rank rates": rank_rates(results)},
@@ -211,5 +245,7 @@ TABLES_OF: dict[str, Callable[[Results], dict[str, str]]] = {
     "segmented": segmented_tables,
     "segmented_sort": segmented_sort_tables,
     "select": select_tables,
+    "top_k": top_k_tables,
+    "histogram": histogram_tables,
     "pipeline": lambda results: {"pipeline times": pipeline_times(results)},
 }

@@ -14,7 +14,6 @@
 #include "test_util/format.h"
 #include "test_util/npy.h"
 #include "test_util/text.h"
-#include "warpbook/bins.h"
 
 namespace test_util {
 
@@ -25,13 +24,13 @@ struct Edges {
 
 // Reads edges, or refuses the first that is bad. A primitive cannot do that, since they reach it in
 // device memory.
-inline Edges load_edges(const std::string& path) {
-  const std::string rule = concat("; edges are a list of 2 to ", warpbook::most_bins + 1,
-                                  " numbers that never decrease");
+inline Edges load_edges(const std::string& path, std::size_t most_bins) {
+  const std::string rule =
+      concat("; edges are a list of 2 to ", most_bins + 1, " numbers that never decrease");
   Edges edges;
   const auto take = [&](const auto& array) {
     const auto& given = array.values;
-    if (array.shape.size() != 1 || given.size() < 2 || given.size() > warpbook::most_bins + 1) {
+    if (array.shape.size() != 1 || given.size() < 2 || given.size() > most_bins + 1) {
       throw UsageError(concat(path, " has shape ", detail::shape_text(array.shape), rule));
     }
     edges.are_integers = std::is_integral_v<std::decay_t<decltype(given[0])>>;

@@ -101,7 +101,7 @@ int main(int argc, char** argv) {
       counts = checked(count_on_device(values, even),
                        reference::histogram(values, bins, even.low(), even.high()));
     } else {
-      const test_util::Edges edges = test_util::load_edges(edges_path);
+      const test_util::Edges edges = test_util::load_edges(edges_path, warpbook::most_bins);
       program.start(input, test_util::memory_for::reduction);
       counts = checked(count_between(values, edges), reference::histogram(values, edges.values));
     }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "support/host_support.h"
+#include "test_util/data_program.h"
 #include "test_util/mask.h"
 #include "test_util/offsets.h"
 #include "test_util/segment_check.h"
@@ -149,6 +150,26 @@ TEST(SegmentCheck, ANanPassesOnlyWhereItIsRight) {
   EXPECT_NO_THROW(test_util::expect_equal_or_nan<double>("min", {nan, 1}, {nan, 1}));
   EXPECT_THROW(test_util::expect_equal_or_nan<double>("min", {nan}, {1}), Failure);
   EXPECT_THROW(test_util::expect_equal_or_nan<double>("min", {1}, {nan}), Failure);
+}
+
+TEST_F(GroupedData, ASampleSavesItsFilesOnlyIfItPasses) {
+  const std::string first = folder.path("first.npy");
+  const std::string second = folder.path("second.npy");
+  for (const bool passes : {false, true}) {
+    test_util::DataProgram program("", {});
+    const std::string& a = program.add_output("--a", "");
+    const std::string& b = program.add_output("--b", "");
+    const char* const words[] = {"sample", "--a", first.c_str(), "--b", second.c_str()};
+    const int status = program.run(std::size(words), words, [&] {
+      program.save<int>(a, {1}, {1});
+      program.save<int>(b, {1}, {2});
+      test_util::expect("the check after the saves", passes);
+    });
+    EXPECT_EQ(status, passes ? 0 : 1);
+    EXPECT_EQ(std::filesystem::exists(first), passes);
+    EXPECT_EQ(std::filesystem::exists(second), passes);
+  }
+  EXPECT_THAT(test_util::load_npy<int>(second).values, ElementsAre(2));
 }
 
 }  // namespace

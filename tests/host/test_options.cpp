@@ -1,8 +1,12 @@
+#include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "support/host_support.h"
+#include "test_util/format.h"
+#include "test_util/inputs.h"
 #include "test_util/options.h"
 
 namespace {
@@ -16,6 +20,7 @@ struct Values {
   bool graph = false;
   std::string op = "sum";
   std::string input;
+  std::optional<long double> low;
 };
 
 Values parse(const Words& words) {
@@ -27,6 +32,7 @@ Values parse(const Words& words) {
   options.add_alias("--g", "--graph");
   options.add_choice("--op", values.op, "", {"sum", "min"});
   options.add_text("--input", values.input, "", "FILE");
+  options.add_real("--low", values.low, "");
   options.add_conflict("--input", {"--size"});
   options.parse(words);
   return values;
@@ -42,6 +48,27 @@ TEST(Options, RefuseAnythingButDigitsAsANumber) {
     EXPECT_THAT(refusal({"--size", text}),
                 HasSubstr("--size: \"" + text + "\" is not a whole number from 0 to 1844"));
   }
+}
+
+TEST(Options, RefuseARealThatIsNotFiniteOrHasJunk) {
+  for (const std::string text : {"nan", "inf", "1e999", "0,5", "1.5x", "-", "1 "}) {
+    EXPECT_THAT(refusal({"--low", text}), HasSubstr('"' + text + "\" is not a finite number"));
+  }
+}
+
+TEST(Options, ReadARealAsTheDoubleOrTheIntegerThatWasPrinted) {
+  test_util::Random random(1);
+  for (int i = 0; i < 2000; ++i) {
+    const double real =
+        std::ldexp(random.value<double>(), static_cast<int>(random.below(150)) - 100);
+    const auto whole = random.value<std::int64_t>();
+    const auto natural = random.value<std::uint64_t>();
+    EXPECT_EQ(parse({"--low", test_util::exact_digits(real)}).low, real);
+    EXPECT_EQ(parse({"--low", std::to_string(whole)}).low, static_cast<long double>(whole));
+    EXPECT_EQ(parse({"--low", std::to_string(natural)}).low, static_cast<long double>(natural));
+  }
+  EXPECT_EQ(parse({"--low=18446744073709551616"}).low, 0x1p64L);
+  EXPECT_EQ(parse({"--low=1e23"}).low, 1e23);
 }
 
 TEST(Options, RefuseANumberOutsideItsRange) {

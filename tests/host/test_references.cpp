@@ -14,6 +14,7 @@
 #include "reference/radix_rank.h"
 #include "reference/radix_sort.h"
 #include "reference/reduce.h"
+#include "reference/sampling.h"
 #include "reference/scan.h"
 #include "reference/segmented.h"
 #include "reference/select.h"
@@ -226,6 +227,28 @@ TEST(Select, GroupsAscendAndKeepTheirValuesInOrder) {
   EXPECT_THAT(groups.keys, ElementsAre(-1, 3, 7));
   EXPECT_THAT(groups.offsets, ElementsAre(0, 2, 3, 5));
   EXPECT_THAT(groups.values, ElementsAre(4, 2, 1, 5, 3));
+}
+
+TEST(References, GiveTiesToTheLowerIndexAndMarkEmptySlots) {
+  const reference::TopK top = reference::top_k<int>({5, 7, 5, 7, 2}, {0, 4, 5}, 3, true);
+  EXPECT_EQ(top.indices, (std::vector<std::int64_t>{1, 3, 0, 0, -1, -1}));
+  EXPECT_EQ(top.key_bits, (std::vector<std::uint64_t>{7, 7, 5, 2, 0, 0}));
+  EXPECT_EQ(top.filled, (std::vector<std::int64_t>{3, 1}));
+}
+
+// The weights are 1 : 1 : 1 : 1, and a top-p of 0.6 keeps three of them.
+TEST(References, AllowOnlyTheTokenThatTheDrawFallsOn) {
+  const std::vector<float> logits{-INFINITY, 2, 2, 2, 2};
+  const auto allowed = [&](double top_p, double uniform) {
+    std::vector<int> tokens;
+    for (int token = -1; token < 5; ++token) {
+      if (reference::may_draw(logits, 5, top_p, uniform, 1e-6, token)) tokens.push_back(token);
+    }
+    return tokens;
+  };
+  EXPECT_EQ(allowed(0.6, 0.9), std::vector<int>{3});
+  EXPECT_EQ(allowed(1, 0.5), (std::vector<int>{2, 3}));
+  EXPECT_EQ(allowed(1, 0.9999999), std::vector<int>{4});
 }
 
 }  // namespace

@@ -51,6 +51,9 @@ class Report(unittest.TestCase):
         sorted_rows = case("segmented_sort/f32_pairs_rows_8", 2**26, 3.0, packed_us=100.0)
         self.save("segmented_sort", [sorted_rows])
         self.save("select", [case(f"{what}/u32_half", 2**28, 1.5) for what in SELECTIONS])
+        tokens = case("top_k/f32_k50", "64x128256", 40.0, pytorch_us=350.0)
+        self.save("top_k", [tokens, case("top_k/f32_equal_k50", "64x128256", 9.0, real_time=60.0)])
+        self.save("histogram", [case("histogram/i32_256_bins", 2**28, 1.5, pytorch_us=150.0)])
         fused = case("pipeline/c64", "4096x16384", 3.0, one_fft_us=75.0)
         self.save("pipeline", [fused, case("pipeline/c64", "17x524288")])
         self.save("log", [case(f"log_{what}/three_ints", 26250, 1234.0) for what in LOGS])
@@ -108,6 +111,9 @@ class Report(unittest.TestCase):
             "| 100 | 50.0 | 100 | 2.00 |",
             "| `power_law` | 2^22 | 50.0 | 45.0 | 0.90 |",
             "| `run_length/u32_half` | 50.0 | 75.0 | 1.50 |  |  |  |  |",
+            "| `64x128256` | 50 | 50.0 | 2,000 | 350 | 40.00 | 7.00 |",
+            "| `64x128256` | 50 | 50.0 |  |  |  | 60.0 |  |",
+            "| `i32_256_bins` | 2^28 | 50.0 | 75.0 | 150 | 1.50 | 1.50 |",
             "| `17x524288` |  | 50.0 | 100 | 2.00 |  |",
             "| `4096x16384` | 50.0 | 75.0 | 150 | 3.00 | 1.50 |",
             "| `log_text` | 26,250 | 50.0 | 61,700 | 1,234 |",
@@ -122,7 +128,7 @@ class Report(unittest.TestCase):
             page.write_text("".join(f"<!-- {name} -->\nstale\n<!-- end -->\n" for name in names))
         self.assertEqual(self.report().returncode, 0)
         self.assertNotIn("stale", self.text_of_pages() + self.readme.read_text("utf-8"))
-        self.assertEqual(self.text_of_pages().count("NVIDIA Test"), 9)
+        self.assertEqual(self.text_of_pages().count("NVIDIA Test"), 11)
 
     def test_one_page_with_no_readme_is_written_too(self):
         shutil.rmtree(self.docs / "performance")
@@ -165,6 +171,11 @@ class Report(unittest.TestCase):
             self.headline("Segmented sort")[1], "2.00 on `segmented_sort/f32_pairs_rows_8/67108864`"
         )
 
+    def test_a_headline_is_over_pytorch_where_that_is_faster(self):
+        self.assertEqual(self.report().returncode, 0)
+        self.assertTrue(self.headline("Top-k")[0].startswith("7.00 for 50 "))
+        self.assertTrue(self.headline("Histogram")[0].startswith("1.50 on 2^28 "))
+
     def test_one_family_changes_only_its_headline_and_names_its_card(self):
         self.assertEqual(self.report().returncode, 0)
         before = self.readme.read_text("utf-8").splitlines()
@@ -191,7 +202,7 @@ class Report(unittest.TestCase):
             set(after.splitlines()) - set(before.splitlines()),
             {"Measured on an NVIDIA Other, CUDA 1.2.", "| `17x524288` |  | 50.0 | 200 | 4.00 |  |"},
         )
-        self.assertEqual(after.count("NVIDIA Test"), 8)
+        self.assertEqual(after.count("NVIDIA Test"), 10)
         self.assertIn("NVIDIA Other", (self.docs / "charts" / "pipeline.svg").read_text())
         self.assertEqual((self.docs / "charts" / "sort.svg").read_bytes(), sort_chart)
 

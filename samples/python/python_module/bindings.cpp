@@ -139,7 +139,7 @@ class Plan {
 
 }  // namespace
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param)
+// NOLINTBEGIN(performance-unnecessary-value-param): the macro declares `module`.
 NB_MODULE(_native, module) {
   nb::class_<Plan>(module, "Plan")
       .def(nb::init<const Input&, std::optional<std::int64_t>, bool>(), nb::arg("keys").noconvert(),
@@ -149,3 +149,4 @@ NB_MODULE(_native, module) {
       .def("enqueue", &Plan::enqueue, nb::arg().noconvert(), nb::arg().noconvert(),
            nb::arg().noconvert(), nb::arg());
 }
+// NOLINTEND(performance-unnecessary-value-param)
