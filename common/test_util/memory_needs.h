@@ -14,6 +14,8 @@ struct MemoryNeed {
     }
   };
 
+  // Where a need depends on the type or the data, these give the least. An allocation refuses the
+  // rest.
   Part device;  // The input, the outputs and the scratch.
   Part host;    // The input, the results and the reference's arrays.
 };
@@ -21,7 +23,7 @@ struct MemoryNeed {
 namespace memory_for {
 
 inline constexpr MemoryNeed reduction{{1}, {1}};
-inline constexpr MemoryNeed segmented_reduction{{1.2}, {1.5}};
+inline constexpr MemoryNeed segmented_reduction{{1}, {1.5}};
 inline constexpr MemoryNeed scan{{1, 4}, {1, 32}};
 inline constexpr MemoryNeed argsort{{3.1, 16.8}, {2, 64}};
 inline constexpr MemoryNeed filter{{3}, {6}};

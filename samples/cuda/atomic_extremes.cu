@@ -15,11 +15,11 @@
 constexpr int sensors = 4;
 constexpr int block_threads = 256;
 
-// The usual mistake is atomicMax on a float's bits as an int. That orders negative floats
-// backwards.
+// The usual mistake is atomicMax on a float's bits as an int, which orders negative floats
+// backwards. atomic_ref's fetch_max orders them correctly, and is enough if NaNs may be ignored.
 //
-// As in NumPy, a NaN wins. Every comparison with one is false, so it needs tests of its own. The
-// exchange compares bits, and so it works whatever `seen` is. If it fails, it updates `seen`.
+// Here a NaN wins, as in NumPy. Every comparison with one is false, so it needs tests of its own.
+// The exchange compares bits, so it works whatever `seen` is. If it fails, it updates `seen`.
 __device__ void raise_to(float& highest, float value) {
   const cuda::atomic_ref<float, cuda::thread_scope_device> shared(highest);
   float seen = shared.load(cuda::memory_order_relaxed);

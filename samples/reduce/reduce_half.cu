@@ -33,7 +33,7 @@ __global__ void sum_per_block(const __half* values, int count, float* block_sums
 }
 
 // The usual mistake is to keep the total in a __half. That has 11 significant bits, so from 2,048
-// on it moves in steps of 2, and adding a value of 1 or less no longer changes it.
+// on it moves in steps of 2, and adding a value below 1 no longer changes it.
 __global__ void sum_in_half(const __half* values, int count, float* result) {
   __half sum = __float2half(0);
   for (int i = 0; i < count; ++i) sum = __hadd(sum, values[i]);

@@ -52,8 +52,8 @@ void enqueue_batch(Value* pinned, Value* values, std::size_t count, cudaStream_t
 
 void scan_and_check(std::size_t count, std::uint64_t seed) {
   const auto input = test_util::random_positive_integers<Value>(batches * count, 999, seed);
-  const test_util::PinnedBuffer<Value> pinned(
-      input.size());  // A copy of pageable memory waits too.
+  // A copy from or to pageable memory can wait too, so the host's array is pinned.
+  const test_util::PinnedBuffer<Value> pinned(input.size());
   const test_util::DeviceBuffer<Value> values(input.size());
   const std::vector<test_util::Stream> streams(batches);
   const auto enqueue = [&](int batch) {
@@ -71,9 +71,10 @@ void scan_and_check(std::size_t count, std::uint64_t seed) {
     std::cout << "total of batch " << batch << ": " << sums[(batch + 1) * count - 1] << '\n';
   }
 
-  // A capture fails on any call that waits, so it is a good way to find a hidden one.
+  // A capture fails on a synchronisation, a cudaMalloc or a cudaFree, so it finds all three waits.
+  // It does not notice a copy of pageable memory.
   test_util::capture_graph(streams[0], [&] { enqueue(0); });
-  std::cout << "a batch can be captured in a graph, so it has no hidden wait\n";
+  std::cout << "a batch can be captured in a graph\n";
 }
 
 int main(int argc, char** argv) {

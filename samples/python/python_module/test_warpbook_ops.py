@@ -17,7 +17,12 @@ os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 def framework(name):
     if importlib.util.find_spec(name) is None:
         raise unittest.SkipTest(f"{name} is not installed")
-    return importlib.import_module(name)
+    module = importlib.import_module(name)
+    if (name == "torch" and not module.cuda.is_available()) or (
+        name == "jax" and module.default_backend() != "gpu"
+    ):
+        raise unittest.SkipTest(f"this {name} cannot use the GPU")
+    return module
 
 
 class Refusals(unittest.TestCase):
@@ -30,6 +35,9 @@ class Refusals(unittest.TestCase):
             (matrix.T, 1, ValueError, "stride of axis 1 is 6 items"),
             (matrix[:, :5], 1, ValueError, "stride of axis 0 is 6 items, but it must be 5"),
             (matrix, 7, ValueError, "k is 7, but it must be from 0 to 6"),
+            (np.broadcast_to(matrix, (4, 6)), 1, ValueError, "device is the CPU"),
+            (matrix, None, TypeError, "integer"),
+            (matrix, 2.0, TypeError, "integer"),
             (matrix, -1, ValueError, "k is -1"),
             (np.zeros((), np.float32), 0, ValueError, "no axis"),
             ([1.0], 1, TypeError, "a list is not an array"),

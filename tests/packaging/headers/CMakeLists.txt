@@ -3,6 +3,7 @@
 string(REGEX REPLACE "([[*?])" "[\\1]" common_pattern "${PROJECT_SOURCE_DIR}/common")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/common"
      "${common_pattern}/*.h" "${common_pattern}/*.cuh")
+list(REMOVE_ITEM headers test_util/hip.h)  # It needs HIP.
 if(NOT WARPBOOK_FULL)
   list(FILTER headers EXCLUDE REGEX "/detail/")  # No user includes them, and they take minutes.
 endif()
@@ -44,7 +45,8 @@ if(WARPBOOK_FULL)
   set(sources radix_rank/radix_sort_device.cu reduce/reduce_device.cu reduce/reduce_exact.cu
               printf/printf_log.cu scan/scan_device.cu pipeline/pipeline_fused.cu
               segmented/segmented_reduce_device.cu select/filter_device.cu select/group_by_device.cu
-              segmented_sort/segmented_sort_device.cu)
+              segmented_sort/segmented_sort_device.cu top_k/top_k_device.cu
+              histogram/histogram_device.cu)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/samples/")
   add_library(every_architecture OBJECT ${sources})
   set_target_properties(every_architecture PROPERTIES CUDA_ARCHITECTURES "75;80;90;100;120")

@@ -3,6 +3,7 @@
 The input is never copied. All three are stable: of two equal keys, the earlier comes first.
 """
 
+import operator
 from typing import Any
 
 from ._native import Plan  # type: ignore[import-not-found]
@@ -25,18 +26,19 @@ def argsort(keys: Array, descending: bool = False) -> Array:
 
 def top_k(keys: Array, k: int, largest: bool = True) -> tuple[Array, Array]:
     """The first k of sort(keys, descending=largest)."""
-    return _run(keys, k, largest)
+    return _run(keys, operator.index(k), largest)
 
 
 def _run(keys: Array, k: int | None, descending: bool) -> tuple[Array, Array]:
     if not hasattr(keys, "__dlpack__"):
         raise TypeError(f"a {type(keys).__name__} is not an array that supports DLPack")
+    descending = bool(descending)
     shape = tuple(keys.shape) if k is None else (*keys.shape[:-1], k)
     framework = type(keys).__module__.partition(".")[0]
     if hasattr(keys, "detach"):  # A PyTorch tensor, or a subclass of one.
         keys, framework = keys.detach(), "torch"
     if keys.__dlpack_device__()[0] != 2:  # Not CUDA, so the plan refuses it, and says why.
-        Plan(keys.__dlpack__(), k, descending)
+        Plan(keys, k, descending)
     if framework == "torch":
         return _run_in_torch(keys, k, descending, shape)
     if framework == "cupy":
