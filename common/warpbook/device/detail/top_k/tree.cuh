@@ -41,9 +41,8 @@ struct Level {
 
   // Size keys from a multiple of Size on, for same_bits<Pack<Key, Size>> to unwrap.
   // Keys that are read once leave L2 first, so that the tree stays there.
-  template <unsigned Size, bool IsReadOnce = false>
-  [[nodiscard]] __device__ __forceinline__ auto load(std::int64_t first) const {
-    using Loaded = PackBits<Size * sizeof(Key)>;
+  template <unsigned Size, bool IsReadOnce = false, class Loaded = PackBits<Size * sizeof(Key)>>
+  [[nodiscard]] __device__ __forceinline__ Loaded load(std::int64_t first) const {
     if constexpr (!std::is_pointer_v<Iterator>) {
       if (stored == nullptr) {
         Pack<Key, Size> pack;
