@@ -74,7 +74,8 @@ TEST_F(CasesTest, KeepsWhatDependsOnTheCardOrTheSizeOffStdout) {
 TEST_F(CasesTest, RunningNothingIsNoPass) {
   EXPECT_EQ(thrown<test_util::Skip>([&] { run({"never"}); }), "it would hang");
   EXPECT_EQ(thrown<test_util::Skip>([&] { run({"this_card"}); }), "too little memory");
-  EXPECT_THAT(thrown<test_util::UsageError>([&] { run({"absent"}); }), HasSubstr("no case's name"));
+  EXPECT_THAT(thrown<test_util::UsageError>([&] { run({"absent"}); }),
+              HasSubstr("name of any case"));
 }
 
 TEST_F(CasesTest, ListsWithoutRunning) {
