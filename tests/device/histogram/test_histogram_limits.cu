@@ -21,6 +21,10 @@ void check_known_counts() {
   constexpr std::uint64_t third = 0x5555555555555555;  // Just under a third of 2^64.
   check<std::uint64_t>("every uint64", {0, third, third + 1, 2 * third, 2 * third + 1, 3 * third},
                        EvenBins(3, 0, 0x1p64), {{2, 2, 2}});
+  // The slope is 8/3 in units of 2^-64. Rounded up to 3, it puts a bin's last value in the next.
+  constexpr std::uint64_t width = std::uint64_t{3} << 61U;
+  check<std::uint64_t>("a rounded slope", {0, width - 1, width, 2 * width - 1},
+                       EvenBins(2, 0, 2 * width), {{2, 2}});
   check<std::int64_t>("every int64", {Signed::min(), -1, 0, Signed::max()},
                       EvenBins(2, Signed::min(), 0x1p63), {{2, 2}});
   check<std::int64_t>("the last int64s", {Signed::max() - 3, Signed::max() - 1, Signed::max()},
