@@ -15,7 +15,7 @@ for program in warpbook_accept warpbook_run reduce_block; do
 done
 
 suite=unpacked/share/warpbook
-expect 0 "On the GPU: 0 passed, 0 failed" ctest --test-dir $suite --output-on-failure
+expect 0 "On the GPU: 0 passed, 0 failed" ctest --test-dir $suite --output-on-failure -j8
 for source in "$SOURCE"/samples/*/*.cu; do
   expect 0 "sample.$(basename "$source" .cu)" ctest --test-dir $suite --show-only >/dev/null
 done
