@@ -140,6 +140,9 @@ function(warpbook_add_device_test what)
   target_compile_options(${program} PRIVATE ${arg_NVCC_OPTIONS})  # Its mutants take these.
   _warpbook_add_run(test.${family}.${what} ${program} ARGS ${arg_ARGS} STDOUT "${arg_STDOUT}"
                     STDERR_CONTAINS "${arg_STDERR_CONTAINS}" LABELS gpu test ${family} ${arg_LABELS})
+  if(arg_OPTIMISE_HOST)
+    _warpbook_start_early(test.${family}.${what})
+  endif()
 
   if(arg_THRUST)
     _warpbook_add_cpu_twin(${program} warpbook_trials_cpu)
@@ -152,6 +155,11 @@ endfunction()
 # For a refusal that must come before the GPU is probed: a probe then fails, where it might skip.
 function(_warpbook_forbid_probe test)
   _warpbook_set_if_declared(${test} ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;WARPBOOK_REQUIRE_GPU=1")
+endfunction()
+
+# CTest starts the costliest tests first, but knows no costs until it has run once.
+function(_warpbook_start_early test)
+  _warpbook_set_if_declared(${test} COST 30)
 endfunction()
 
 # A run of one of our programs that must pass. The installed suite and tests/sanitize repeat it.

@@ -16,6 +16,9 @@ function(check_with_numpy name kind program test_class)
   warpbook_add_check(test.${name} LABELS ${kind} test ${family}
                      COMMAND "${WARPBOOK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/against_numpy.py"
                              $<TARGET_FILE:${program}> ${family}_cases.${test_class})
+  if(kind STREQUAL "gpu")  # Each starts its sample many times.
+    _warpbook_start_early(test.${name})
+  endif()
 endfunction()
 
 check_with_numpy(reduce.numpy_integers gpu reduce_device IntegerReductions)
