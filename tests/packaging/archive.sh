@@ -16,8 +16,9 @@ done
 
 suite=unpacked/share/warpbook
 expect 0 "On the GPU: 0 passed, 0 failed" ctest --test-dir $suite --output-on-failure -j8
+entries=$(ctest --test-dir $suite --show-only)
 for source in "$SOURCE"/samples/*/*.cu; do
-  expect 0 "sample.$(basename "$source" .cu)" ctest --test-dir $suite --show-only >/dev/null
+  [[ $entries == *"sample.$(basename "$source" .cu)"* ]] || fail "the archive lacks $source"
 done
 expect nonzero "WARPBOOK_REQUIRE_GPU=1" \
   env WARPBOOK_REQUIRE_GPU=1 ctest --test-dir $suite --output-on-failure -R printf_grid
