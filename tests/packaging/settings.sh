@@ -11,7 +11,7 @@ entries() { ctest --test-dir build --show-only | sed -n 's/^ *Test *#[0-9]*: //p
 expect 1 "known_defects" configure -DWARPBOOK_FAMILIES="scan;redcue"
 expect 1 "nothing to run in cub" configure -DWARPBOOK_FAMILIES=cub
 configure -DWARPBOOK_FAMILIES="scan, cub"
-[[ $(entries) == sample.scan_* && $(entries) != *reduce* ]] || fail "it chose $(entries)"
+[[ $(entries) =~ ^(sample\.scan_[a-z_.]+ ?)+$ ]] || fail "it chose $(entries)"
 WARPBOOK_FAMILIES=reduce configure
 [[ $(entries) == sample.reduce_* && $(entries) != *scan* ]] || fail "it chose $(entries)"
 
