@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "reference/float16.h"
+
 namespace reference {
 
 template <class Key>
@@ -20,8 +22,8 @@ std::uint64_t bits_of(Key key) {
   return bits;
 }
 
-// The key's place among all the values of its type. Both zeros take the place of +0, and a NaN lies
-// past the infinity of its sign.
+// The key's place among all the values of its type. Both zeros take the place of +0, and every NaN
+// takes the last place.
 template <class Key>
 std::uint64_t place_in_type(Key key) {
   if constexpr (std::is_integral_v<Key>) {
@@ -29,6 +31,7 @@ std::uint64_t place_in_type(Key key) {
            static_cast<std::uint64_t>(std::numeric_limits<Key>::min());
   } else {
     constexpr std::uint64_t place_of_zero = std::uint64_t{1} << (8 * sizeof(Key) - 1);
+    if (std::isnan(widened(key))) return place_of_zero + (place_of_zero - 1);
     const std::uint64_t magnitude = bits_of(key) % place_of_zero;
     const bool is_below_zero = bits_of(key) > place_of_zero;
     return is_below_zero ? place_of_zero - 1 - magnitude : place_of_zero + magnitude;

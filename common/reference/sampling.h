@@ -14,10 +14,13 @@ namespace reference {
 
 // `uniform` is the draw, from 0 up to 1. A sampler's running sums may be off by `tolerance` times
 // their total, so a draw that is close to a boundary allows the token on either side. A masked
-// token is never allowed. If all are masked, the token must be -1.
+// token is never allowed. If all are masked, or any logit is a NaN, the token must be -1.
 template <class Logit>
 bool may_draw(const std::vector<Logit>& logits, std::size_t k, double top_p, double uniform,
               double tolerance, std::int64_t token) {
+  const auto is_nan = [](const Logit& logit) { return std::isnan(widened(logit)); };
+  if (std::any_of(logits.begin(), logits.end(), is_nan)) return token == -1;
+
   const std::vector<std::int64_t> best =
       top_k(logits, {0, static_cast<std::int64_t>(logits.size())}, k, true).indices;
   std::vector<double> running{0};

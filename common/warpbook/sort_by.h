@@ -9,7 +9,7 @@ namespace warpbook {
 
 // A range counts bits from the lowest, and leaves out end_bit. Its bits are those of the unsigned
 // number that orders as the key does: a signed integer with its sign bit inverted; a float with all
-// its bits inverted if it is below zero or a negative NaN, else with its sign bit set.
+// its bits inverted if it is below zero, else with its sign bit set; all ones for any NaN.
 struct SortBy {
   SortOrder order = SortOrder::ascending;
   int begin_bit = 0;

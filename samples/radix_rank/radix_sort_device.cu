@@ -1,5 +1,5 @@
 // Sorts an array with warpbook::radix_argsort, which also gives the permutation. That is the one
-// of numpy.argsort(kind="stable"), except that NaNs go by their bits.
+// of numpy.argsort(kind="stable").
 //
 //   nvcc -arch=sm_75 -Icommon samples/radix_rank/radix_sort_device.cu -o radix_sort_device
 

@@ -1,6 +1,5 @@
 // Sorts each segment of an array with warpbook::segmented_argsort, whether the segments are the
-// rows of a matrix or of any lengths. The order is that of numpy.argsort(axis=-1, kind="stable"),
-// except that NaNs go by their bits.
+// rows of a matrix or of any lengths. The order is that of numpy.argsort(axis=-1, kind="stable").
 //
 // clang-format off
 //   nvcc -arch=sm_75 -Icommon samples/segmented_sort/segmented_sort_device.cu -o segmented_sort_device

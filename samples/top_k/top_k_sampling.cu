@@ -27,7 +27,7 @@ struct SmallK : warpbook::TopKPolicy {
 };
 
 // A block for each sequence, and a thread for each of its k candidates, which come best first.
-// The token is -1 if all are masked, or if the best logit is a NaN.
+// The token is -1 if all are masked, or if there is a NaN, which top-k ranks above all others.
 // A graph's arguments are fixed, so the number of the step has to be in device memory.
 __global__ void draw_token(const Logit* top_logits, const int* top_tokens, int k, float top_p,
                            std::uint64_t seed, std::uint64_t* steps, int* drawn) {
@@ -63,12 +63,13 @@ __global__ void draw_token(const Logit* top_logits, const int* top_tokens, int k
 }
 
 // Sequence 0 has every token masked, sequence 1 all but about three, and the others half.
-// In the last, a few logits have overflowed to +inf.
-std::vector<Logit> make_logits(int vocabulary, std::uint64_t seed) {
+// In the last, a few logits have overflowed to +inf. If `has_nan`, sequence 0 has a NaN instead.
+std::vector<Logit> make_logits(int vocabulary, bool has_nan, std::uint64_t seed) {
   test_util::Random random(seed);
   std::vector<Logit> logits;
   for (int sequence = 0; sequence < sequences; ++sequence) {
-    const std::uint64_t allowed = sequence == 0 ? 0 : sequence == 1 ? 3 : (vocabulary + 1) / 2;
+    const bool is_masked = sequence == 0 && !has_nan;
+    const std::uint64_t allowed = is_masked ? 0 : sequence == 1 ? 3 : (vocabulary + 1) / 2;
     for (int token = 0; token < vocabulary; ++token) {
       float logit = 0;
       for (int term = 0; term < 4; ++term) logit += 4 * random.value<float>();  // A bell curve.
@@ -76,6 +77,8 @@ std::vector<Logit> make_logits(int vocabulary, std::uint64_t seed) {
       logits.emplace_back(random.below(vocabulary) < allowed ? logit : -INFINITY);
     }
   }
+  // PyTorch's cast on the CPU gives this NaN, whose sign bit is set.
+  if (has_nan) logits[vocabulary / 2] = __ushort_as_bfloat16(0xFFFF);
   return logits;
 }
 
@@ -101,7 +104,8 @@ void sample_and_check(int vocabulary, int k, float top_p, std::uint64_t seed) {
   });
 
   for (int step = 0; step < 4; ++step) {
-    const std::vector<Logit> host_logits = make_logits(vocabulary, seed + 1 + step);
+    const std::vector<Logit> host_logits =
+        make_logits(vocabulary, /*has_nan=*/step == 3, seed + 1 + step);
     logits.copy_from(host_logits);  // A model would write them.
     WARPBOOK_CHECK(cudaGraphLaunch(graph, stream));
     WARPBOOK_CHECK(cudaStreamSynchronize(stream));

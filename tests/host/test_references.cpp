@@ -143,9 +143,10 @@ TEST(SortOrder, PlacesOrderAsValuesDo) {
 TEST(SortOrder, KeepsTiesInBothDirections) {
   const float nan = std::numeric_limits<float>::quiet_NaN();
   const std::vector<float> keys = {nan, 0.0F, -0.0F, -nan, -1, 0.0F};
-  EXPECT_THAT(reference::sort_order(keys, false, 0, 32), ElementsAre(3, 4, 1, 2, 5, 0));
-  EXPECT_THAT(reference::sort_order(keys, true, 0, 32), ElementsAre(0, 1, 2, 5, 4, 3));
-  EXPECT_THAT(reference::sort_order(keys, true, 31, 32), ElementsAre(0, 1, 2, 5, 3, 4));
+  EXPECT_THAT(reference::sort_order(keys, false, 0, 32), ElementsAre(4, 1, 2, 5, 0, 3));
+  EXPECT_THAT(reference::sort_order(keys, true, 0, 32), ElementsAre(0, 3, 1, 2, 5, 4));
+  EXPECT_THAT(reference::sort_order(keys, true, 31, 32), ElementsAre(0, 1, 2, 3, 5, 4));
+  EXPECT_THAT(reference::sort_order(keys, false, 0, 8), ElementsAre(1, 2, 5, 0, 3, 4));
   EXPECT_THAT(reference::sort_order(keys, true, 32, 32), ElementsAre(0, 1, 2, 3, 4, 5));
 }
 

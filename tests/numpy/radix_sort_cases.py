@@ -34,16 +34,17 @@ class FloatSorts(SortTest):
 
     def test_zeros_infinities_and_nan(self):
         for dtype in (np.float16, np.float32, np.float64):
-            keys = self.keys(dtype, 200003, np.nan)
+            keys = self.keys(dtype, 200003, np.nan, -np.nan)
             self.assert_sorts(keys, np.argsort(keys, kind="stable"))
 
     def test_descending(self):
         keys = self.keys(np.float32, 20011)
         self.assert_sorts(keys, np.argsort(-keys, kind="stable"), "--descending")
 
-    def test_a_nan_with_its_sign_bit_set_comes_first(self):
-        keys = np.array([1, np.nan, -np.inf, np.copysign(np.nan, -1)])
-        self.assert_sorts(keys, np.array([3, 2, 0, 1]))
+    def test_nans_are_equal_and_greatest(self):
+        keys = np.array([1, np.nan, -np.inf, np.copysign(np.nan, -1), np.inf])
+        self.assert_sorts(keys, np.array([2, 0, 4, 1, 3]))
+        self.assert_sorts(keys, np.array([1, 3, 4, 0, 2]), "--descending")
 
 
 class SortRefusals(SampleTest):

@@ -59,11 +59,11 @@ class SampleTest(unittest.TestCase):
         return self.random.standard_normal(shape).astype(dtype)
 
     def sort_keys(self, dtype, shape):
-        """Floats have ties, both zeros, infinities and NaNs."""
+        """Floats have ties, both zeros, infinities, and NaNs of both signs."""
         keys = self.any_values(dtype, shape)
         if dtype in FLOATS:
             some = keys.reshape(-1)[::7]
-            some[:] = self.random.choice([0.0, -0.0, np.inf, -np.inf, np.nan], some.size)
+            some[:] = self.random.choice([0.0, -0.0, np.inf, -np.inf, np.nan, -np.nan], some.size)
         return keys
 
     def ragged_offsets(self, count, dtype=np.int64):

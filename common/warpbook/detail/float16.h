@@ -5,8 +5,12 @@
 
 #include <type_traits>
 
-struct __half;         // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
-struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+struct __half;
+struct __half2;
+struct __nv_bfloat16;
+struct __nv_bfloat162;
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace warpbook::detail {
 

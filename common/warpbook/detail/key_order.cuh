@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "warpbook/detail/float16.h"
+#include "warpbook/detail/float_order.cuh"
 #include "warpbook/detail/pack.cuh"
 #include "warpbook/sort_order.h"
 
@@ -17,9 +18,11 @@ namespace warpbook::detail {
 inline constexpr int digit_bits = 8;
 inline constexpr int digits = 1 << digit_bits;
 
-// Sign, direction and bit range are run-time values, so that they share their kernels.
-template <class KeyBits, bool IsFloat>
+// Sign, direction and bit range are run-time values, so that they share their kernels. Float is
+// void for integers.
+template <class KeyBits, class Float>
 struct KeyOrder {
+  static constexpr bool is_integer = std::is_void_v<Float>;
   using Key = KeyBits;
   using Word = std::conditional_t<sizeof(Key) == 8, std::uint64_t, std::uint32_t>;
   static constexpr int max_places = sizeof(Key);  // A place is where a digit stands.
@@ -30,10 +33,10 @@ struct KeyOrder {
     int shift;
     unsigned mask;
     unsigned flip;
-    Word sign = sign_bit;  // As a constant, it would let the compiler keep each unfolded key.
+    Word zero = 0;  // As a constant, it would let the compiler keep each unfolded key.
 
     __device__ unsigned operator()(Word key) const {
-      return (static_cast<unsigned>(unfold(key, sign) >> shift) & mask) ^ flip;
+      return (static_cast<unsigned>(unfold(key, zero) >> shift) & mask) ^ flip;
     }
   };
 
@@ -61,16 +64,26 @@ struct KeyOrder {
             static_cast<unsigned>(flip >> shift) % digits};
   }
 
-  // A key that nothing sorts after, to pad a tile with. For floats it is a NaN, not infinity.
-  [[nodiscard]] __device__ Word last_key() const {
-    if constexpr (IsFloat) return static_cast<Key>(flip == 0 ? ~sign_bit : ~Word{0});
-    return ~flip;
+  // A key that nothing sorts after, to pad a tile with.
+  [[nodiscard]] __device__ Word last_key() const { return last_key_in(places - 1); }
+
+  // The same by one digit. No float has a field of all zeros, so no one key serves a descending
+  // sort: -inf is the least by bits that include the sign, and +0 by any others.
+  [[nodiscard]] __device__ Word last_key_in(int place) const {
+    if constexpr (is_integer) {
+      return ~flip;
+    } else {
+      if (flip == 0) return sign_bit - 1;  // A NaN.
+      return place == places - 1 && mask >= sign_bit ? sign_bit | infinity_bits<Float> : 0;
+    }
   }
 
-  // A negative float falls as its bits rise, so those are inverted. -0 is taken for +0.
-  __device__ static Word unfold(Word key, Word sign = sign_bit) {
-    if constexpr (IsFloat) return (key | sign) ^ (key > sign ? ~Word{0} : 0);
-    return key;
+  __device__ static Word unfold(Word key, Word zero = 0) {
+    if constexpr (is_integer) {
+      return key;
+    } else {
+      return detail::ordered_bits<Float>(key, zero);
+    }
   }
 };
 
@@ -79,7 +92,10 @@ inline constexpr bool is_key =
     (std::is_integral_v<Key> || is_float<Key>) && sizeof(Key) <= 8 && !std::is_same_v<Key, bool>;
 
 template <class Key>
-using OrderOf = KeyOrder<Unsigned<sizeof(Key)>, is_float<Key>>;
+using FloatOrVoid = std::conditional_t<is_float<Key>, Key, void>;
+
+template <class Key>
+using OrderOf = KeyOrder<Unsigned<sizeof(Key)>, FloatOrVoid<Key>>;
 
 template <class Key>
 OrderOf<Key> order_of(SortOrder order, int begin_bit, int end_bit) {

@@ -4,7 +4,7 @@
 // Result    Exactly the first k of warpbook's stable sort, which descends for the largest. So a tie
 //           goes to the lower index, and every run agrees.
 // Keys      The types and the order of warpbook/device/radix_sort.cuh, from a pointer or a
-//           random-access iterator. A NaN is largest, or smallest if its sign bit is set.
+//           random-access iterator. So all NaNs are equal, and are the largest keys.
 // Count     An integer up to 2^40, or a DeviceCount with such a bound.
 // Segments  EqualRows or RaggedSegments, from warpbook/segments.h.
 // k         From 0 to the count, its bound or the rows' length. For ragged segments, any k.

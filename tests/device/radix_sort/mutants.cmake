@@ -11,7 +11,9 @@ add_stage_mutant(bucket_cut_short device/detail/radix_sort/buckets.cuh u64/bucke
                  CAUGHT_BY "sorted keys of " REPLACE "step > 0" WITH "step > 1")
 add_stage_mutant(digit_wrongly_dropped detail/sorting/variation.cuh u64/lone_key CAUGHT_BY "sorted keys of "
                  REPLACE "difference ^ difference >> digit_bits" WITH "difference >> digit_bits")
-add_stage_mutant(zeros_differ detail/key_order.cuh f32+4/around/small_tile CAUGHT_BY "sorted keys of "
-                 REPLACE "key > sign ?" WITH "key >= sign ?")
+add_stage_mutant(zeros_differ detail/float_order.cuh f32+4/around/small_tile CAUGHT_BY "sorted keys of "
+                 REPLACE [["f"(__uint_as_float(zero))]] WITH [["f"(-0.0F)]])
+add_stage_mutant(nans_by_their_bits detail/float_order.cuh f32+4/around/small_tile CAUGHT_BY "sorted keys of "
+                 REPLACE "return __float_as_uint(sum);" WITH "return isnan(sum) ? bits : __float_as_uint(sum);")
 add_mutant(sort_structs wrong_field CAUGHT_BY "by shop and price: "
            REPLACE "{order.shop, order.price}" WITH "{order.quantity, order.price}")

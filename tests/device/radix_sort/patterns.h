@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -30,16 +29,16 @@ inline Words low_entropy_keys(std::size_t count, std::uint64_t seed) {
 // infinities and NaNs, of both signs. Among them is whichever key pads a tile.
 inline Words extreme_keys(std::size_t count, int key_bits, std::uint64_t seed) {
   const std::uint64_t sign = std::uint64_t{1} << (key_bits - 1);
-  // For 16 bits it is a float16's.
   const std::uint64_t infinity = key_bits == 64   ? 0x7FF0000000000000
                                  : key_bits == 16 ? 0x7C00
                                                   : 0x7F800000 % sign;
-  const std::uint64_t magnitudes[] = {0, 1, infinity - 1, infinity, infinity + 1, sign - 1};
+  std::vector<std::uint64_t> magnitudes{0, 1, infinity - 1, infinity, infinity + 1, sign - 1};
+  if (key_bits == 16) magnitudes.insert(magnitudes.end(), {0x7F80, 0x7F81});  // Of a bfloat16.
   test_util::Random random(seed);
   Words keys(count);
   for (std::uint64_t& key : keys) {
     key = random.bits();
-    if (random.below(2) == 0) key = (key & sign) | magnitudes[random.below(std::size(magnitudes))];
+    if (random.below(2) == 0) key = (key & sign) | magnitudes[random.below(magnitudes.size())];
   }
   return keys;
 }

@@ -34,6 +34,12 @@ constexpr Pattern patterns[] = {
      [](int, test_util::Random& random) {
        return random.below(100) == 0 ? random.value<float>() : -INFINITY;
      }},
+    {"NaNs of any sign and payload",
+     [](int, test_util::Random& random) {
+       const auto any = random.value<float>();
+       const std::uint64_t nan = 0x7F800001 | random.bits();
+       return random.below(3) == 0 ? top_k_test::keys_from<float>({nan}).front() : any;
+     }},
     // The threshold takes several histograms, and the best keys crowd into a few groups.
     {"clustered", [](int index, test_util::Random& random) {
        if (random.below(999) == 0) return 1e30F * random.value<float>();
@@ -119,6 +125,19 @@ void check_bad_offsets(std::uint64_t seed) {
   }
 }
 
+void check_k_of_0() {
+  const DeviceBuffer<float> keys(std::vector<float>(6, 1));
+  const DeviceBuffer<std::int64_t> offsets({0, 2, 4, 6});
+  const DeviceBuffer<int> one(std::vector<int>{1});
+  const DeviceBuffer<int> filled({9, 9, 9});
+  const warpbook::RaggedSegments segments(offsets.data(), warpbook::DeviceCount(one.data(), 3), 6);
+  warpbook::Workspace workspace;
+  WARPBOOK_CHECK(warpbook::segmented_top_k<TallTrees>(
+      keys.data(), segments, 0, static_cast<float*>(nullptr), static_cast<int*>(nullptr),
+      filled.data(), warpbook::TopK::largest, workspace));
+  test_util::expect_equal("filled slots of one segment in three", filled.to_host(), {0, 9, 9});
+}
+
 void check_limits() {
   const DeviceBuffer<float> keys(std::vector<float>(3000, 1));
   const DeviceBuffer<float> top(3000);
@@ -170,6 +189,7 @@ int main(int argc, char** argv) {
   suite.add("every_length", 300, [&] { check_every_length(suite.seed()); });
   suite.add("iterator", 110037, [&] { check_iterator(suite.seed()); });
   suite.add("bad_offsets", 24001, [&] { check_bad_offsets(suite.seed()); });
+  suite.add("k_of_0", check_k_of_0);
   suite.add("limits", check_limits);
   return suite.run(argc, argv);
 }

@@ -98,9 +98,10 @@ __global__ void __launch_bounds__(histogram_threads, 1)
     __syncthreads();
     for (int i = threadIdx.x; i < digits * warp_threads; i += histogram_threads) counters[i] = 0;
     __syncthreads();
+    const Word first_field = order.field(first_key) >> order.begin_bit;
     sorting::for_each_key(keys + segment.begin + offset, count, [&](Word key) {
       const Word field = order.field(key) >> order.begin_bit;
-      differences.add(field, order.field(first_key) >> order.begin_bit);
+      differences.add(field, first_field);
       count_field<places>(counters, field);
     });
     __syncthreads();

@@ -78,7 +78,7 @@ __device__ __forceinline__ unsigned pass_over_tiles(PassStorage<Tile, Order, Pas
     if (!is_loaded) {
       const auto from = sorting::in_global_memory(step.from, tile.span.start + first);
       const int left = tile.span.size - first;
-      sorting::load_rows(from.keys, rows, left, order.last_key(), keys);
+      sorting::load_rows(from.keys, rows, left, order.last_key_in(step.place), keys);
       if constexpr (is_value<Passed>) {
         sorting::load_rows(from.values, rows, left & step.value_mask, Passed{}, values);
       }

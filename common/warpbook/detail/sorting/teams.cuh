@@ -57,7 +57,11 @@ __device__ __forceinline__ void sort_piece(TeamStorage<Team, Key, Value>& storag
   unsigned* const sorted_tags = storage.sorting.tags;
   Key* const keys = storage.sorting.keys;
 
-  // 1. Load. Padding starts last and sorts last, so it stays past the real keys.
+  // 1. Load. Padding starts last and sorts last, so it stays past the real keys. No float is last
+  // by every digit of a descending sort, so among floats the padding's tags are set apart.
+  const auto padding = [&](int row) {
+    return Order::is_integer || row * warp_threads < left ? 0 : ~origin_mask;
+  };
   const Key* const from = arrays.input.keys + piece.start();
   const Key first_key = from[0];
   Word loaded[Team::rows]{};
@@ -67,14 +71,13 @@ __device__ __forceinline__ void sort_piece(TeamStorage<Team, Key, Value>& storag
   sync_threads<Team::threads>();  // The last piece has left the storage.
   unsigned tags[Team::rows]{};
   Differences<Word> differences;
+  const Word first_field = order.field(first_key) >> order.begin_bit;
   for_each_row([&](int row) {
     const int slot = first + row * warp_threads;
     keys[slot] = loaded[row];
     const Word field = order.field(loaded[row]) >> order.begin_bit;
-    tags[row] = static_cast<unsigned>(field) << 16U | slot;
-    if (row * warp_threads < left) {
-      differences.add(field, order.field(first_key) >> order.begin_bit);
-    }
+    tags[row] = static_cast<unsigned>(field) << 16U | slot | padding(row);
+    if (row * warp_threads < left) differences.add(field, first_field);
   });
   __syncwarp();
   const Variation variation = Team::threads == warp_threads
@@ -92,7 +95,8 @@ __device__ __forceinline__ void sort_piece(TeamStorage<Team, Key, Value>& storag
       const int shift = order.begin_bit + place * digit_bits;
       for_each_row([&](int row) {
         const Word field = order.field(keys[tags[row] & origin_mask]);
-        tags[row] = __byte_perm(tags[row], static_cast<unsigned>(field >> shift), 0x5410);
+        tags[row] =
+            __byte_perm(tags[row], static_cast<unsigned>(field >> shift), 0x5410) | padding(row);
       });
     }
     const unsigned selector = 0x4442 + place - tagged_place;

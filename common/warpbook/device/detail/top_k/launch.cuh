@@ -46,8 +46,10 @@ class Stages {
 
   cudaError_t enqueue() {
     if (results_.k == 0) {
-      const std::size_t bytes = results_.is_wide ? 8 : 4;
-      if (results_.filled != nullptr) launcher_.zero(results_.filled, shape_.segments * bytes);
+      if (results_.filled != nullptr) {
+        launcher_.launch(report_none_filled<Segments, Key>,
+                         grid_for(shape_.segments, report_threads), segments_, results_);
+      }
       return launcher_.status();
     }
     const Method method = method_for<Policy>(shape_, results_.k);
@@ -203,7 +205,7 @@ cudaError_t check_and_take(Iterator keys, const Segments& segments, std::uint64_
        detail::span_of(filled, filled == nullptr ? 0 : shape.segments)});
   if (status != cudaSuccess) return status;
 
-  using Order = BestFirst<Bits, is_float<Key>>;
+  using Order = BestFirst<Bits, FloatOrVoid<Key>>;
   const Order order(
       order_of<Key>(is_largest ? SortOrder::descending : SortOrder::ascending, 0, 8 * sizeof(Key)));
   const Results<Bits> results{reinterpret_cast<Bits*>(top_keys), indices, filled,

@@ -7,9 +7,9 @@
 
 namespace warpbook::detail::top_k {
 
-template <class KeyBits, bool IsFloat>
+template <class KeyBits, class Float>
 class BestFirst {
-  using Sorting = KeyOrder<KeyBits, IsFloat>;
+  using Sorting = KeyOrder<KeyBits, Float>;
   static constexpr auto sign = Sorting::sign_bit;
 
  public:
@@ -17,24 +17,24 @@ class BestFirst {
   using Word = typename Sorting::Word;
   static constexpr Word worst = static_cast<Key>(~Word{0});
 
-  explicit BestFirst(const Sorting& order)
-      : flip_(order.flip), negative_flip_(order.flip ^ worst) {}
+  explicit BestFirst(const Sorting& order) : flip_(order.flip) {}
 
-  // KeyOrder::field, in one instruction less for a float.
   [[nodiscard]] __device__ __forceinline__ Word field(Word key) const {
-    if constexpr (IsFloat) return (key | sign) ^ (key > sign ? negative_flip_ : flip_);
-    return key ^ flip_;
+    if constexpr (Sorting::is_integer) {
+      return key ^ flip_;
+    } else {
+      return detail::ordered_bits<Float>(key, Word{0}, static_cast<std::int32_t>(flip_));
+    }
   }
 
   [[nodiscard]] __device__ __forceinline__ Key key_with(Word field) const {
     const Word unfolded = field ^ flip_;
-    if constexpr (IsFloat) return unfolded >= sign ? unfolded ^ sign : ~unfolded;
-    return unfolded;
+    if constexpr (Sorting::is_integer) return unfolded;
+    return unfolded >= sign ? unfolded ^ sign : ~unfolded;
   }
 
  private:
   Word flip_;
-  Word negative_flip_;
 };
 
 }  // namespace warpbook::detail::top_k

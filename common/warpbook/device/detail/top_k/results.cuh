@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "warpbook/detail/build.h"
+
 namespace warpbook::detail::top_k {
 
 template <class Key>
@@ -38,4 +40,19 @@ struct Results {
   }
 };
 
+inline constexpr int report_threads = 256;
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+// For k = 0. A memset will not do, since the number of segments may be known only on the device.
+template <class Segments, class Key>
+__global__ void report_none_filled(Segments segments, Results<Key> results) {
+  const std::uint64_t count = segments.count();
+  for (std::uint64_t segment = std::uint64_t{blockIdx.x} * report_threads + threadIdx.x;
+       segment < count; segment += std::uint64_t{gridDim.x} * report_threads) {
+    results.report(segment, 0);
+  }
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
 }  // namespace warpbook::detail::top_k
