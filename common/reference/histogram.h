@@ -19,11 +19,14 @@ struct Histogram {
   std::int64_t nans = 0;
 };
 
+enum class LastEdge : std::uint8_t { included, excluded };
+
 namespace detail {
 
 // reaches(x, e) says whether x is at or past edge number e. A long double holds any value exactly.
 template <class Value, class Reaches>
-Histogram count_by_edges(const std::vector<Value>& values, std::int64_t bins, Reaches reaches) {
+Histogram count_by_edges(const std::vector<Value>& values, std::int64_t bins, long double high,
+                         LastEdge last_edge, Reaches reaches) {
   Histogram found{std::vector<std::int64_t>(bins)};
   for (const Value& value : values) {
     const long double x = widened(value);  // NOLINT(bugprone-signed-char-misuse): a number.
@@ -31,6 +34,8 @@ Histogram count_by_edges(const std::vector<Value>& values, std::int64_t bins, Re
       ++found.nans;
     } else if (!reaches(x, 0)) {
       ++found.below;
+    } else if (x == high && last_edge == LastEdge::included) {
+      ++found.counts.back();
     } else if (reaches(x, bins)) {
       ++found.above;
     } else {
@@ -55,11 +60,16 @@ inline std::pair<__uint128_t, std::uint32_t> product(__uint128_t wide, std::uint
 
 // Bin b is from edges[b] up to edges[b + 1]. Beside floats, an edge counts as a float64.
 template <class Value, class Edge>
-Histogram histogram(const std::vector<Value>& values, const std::vector<Edge>& edges) {
+Histogram histogram(const std::vector<Value>& values, const std::vector<Edge>& edges,
+                    LastEdge last_edge = LastEdge::included) {
   using Compared = std::conditional_t<is_float<Value>, double, long double>;
-  return detail::count_by_edges(values, edges.size() - 1, [&](long double x, std::int64_t edge) {
-    return x >= static_cast<Compared>(widened(edges[edge]));
-  });
+  const auto edge_at = [&](std::int64_t edge) {
+    return static_cast<Compared>(widened(edges[edge]));
+  };
+  const std::int64_t bins = edges.size() - 1;
+  return detail::count_by_edges(
+      values, bins, edge_at(bins), last_edge,
+      [&](long double x, std::int64_t edge) { return x >= edge_at(edge); });
 }
 
 // numpy.linspace(low, high, bins + 1).
@@ -77,19 +87,21 @@ inline std::vector<double> even_edges(std::int64_t bins, double low, double high
 // 126 bits once they are scaled to whole numbers.
 template <class Value>
 Histogram histogram(const std::vector<Value>& values, std::int64_t bins, long double low,
-                    long double high) {
+                    long double high, LastEdge last_edge = LastEdge::included) {
   if constexpr (is_float<Value>) {
-    return histogram(values, even_edges(bins, static_cast<double>(low), static_cast<double>(high)));
+    return histogram(values, even_edges(bins, static_cast<double>(low), static_cast<double>(high)),
+                     last_edge);
   } else {
     long double scale = 1;
     while (std::fmod(low * scale, 1) != 0 || std::fmod(high * scale, 1) != 0) scale *= 2;
     const auto scaled = [=](long double number) { return static_cast<__int128_t>(number * scale); };
     const __int128_t start = scaled(low);
     const __int128_t span = scaled(high) - start;
-    return detail::count_by_edges(values, bins, [&](long double x, std::int64_t edge) {
-      if (x < low || x >= high) return x >= high;
-      return detail::product(scaled(x) - start, bins) >= detail::product(span, edge);
-    });
+    return detail::count_by_edges(
+        values, bins, high, last_edge, [&](long double x, std::int64_t edge) {
+          if (x < low || x >= high) return x >= high;
+          return detail::product(scaled(x) - start, bins) >= detail::product(span, edge);
+        });
   }
 }
 

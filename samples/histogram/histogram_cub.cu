@@ -48,6 +48,7 @@ void count_and_check(const std::vector<std::int8_t>& host_temperatures) {
   const test_util::DeviceBuffer<std::int8_t> temperatures(host_temperatures);
   const auto widened = thrust::make_transform_iterator(temperatures.data(), Widen{});
   const test_util::Stream stream;
+  constexpr auto half_open = reference::LastEdge::excluded;
 
   // Trap 4: CUB asks for the number of levels, or edges, which is one more than the bins.
   constexpr int bins = 8;
@@ -61,7 +62,7 @@ void count_and_check(const std::vector<std::int8_t>& host_temperatures) {
       },
       stream);
   check_and_print("even bins", even_counts.to_host(),
-                  reference::histogram(host_temperatures, bins, low, high), count);
+                  reference::histogram(host_temperatures, bins, low, high, half_open), count);
 
   // Trap 5: a value is converted to the levels' type. With floats and int levels, -0.5 counts as 0.
   const std::vector<int> host_levels{-50, -10, 0, 15, 25, 51};
@@ -74,7 +75,7 @@ void count_and_check(const std::vector<std::int8_t>& host_temperatures) {
       },
       stream);
   check_and_print("between edges", range_counts.to_host(),
-                  reference::histogram(host_temperatures, host_levels), count);
+                  reference::histogram(host_temperatures, host_levels, half_open), count);
 }
 
 int main(int argc, char** argv) {

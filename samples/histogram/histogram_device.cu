@@ -1,5 +1,5 @@
-// Counts an array's values in even bins, or between given edges, with warpbook::histogram. The last
-// edge is in no bin. Otherwise floats fall where numpy.histogram puts a.astype(numpy.float64).
+// Counts an array's values in even bins, or between given edges, with warpbook::histogram. Floats
+// fall where numpy.histogram puts a.astype(numpy.float64), so the last bin includes its upper edge.
 // Integers are binned exactly, so they can differ from NumPy where it rounds an edge.
 //
 //   nvcc -arch=sm_75 -Icommon samples/histogram/histogram_device.cu -o histogram_device
@@ -39,20 +39,20 @@ reference::Histogram count_on_device(const std::vector<Value>& host_values, cons
 // The edges are in device memory, and need not have the values' type.
 template <class Edge, class Value>
 reference::Histogram count_between_as(const std::vector<Value>& values,
-                                      const test_util::Edges& given) {
+                                      const test_util::Edges& given, warpbook::LastEdge last_edge) {
   const test_util::DeviceBuffer<Edge> edges(
       std::vector<Edge>(given.values.begin(), given.values.end()));
-  return count_on_device(values, warpbook::EdgeBins(edges.data(), edges.size() - 1));
+  return count_on_device(values, warpbook::EdgeBins(edges.data(), edges.size() - 1, last_edge));
 }
 
 // A double holds any edge well enough, unless both it and the values are 64-bit integers.
 template <class Value>
-reference::Histogram count_between(const std::vector<Value>& values,
-                                   const test_util::Edges& edges) {
+reference::Histogram count_between(const std::vector<Value>& values, const test_util::Edges& edges,
+                                   warpbook::LastEdge last_edge) {
   if constexpr (std::is_integral_v<Value> && sizeof(Value) == 8) {
-    if (edges.are_integers) return count_between_as<__int128_t>(values, edges);
+    if (edges.are_integers) return count_between_as<__int128_t>(values, edges, last_edge);
   }
-  return count_between_as<double>(values, edges);
+  return count_between_as<double>(values, edges, last_edge);
 }
 
 std::vector<Count> checked(const reference::Histogram& found,
@@ -62,8 +62,8 @@ std::vector<Count> checked(const reference::Histogram& found,
                                  {found.below, found.above, found.nans},
                                  {expected.below, expected.above, expected.nans});
   std::cout << test_util::first_few(test_util::concat(found.counts.size(), " bins"), found.counts)
-            << "in no bin: " << found.below << " below, " << found.above
-            << " at or above the last edge, " << found.nans << " NaN\n";
+            << "in no bin: " << found.below << " below, " << found.above << " above, " << found.nans
+            << " NaN\n";
   return found.counts;
 }
 
@@ -81,6 +81,7 @@ int main(int argc, char** argv) {
   std::size_t bins = 10;
   std::optional<long double> low;
   std::optional<long double> high;
+  bool half_open = false;
   test_util::DataProgram program(
       "Counts an array's values in bins with warpbook::histogram.",
       {"how many random floats, from -1 to 1", "a .npy of integers or floats, of any shape"});
@@ -88,22 +89,27 @@ int main(int argc, char** argv) {
   program.add_real("--low", low, "where the first starts (without --input, default -1)");
   program.add_real("--high", high, "where the last ends (without --input, default 1)");
   const auto& edges_path = program.add_input("--edges", "or else a .npy of the bins' edges");
+  program.add_switch("--half-open", half_open,
+                     "leave the last edge out of the last bin, as CUB does");
   const auto& output = program.add_output("--output", "save the counts as .npy, in int64");
   program.add_conflict("--edges", {"--bins", "--low", "--high"});
 
   const auto count = [&](auto& input) {
     const auto& values = input.values;
+    const auto last_edge = half_open ? warpbook::LastEdge::excluded : warpbook::LastEdge::included;
+    const auto rule = half_open ? reference::LastEdge::excluded : reference::LastEdge::included;
     std::vector<Count> counts;
     if (edges_path.empty()) {
-      const warpbook::EvenBins even(bins, low.value_or(-1), high.value_or(1));
+      const warpbook::EvenBins even(bins, low.value_or(-1), high.value_or(1), last_edge);
       check_bins(input, even);
       program.start(input, test_util::memory_for::reduction);
       counts = checked(count_on_device(values, even),
-                       reference::histogram(values, bins, even.low(), even.high()));
+                       reference::histogram(values, bins, even.low(), even.high(), rule));
     } else {
       const test_util::Edges edges = test_util::load_edges(edges_path, warpbook::most_bins);
       program.start(input, test_util::memory_for::reduction);
-      counts = checked(count_between(values, edges), reference::histogram(values, edges.values));
+      counts = checked(count_between(values, edges, last_edge),
+                       reference::histogram(values, edges.values, rule));
     }
     program.save(output, {counts.size()}, counts);
   };

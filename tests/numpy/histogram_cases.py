@@ -8,8 +8,8 @@ from sample_test import FLOATS, INTEGERS, SampleTest
 
 
 class HistogramTest(SampleTest):
-    def assert_even(self, values, bins, low, high, expected):
-        flags = ["--bins", str(bins), "--low", str(low), "--high", str(high)]
+    def assert_even(self, values, bins, low, high, expected, *more_flags):
+        flags = ["--bins", str(bins), "--low", str(low), "--high", str(high), *more_flags]
         counts = self.result_of({"--input": values}, *flags)
         np.testing.assert_array_equal(counts, expected, strict=True)
 
@@ -18,6 +18,7 @@ class HistogramTest(SampleTest):
         bounds = edges.tolist()
         reached = [bisect_right(bounds, value) for value in values.tolist() if not np.isnan(value)]
         expected = np.bincount(reached, minlength=edges.size + 1)[1:-1]
+        expected[-1] += values.tolist().count(bounds[-1])
         counts = self.result_of({"--input": values, "--edges": edges})
         np.testing.assert_array_equal(counts, expected, strict=True)
 
@@ -25,8 +26,9 @@ class HistogramTest(SampleTest):
 class IntegerHistograms(HistogramTest):
     def assert_exact(self, values, bins, low, high):
         start, span = Fraction(low), Fraction(high) - Fraction(low)
-        inside = [(x - start) * bins // span for x in values.ravel().tolist() if low <= x < high]
-        self.assert_even(values, bins, low, high, np.bincount(inside, minlength=bins))
+        inside = [(x - start) * bins // span for x in values.ravel().tolist() if low <= x <= high]
+        counts = np.bincount(np.minimum(inside, bins - 1), minlength=bins)
+        self.assert_even(values, bins, low, high, counts)
 
     def test_the_whole_range_of_each_type(self):
         for dtype in INTEGERS:
@@ -56,8 +58,14 @@ class FloatHistograms(HistogramTest):
                 beside = [np.nextafter(edges, np.array(to, dtype)) for to in (-9, 9)]
                 values = np.concatenate([edges, *beside, self.sort_keys(dtype, 50000)])
                 wide = values.astype(np.float64)
-                expected = np.histogram(wide[wide < high], bins, (low, high))[0]
-                self.assert_even(values, bins, low, high, expected)
+                self.assert_even(values, bins, low, high, np.histogram(wide, bins, (low, high))[0])
+
+    def test_from_the_minimum_to_the_maximum(self):
+        values = self.random.integers(0, 12, 4812) / 4
+        self.assert_even(values, 10, 0, 2.75, np.histogram(values)[0])
+        self.assert_between(values, np.histogram_bin_edges(values))
+        half_open = np.histogram(values[values < 2.75], 10, (0, 2.75))[0]
+        self.assert_even(values, 10, 0, 2.75, half_open, "--half-open")
 
     def test_edges(self):
         edges = np.sort(self.any_values("f8", 3000))

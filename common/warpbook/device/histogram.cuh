@@ -3,7 +3,8 @@
 // Values    Integers of 8 to 64 bits, float, double, __half or __nv_bfloat16, from a pointer or a
 //           random-access iterator.
 // Count     An integer up to 2^40 that a counter can hold, or a DeviceCount with such a bound.
-// Bins      1 to 2^24 EvenBins or EdgeBins, from warpbook/bins.h. The last edge is in no bin.
+// Bins      1 to 2^24 EvenBins or EdgeBins, from warpbook/bins.h. The last bin includes its
+//           upper edge, unless they are given LastEdge::excluded.
 // Integers  They are binned exactly, with no rounding of a value, a bound or an edge.
 // Floats    They fall where numpy.histogram puts the same values as float64.
 // Counts    Integers of 32 or 64 bits, which the call overwrites. `unbinned` may be null.

@@ -57,8 +57,9 @@ struct Cycles : contract::Adapter {
   template <class Count, class... Tail>
   static cudaError_t enqueue(Input* const* values, Count count, Output* const* to, Tail&&... tail) {
     const std::uint64_t bins = bins_for(warpbook::detail::count_from(count).bound);
-    return warpbook::histogram(*values, count, warpbook::EvenBins(bins, 0, bins), to[0],
-                               reinterpret_cast<warpbook::Unbinned<Output>*>(to[1]), tail...);
+    return warpbook::histogram(
+        *values, count, warpbook::EvenBins(bins, 0, bins, warpbook::LastEdge::excluded), to[0],
+        reinterpret_cast<warpbook::Unbinned<Output>*>(to[1]), tail...);
   }
 };
 

@@ -56,21 +56,29 @@ void check(const std::string& what, const std::vector<Value>& host_values, const
   call(what, values.data(), host_values.size(), bins, expected, way.on_small_gpu);
 }
 
+inline reference::LastEdge for_reference(warpbook::LastEdge last_edge) {
+  return last_edge == warpbook::LastEdge::included ? reference::LastEdge::included
+                                                   : reference::LastEdge::excluded;
+}
+
 template <class Value>
 void check_even(const std::vector<Value>& values, const warpbook::EvenBins& bins,
                 const Way& way = {}) {
   check(test_util::concat(bins.count(), " bins from ", std::setprecision(21), bins.low(), " to ",
                           bins.high()),
-        values, bins, reference::histogram(values, bins.count(), bins.low(), bins.high()), way);
+        values, bins,
+        reference::histogram(values, bins.count(), bins.low(), bins.high(),
+                             for_reference(bins.last_edge())),
+        way);
 }
 
 template <class Value, class Edge>
 void check_edges(const std::vector<Value>& values, const std::vector<Edge>& host_edges,
-                 const Way& way = {}) {
+                 warpbook::LastEdge last_edge = warpbook::LastEdge::included, const Way& way = {}) {
   const test_util::DeviceBuffer<Edge> edges(host_edges);
   check(test_util::concat(edges.size(), " edges"), values,
-        warpbook::EdgeBins(edges.data(), edges.size() - 1),
-        reference::histogram(values, host_edges), way);
+        warpbook::EdgeBins(edges.data(), edges.size() - 1, last_edge),
+        reference::histogram(values, host_edges, for_reference(last_edge)), way);
 }
 
 }  // namespace histogram_test

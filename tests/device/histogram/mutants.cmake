@@ -10,3 +10,4 @@ add_histogram_mutant(closed_on_the_right even_floats.cuh known_counts REPLACE "x
 add_histogram_mutant(shared_cache_entry cached_counts.cuh bins/1048576
                      REPLACE "slots[entry] != slot" WITH "slots[entry] == unclaimed")
 add_mutant(cluster_histogram own_block CAUGHT_BY "counts: " REPLACE "values[i] / bins_per_block" WITH "cluster.block_rank()")
+add_histogram_mutant(last_edge_above edges.cuh last_edge REPLACE "includes_last_ && x == last_" WITH "false")

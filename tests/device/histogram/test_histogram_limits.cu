@@ -28,19 +28,54 @@ void check_known_counts() {
   check<std::int64_t>("every int64", {Signed::min(), -1, 0, Signed::max()},
                       EvenBins(2, Signed::min(), 0x1p63), {{2, 2}});
   check<std::int64_t>("the last int64s", {Signed::max() - 3, Signed::max() - 1, Signed::max()},
-                      EvenBins(2, Signed::max() - 2, Signed::max()), {{0, 1}, 1, 1});
+                      EvenBins(2, Signed::max() - 2, Signed::max()), {{0, 2}, 1, 0});
   check<int>("centred bins", {-1, 0, 1, 1, 2, 3}, EvenBins(3, -0.5, 2.5), {{1, 2, 1}, 1, 1});
   check<int>("a range with no integer", {0, 1, 1}, EvenBins(1, 0.25, 0.75), {{0}, 1, 2});
   check<std::int8_t>("a range above the type", {-128, 127}, EvenBins(1, 128, 200), {{0}, 2, 0});
-  check<std::uint8_t>("a range below the type", {0, 255}, EvenBins(1, -9, 0), {{0}, 0, 2});
+  check<std::uint8_t>("a range below the type", {0, 255}, EvenBins(1, -9, -1), {{0}, 0, 2});
   // NumPy's edge number 3 is 0.30000000000000004.
   check<double>("tenths", {0.3, 0.1 * 3, 0.5, NAN, -0.0, -INFINITY}, EvenBins(5, 0, 0.5),
-                {{1, 0, 1, 1, 0}, 1, 1, 1});
+                {{1, 0, 1, 1, 1}, 1, 0, 1});
   check<float>("no values", {}, EvenBins(2, 0, 1), {{0, 0}});
 
   // Known defects 16 and 30 of CUB.
   check<std::int8_t>("signed bytes", {-30, -10, 10, 30}, EvenBins(4, -40, 40), {{1, 1, 1, 1}});
   check<float>("the last float", {std::nextafter(1.0F, 0.0F)}, EvenBins(4, -1, 1), {{0, 0, 0, 1}});
+}
+
+template <class Value, class Edge>
+void check_between(const char* what, const std::vector<Value>& values,
+                   const std::vector<Edge>& host_edges, const reference::Histogram& expected,
+                   warpbook::LastEdge last_edge = warpbook::LastEdge::included) {
+  const DeviceBuffer<Edge> edges(host_edges);
+  check(what, values, warpbook::EdgeBins(edges.data(), edges.size() - 1, last_edge), expected);
+}
+
+template <class Value>
+void check_0_to_4() {
+  constexpr auto half_open = warpbook::LastEdge::excluded;
+  const std::vector<Value> values{0, 1, 2, 3, 4, 5};
+  const std::vector<double> edges{0, 1, 2, 3, 4};
+  check("0 to 4", values, EvenBins(4, 0, 4), {{1, 1, 1, 2}, 0, 1});
+  check("0 to 4, half-open", values, EvenBins(4, 0, 4, half_open), {{1, 1, 1, 1}, 0, 2});
+  check_between("edges 0 to 4", values, edges, {{1, 1, 1, 2}, 0, 1});
+  check_between("edges 0 to 4, half-open", values, edges, {{1, 1, 1, 1}, 0, 2}, half_open);
+}
+
+void check_last_edge() {
+  check_0_to_4<int>();
+  check_0_to_4<float>();
+  check<std::uint8_t>("the least byte", {0, 1}, EvenBins(3, -9, 0), {{0, 0, 1}, 0, 1});
+  check<int>("one integer in range", {0, 1, 2}, EvenBins(5, 0.5, 1), {{0, 0, 0, 0, 1}, 1, 1});
+  constexpr std::uint64_t greatest = std::numeric_limits<std::uint64_t>::max();
+  check<std::uint64_t>("the greatest uint64", {greatest}, EvenBins(3, 0, greatest), {{0, 0, 1}});
+  check_between<float, double>("a repeated last edge", {0, 1}, {0, 1, 1}, {{1, 1}});
+  check_between<float, double>("an infinite last edge", {INFINITY}, {0, INFINITY}, {{1}});
+  // The float 0.1 is above the double 0.1.
+  check_between<float, double>("an edge that no float is on", {0.1F}, {0, 0.1}, {{0}, 0, 1});
+  check_between<int, double>("an edge that no integer is on", {2, 3}, {0, 2.5}, {{1}, 0, 1});
+  check_between<int, double>("edges below the type", {std::numeric_limits<int>::min()},
+                             {-2e10, -1e10}, {{0}, 0, 1});
 }
 
 // The bins of the narrowest width that is allowed, which is the gap between doubles.
@@ -129,10 +164,11 @@ void check_refusals() {
 int main(int argc, char** argv) {
   support::Suite suite("Checks warpbook::histogram at its limits.");
   suite.add("known_counts", check_known_counts);
+  suite.add("last_edge", check_last_edge);
   suite.add("narrow_bins", check_narrow_bins);
   // Around the limits of 32 copies, of the edges' table, and of one part on a small and a large
   // GPU.
-  for (const int bins : {1, 260, 261, 2046, 2047, 16380, 16381, 58108, 58109, 1 << 20}) {
+  for (const int bins : {1, 259, 260, 2046, 2047, 16379, 16380, 58107, 58108, 1 << 20}) {
     suite.add(test_util::concat("bins/", bins), 24001, [=, &suite] {
       check_bins(bins, bins < 1 << 20 ? 4 * bins + 24001 : 24001, suite.seed());
     });

@@ -47,6 +47,10 @@ class Choices {
 
   histogram_test::Way way() { return {random_.below(17), one_in(2), one_in(3)}; }
 
+  warpbook::LastEdge last_edge() {
+    return one_in(3) ? warpbook::LastEdge::excluded : warpbook::LastEdge::included;
+  }
+
   // Whole or not, narrow or wide, and inside the type's range or past it.
   warpbook::EvenBins bins(int most_bits) {
     constexpr int bits =
@@ -60,7 +64,7 @@ class Choices {
         low = static_cast<double>(low) / divisor;
         high = static_cast<double>(high) / divisor;
       }
-      const warpbook::EvenBins even(count, low, high);
+      const warpbook::EvenBins even(count, low, high, last_edge());
       if (warpbook::can_bin<Value>(even)) return even;
     }
   }
@@ -86,7 +90,8 @@ class Choices {
     std::vector<Value> values(up_to_bits(most_bits) + (one_in(2) ? 1 << (most_bits - 1) : -1));
     for (Value& value : values) {
       const std::uint64_t edge = (is_skewed ? up_to_bits(25) : random_.bits()) % (bins + 1);
-      value = near<Value>(edge_at(edge), static_cast<int>(random_.below(3)) - 1);
+      const long double number = edge_at(one_in(20) ? bins : edge);
+      value = near<Value>(number, static_cast<int>(random_.below(3)) - 1);
       if (one_in(20)) value = near<Value>(one_in(2) ? INFINITY : -INFINITY);
       if (one_in(8)) {
         const std::uint64_t bits = random_.bits();
@@ -117,7 +122,8 @@ void check_random_jobs(std::uint64_t seed, int jobs, int value_bits, int bin_bit
     const std::vector<Edge> edges = choose.template edges<Edge>(bin_bits - 2);
     const std::vector<Value> near_edges = choose.values(
         value_bits, edges.size() - 1, [&](std::uint64_t edge) { return edges[edge]; });
-    histogram_test::check_edges(near_edges, edges, choose.way());
+    const warpbook::LastEdge last_edge = choose.last_edge();
+    histogram_test::check_edges(near_edges, edges, last_edge, choose.way());
   }
 }
 

@@ -41,6 +41,11 @@ class BetweenEdges {
     if constexpr (!is_float<Value>) {
       if (whole(bins_) > greatest) reachable_ = count_reachable();
     }
+    // The last edge may lie between two values, or outside their type. Then none is on it.
+    using Exact = std::conditional_t<is_float<Value> || is_float<Edge>, double, __int128_t>;
+    last_ = threshold(bins_);
+    includes_last_ = includes_last_ && static_cast<Exact>(last_) ==
+                                           static_cast<Exact>(detail::promoted(edges_[bins_]));
     for (unsigned node = threadIdx.x + 1; node < 1U << shared_levels_; node += blockDim.x) {
       const int depth = 31 - __clz(node);
       const unsigned in_level = node - (1U << depth);
@@ -65,12 +70,17 @@ class BetweenEdges {
     if constexpr (is_float<Value>) {
       if (isnan(x)) return bins_ + slot_nan;
     }
-    return reached == 0 ? bins_ + slot_below : reached > bins_ ? bins_ + slot_above : reached - 1;
+    const unsigned slot = min(reached - 1, bins_ + slot_below);  // With none reached, it wraps.
+    const bool is_on_last_edge = includes_last_ && x == last_;
+    return slot == bins_ + slot_last_edge && !is_on_last_edge ? bins_ + slot_above : slot;
   }
 
  private:
   explicit BetweenEdges(const EdgeBins<Edge>& bins)
-      : edges_(bins.edges()), bins_(bins.count()), reachable_(bins_ + 1) {
+      : edges_(bins.edges()),
+        bins_(bins.count()),
+        reachable_(bins_ + 1),
+        includes_last_(bins.last_edge() == LastEdge::included) {
     while (reachable_ >> (shared_levels_ + other_levels_) != 0) {
       ++(shared_levels_ < most_shared_levels ? shared_levels_ : other_levels_);
     }
@@ -116,6 +126,8 @@ class BetweenEdges {
   const Edge* edges_;
   unsigned bins_;
   unsigned reachable_;
+  bool includes_last_;
+  Compared last_{};
   int shared_levels_ = 0;
   int other_levels_ = 0;
 };

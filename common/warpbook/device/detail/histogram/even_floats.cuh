@@ -18,7 +18,7 @@ namespace warpbook::detail::histogram {
 
 struct EvenFloats {
   double low;
-  double high;
+  double least_above;
   double width;
   double per_width;
   unsigned bins;
@@ -30,7 +30,9 @@ struct EvenFloats {
     const double width = (high - low) / static_cast<double>(even.count());
     const double largest = std::max(std::abs(low), std::abs(high));
     if (!std::isnormal(width) || width < largest - std::nextafter(largest, 0.0)) return {};
-    return EvenFloats{low, high, width, 1 / width, static_cast<unsigned>(even.count())};
+    const double least_above =
+        even.last_edge() == LastEdge::included ? std::nextafter(high, HUGE_VAL) : high;
+    return EvenFloats{low, least_above, width, 1 / width, static_cast<unsigned>(even.count())};
   }
 
   __device__ void prepare() const {}
@@ -43,7 +45,7 @@ struct EvenFloats {
     const double edge = __dadd_rn(__dmul_rn(rounded - rounder, width), low);
     const unsigned bin = min(__double2loint(rounded) - (x < edge ? 1U : 0U), bins - 1);
     if (x < low) return bins + slot_below;
-    if (x < high) return bin;
+    if (x < least_above) return bin;
     return bins + (isnan(detail::promoted(value)) ? slot_nan : slot_above);
   }
 };

@@ -102,7 +102,10 @@ struct EvenIntegers {
     const auto [low, high, places] = *bounds;
     const __int128_t one = __int128_t{1} << places;
     const __int128_t first = std::max<__int128_t>((low + one - 1) >> places, Limits::min());
-    const __int128_t last = std::min<__int128_t>((high - 1) >> places, Limits::max());
+    const auto greatest_to = [shift = places](__int128_t bound) {
+      return std::min<__int128_t>(bound >> shift, Limits::max());
+    };
+    const __int128_t last = greatest_to(even.last_edge() == LastEdge::included ? high : high - 1);
 
     EvenIntegers found{};
     RoundedIntegers<Value>& rounded = found.rounded;
@@ -123,7 +126,9 @@ struct EvenIntegers {
     found.c = high - low;
     rounded.slope = fixed_point(one, bins, found.c);
     rounded.intercept = fixed_point(past_low, bins, found.c);
-    found.is_exact = found.c <= (__uint128_t{1} << 64U) / (last - first + 1);
+    // On the last edge the quotient is whole, and so is not rounded up to the next.
+    const __int128_t under_high = std::max<__int128_t>(greatest_to(high - 1) - first + 1, 1);
+    found.is_exact = found.c <= (__uint128_t{1} << 64U) / under_high;
     return found;
   }
 

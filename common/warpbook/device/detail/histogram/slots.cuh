@@ -1,4 +1,4 @@
-// Every value is counted in one slot: its bin, or one of the three that follow the bins.
+// Every value is counted in one slot: its bin, or one of the four that follow the bins.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -10,11 +10,13 @@
 
 namespace warpbook::detail::histogram {
 
-// Past the last bin, in the order of Unbinned's members.
-inline constexpr unsigned slot_below = 0;
-inline constexpr unsigned slot_above = 1;
-inline constexpr unsigned slot_nan = 2;
-inline constexpr unsigned extra_slots = 3;
+// Past the last bin. Arithmetic puts a value on the last edge just there, so it gets a slot, which
+// is added to the last bin. The other three are in the order of Unbinned's members.
+inline constexpr unsigned slot_last_edge = 0;
+inline constexpr unsigned slot_below = 1;
+inline constexpr unsigned slot_above = 2;
+inline constexpr unsigned slot_nan = 3;
+inline constexpr unsigned extra_slots = 4;
 
 // The outputs. The counters' width is a run-time value, so that both share their kernels.
 struct Totals {
@@ -31,8 +33,9 @@ struct Totals {
 
   template <class Use>
   __device__ __forceinline__ void with_counter(unsigned slot, Use use) const {
-    void* const array = slot < bins ? counts : unbinned;
-    const unsigned index = slot < bins ? slot : slot - bins;
+    const unsigned first_unbinned = bins + slot_below;
+    void* const array = slot < first_unbinned ? counts : unbinned;
+    const unsigned index = slot < first_unbinned ? min(slot, bins - 1) : slot - first_unbinned;
     if (array == nullptr) return;
     __builtin_assume(__isGlobal(array));
     if (is_wide) {
