@@ -45,6 +45,12 @@ class Refusals(unittest.TestCase):
             with self.subTest(phrase), self.assertRaisesRegex(error, phrase):
                 ops.top_k(keys, k)
 
+    def test_pytorchs_dim_is_not_taken_for_the_direction(self):
+        keys = np.zeros((4, 6), np.float32)
+        for call, *arguments in ((ops.sort, -1), (ops.argsort, -1), (ops.top_k, 1, 0)):
+            with self.subTest(call.__name__), self.assertRaisesRegex(TypeError, "positional"):
+                call(keys, *arguments)
+
 
 class PyTorch(unittest.TestCase):
     def setUp(self):
@@ -60,11 +66,11 @@ class PyTorch(unittest.TestCase):
                 keys = (100 * self.torch.randn(shape, device="cuda")).to(getattr(self.torch, dtype))
                 for descending in (False, True):
                     values, indices = self.torch.sort(keys, stable=True, descending=descending)
-                    self.assert_same(ops.sort(keys, descending), (values, indices))
-                    self.assert_same(ops.argsort(keys, descending), indices)
+                    self.assert_same(ops.sort(keys, descending=descending), (values, indices))
+                    self.assert_same(ops.argsort(keys, descending=descending), indices)
                     for k in {min(shape[-1], 30), shape[-1] // 2}:
                         top = values[..., :k], indices[..., :k]
-                        self.assert_same(ops.top_k(keys, k, descending), top)
+                        self.assert_same(ops.top_k(keys, k, largest=descending), top)
 
     def test_it_is_captured_on_the_current_stream(self):
         """A capture fails on a wait, and misses work on another stream."""
@@ -76,6 +82,30 @@ class PyTorch(unittest.TestCase):
         graph.replay()
         self.assert_same(order, keys.argsort(stable=True))
         self.assert_same(top[1], order[:, :5])
+
+    def test_nans_of_either_sign_are_the_largest(self):
+        for dtype in ("bfloat16", "float16", "float32", "float64"):
+            keys = self.torch.tensor([1, -np.nan, np.inf, np.nan]).to(getattr(self.torch, dtype))
+            self.assertEqual(ops.argsort(keys.cuda()).tolist(), [0, 2, 1, 3])
+            self.assertEqual(ops.top_k(keys.cuda(), 3)[1].tolist(), [1, 3, 2])
+
+    def test_gradients_flow(self):
+        forward_ad = self.torch.autograd.forward_ad
+        keys = self.torch.randn(5, 301, device="cuda", requires_grad=True)
+        for ours, theirs in (
+            (ops.sort, lambda x: x.sort(stable=True)),
+            (lambda x: ops.top_k(x, 7), lambda x: x.topk(7)),
+        ):
+            weights = self.torch.rand_like(theirs(keys)[0])
+            gradients = [
+                self.torch.autograd.grad(f(keys)[0], keys, weights) for f in (ours, theirs)
+            ]
+            self.assert_same(*gradients)
+            with forward_ad.dual_level():
+                dual = forward_ad.make_dual(keys.detach(), self.torch.rand_like(keys))
+                self.assert_same(*(forward_ad.unpack_dual(f(dual)[0]) for f in (ours, theirs)))
+            with self.torch.no_grad():
+                self.assertFalse(ours(keys)[0].requires_grad)
 
     def test_views_and_parameters(self):
         keys = self.torch.nn.Parameter(self.torch.randn(5, 301, device="cuda"))
@@ -102,8 +132,22 @@ class Others(unittest.TestCase):
         with cupy.cuda.Stream(non_blocking=True):
             self.assert_sorts(cupy.asarray(self.host), cupy.asnumpy)
 
+    def test_cupy_subclass(self):
+        cupy = framework("cupy")
+
+        class Scores(cupy.ndarray):
+            pass
+
+        order = ops.argsort(cupy.asarray(self.host).view(Scores))
+        np.testing.assert_array_equal(cupy.asnumpy(order), self.order)
+
     def test_jax(self):
         self.assert_sorts(framework("jax").numpy.asarray(self.host) + 0, np.asarray)
+
+    def test_jax_refuses_to_lose_a_gradient(self):
+        jax = framework("jax")
+        with self.assertRaisesRegex(TypeError, "cannot be traced"):
+            jax.grad(lambda keys: ops.sort(keys)[0].sum())(jax.numpy.asarray(self.host))
 
 
 if __name__ == "__main__":
