@@ -11,6 +11,7 @@
 #include <cuda/std/functional>
 #include <cuda/std/tuple>
 #include <functional>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -39,6 +40,19 @@ warpbook::Workspace ready_workspace(const bench::Race& race) {
   warpbook::Workspace workspace(race.stream());
   WARPBOOK_CHECK(workspace.reserve());
   return workspace;
+}
+
+enum class Form : char { workspace, raw_scratch };
+
+// Gives work that passes `call` the last arguments of that form.
+template <class Call>
+bench::Race::Work in_form(Form form, const bench::Race& race, const Call& call) {
+  if (form == Form::workspace) {
+    const auto workspace = std::make_shared<warpbook::Workspace>(ready_workspace(race));
+    return [=] { WARPBOOK_CHECK(call(*workspace)); };
+  }
+  const auto scratch = std::make_shared<DeviceBuffer<std::byte>>(warpbook::reduce_scratch_bytes());
+  return [=, &race] { WARPBOOK_CHECK(call(scratch->data(), scratch->bytes(), race.stream())); };
 }
 
 // Runs one side of the race once.
@@ -83,7 +97,7 @@ void verify_sums(Result ours, Result peers, const std::vector<T>& values) {
   }
 }
 
-template <class T, class Result>
+template <class T, class Result, Form Kind = Form::workspace>
 void race_sums(benchmark::State& state, bench::Race& race, int count, std::uint64_t seed) {
   const double bytes = test_util::bytes_of<T>(count);
   if (!has_room_for(state, bytes)) return;
@@ -92,11 +106,9 @@ void race_sums(benchmark::State& state, bench::Race& race, int count, std::uint6
   const auto values = bench::make_array<T>(count, PositiveIntegers{1 << 24, seed});
 
   const DeviceBuffer<Result> our_sum(1);
-  warpbook::Workspace workspace = ready_workspace(race);
-  const auto ours = [&] {
-    WARPBOOK_CHECK(
-        warpbook::reduce(values.data(), count, our_sum.data(), warpbook::Sum{}, workspace));
-  };
+  const auto ours = in_form(Kind, race, [&](auto&&... scratch) {
+    return warpbook::reduce(values.data(), count, our_sum.data(), warpbook::Sum{}, scratch...);
+  });
   const DeviceBuffer<Result> peer_sum(1);
   bench::CubCall peer = peer_sum_of(values, peer_sum, race.stream());
 
@@ -208,17 +220,16 @@ struct AllExponents {
   }
 };
 
-template <class Float, class Values>
+template <class Float, class Values, Form Kind = Form::workspace>
 void race_exact_sum(benchmark::State& state, bench::Race& race, int count, std::uint64_t seed) {
   const double bytes = test_util::bytes_of<Float>(count);
   if (!has_room_for(state, bytes)) return;
   const auto values = bench::make_array<Float>(count, Values{seed});
 
   const DeviceBuffer<Float> our_sum(1);
-  warpbook::Workspace workspace = ready_workspace(race);
-  const auto ours = [&] {
-    WARPBOOK_CHECK(warpbook::exact_sum(values.data(), count, our_sum.data(), workspace));
-  };
+  const auto ours = in_form(Kind, race, [&](auto&&... scratch) {
+    return warpbook::exact_sum(values.data(), count, our_sum.data(), scratch...);
+  });
   const DeviceBuffer<Float> peer_sum(1);
   bench::CubCall peer = peer_sum_of(values, peer_sum, race.stream());
 
@@ -245,6 +256,10 @@ int main(int argc, char** argv) {
     bench::add_case(cases, "exact_sum/f32_all_exponents", count,
                     race_exact_sum<float, AllExponents>);
     bench::add_case(cases, "exact_sum/f64", count, race_exact_sum<double, bench::Normal>);
+    bench::add_case(cases, "reduce_sum/f32_raw_scratch", count,
+                    race_sums<float, float, Form::raw_scratch>);
+    bench::add_case(cases, "exact_sum/f32_raw_scratch", count,
+                    race_exact_sum<float, bench::Normal, Form::raw_scratch>);
   }
   return bench::run_cases(argc, argv, "Measures our reductions beside cub::DeviceReduce.", cases);
 }

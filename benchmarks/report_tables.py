@@ -16,6 +16,7 @@ SORT_HEADLINES = [
     ("sort_pairs/u32", 20),
 ]
 OTHER_REDUCTIONS = ["dot/f32", "argmax/f32", "reduce_max/u8", "reduce_sum/i8", "exact_sum/f64"]
+RAW_SCRATCH = ["reduce_sum/f32_raw_scratch", "exact_sum/f32_raw_scratch"]
 SCANS = ["f32", "f32_unaligned", "u8", "u8_unaligned", "i64", "i64_unaligned"]
 WIDENING_SCANS = ["u8_to_u32", "u8_to_u64", "i32_to_i64"]
 TOP_K_KEYS = ["bf16", "f32_ascending", "f32_descending", "f32_equal", "f32_masked"]
@@ -124,6 +125,7 @@ def reduce_tables(results: Results) -> dict[str, str]:
         "reduce times": times(results, "reduce_sum", ["f32", "i32"], powers),
         "other reductions": speedups_by_size(results, OTHER_REDUCTIONS, [12, 16, 20, 24, 27, 28]),
         "exact sum times": times(results, "exact_sum", ["f32", "f32_all_exponents"], EVEN_POWERS),
+        "raw scratch": speedups_by_size(results, RAW_SCRATCH, [12, 16, 20, 24, 27, 28]),
     }
 
 

@@ -1,9 +1,9 @@
 // warpbook::Workspace: scratch that looks after itself. A primitive takes one in place of its
 // `scratch, scratch_bytes, stream`, and then runs on the workspace's stream.
 //
-// Memory    It comes from cudaMallocAsync when a call needs more, and goes back when the workspace
-//           is destroyed. Both happen in stream order, so neither waits for the host. The stream
-//           must outlive the workspace.
+// Memory    It comes from a pool of Warpbook's own when a call needs more, and goes back when the
+//           workspace is destroyed. Both happen in stream order. The pool keeps up to 512 MiB for
+//           later workspaces. The stream must outlive the workspace.
 // Sharing   One workspace serves any sequence of calls on one GPU, from one host thread at a time.
 //           Work that may run at the same time needs another, and that includes a graph's replays.
 //           Each host thread has its own cudaStreamPerThread, so a workspace on that stream is
@@ -12,6 +12,8 @@
 //           grow it during a capture returns cudaErrorStreamCaptureUnsupported, and the capture
 //           goes on. Call reserve() first, or make the same calls once outside the capture. Launch
 //           the graph on the workspace's stream, or order it after that stream.
+//
+// docs/primitives.md has the cases in which a workspace waits for the GPU.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -21,11 +23,13 @@
 #include <vector>
 
 #include "warpbook/detail/build.h"
+#include "warpbook/detail/workspace_memory.h"
 
 namespace warpbook {
 namespace detail {
 
-// The reductions need zeroed scratch and leave it so. A workspace keeps theirs apart from the rest.
+// The reductions leave zeroed scratch as they found it. A workspace keeps theirs apart from the
+// rest, which spares them a launch to zero it.
 inline constexpr std::size_t zeroed_scratch_bytes = 32896;
 
 struct WorkspaceParts;
@@ -59,9 +63,7 @@ class Workspace {
     int current = memory_.device;
     cudaGetDevice(&current);
     if (current != memory_.device) cudaSetDevice(memory_.device);
-    release(memory_.zeroed);
-    release(memory_.general);
-    for (void* const block : memory_.outgrown) release(block);
+    release_all();
     if (current != memory_.device) cudaSetDevice(current);
   }
 
@@ -83,20 +85,29 @@ class Workspace {
 
     if (capture != cudaStreamCaptureStatusNone) {
       const bool has_room = memory_.zeroed != nullptr && bytes <= memory_.capacity;
-      memory_.is_captured = memory_.is_captured || (has_room && bytes > 0);
-      return has_room ? cudaSuccess : cudaErrorStreamCaptureUnsupported;
+      if (!has_room) return cudaErrorStreamCaptureUnsupported;
+      memory_.is_any_captured = true;
+      if (bytes > 0) memory_.is_general_captured = true;
+      return cudaSuccess;
     }
-    memory_.device = device;
-    if (memory_.zeroed == nullptr) status = make_zeroed_part();
-    return status == cudaSuccess && bytes > memory_.capacity ? grow(bytes) : status;
+    if (memory_.zeroed != nullptr && bytes <= memory_.capacity) return cudaSuccess;
+
+    const detail::RelaxedCaptureMode relaxed;
+    if (memory_.zeroed == nullptr) status = start_on(device);
+    if (status != cudaSuccess) return status;
+    for (void* const block : detail::GraphMemory::take_unused(device)) release(block);
+    return bytes > memory_.capacity ? grow(bytes) : cudaSuccess;
   }
 
  private:
   friend struct detail::WorkspaceParts;
 
-  WARPBOOK_DETAIL_HIDDEN cudaError_t make_zeroed_part() {
+  WARPBOOK_DETAIL_HIDDEN cudaError_t start_on(int device) {
+    memory_.device = device;
     void* block = nullptr;
-    cudaError_t status = cudaMallocAsync(&block, detail::zeroed_scratch_bytes, stream_);
+    cudaError_t status = cudaSuccess;
+    if (memory_.wants_pool) status = detail::Pools::instance().find(device, memory_.pool);
+    if (status == cudaSuccess) status = allocate(block, detail::zeroed_scratch_bytes);
     if (status != cudaSuccess) return status;
     status = cudaMemsetAsync(block, 0, detail::zeroed_scratch_bytes, stream_);
     if (status == cudaSuccess) std::swap(block, memory_.zeroed);
@@ -104,31 +115,73 @@ class Workspace {
     return status;
   }
 
+  // The old block goes first, so that the GPU need not hold both. One that a graph holds must stay.
   WARPBOOK_DETAIL_HIDDEN cudaError_t grow(std::size_t bytes) {
+    if (!memory_.is_general_captured) release(std::exchange(memory_.general, nullptr));
     void* block = nullptr;
-    const cudaError_t status = cudaMallocAsync(&block, bytes, stream_);
-    if (status != cudaSuccess) return status;
-    if (std::exchange(memory_.is_captured, false)) {
-      memory_.outgrown.push_back(memory_.general);
-    } else {
-      release(memory_.general);
+    cudaError_t status = allocate(block, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+      // A pool can join the old block's memory into a larger one only once its work has ended.
+      cudaGetLastError();
+      status = cudaStreamSynchronize(stream_);
+      if (status == cudaSuccess) status = allocate(block, bytes);
     }
-    memory_.general = block;
-    memory_.capacity = bytes;
-    return cudaSuccess;
+    if (status == cudaSuccess) {
+      if (std::exchange(memory_.is_general_captured, false)) {
+        memory_.outgrown.push_back(memory_.general);
+      }
+      memory_.general = block;
+      memory_.capacity = bytes;
+    } else if (memory_.general == nullptr && memory_.capacity > 0 &&
+               allocate(memory_.general, memory_.capacity) != cudaSuccess) {
+      memory_.capacity = 0;
+    }
+    return status;
+  }
+
+  WARPBOOK_DETAIL_HIDDEN void release_all() {
+    const detail::RelaxedCaptureMode relaxed;
+    std::vector<void*> blocks = std::move(memory_.outgrown);
+    blocks.insert(blocks.end(), {memory_.general, memory_.zeroed});
+
+    cudaStreamCaptureStatus capture{};
+    cudaGraph_t graph = nullptr;
+    const cudaError_t status = cudaStreamGetCaptureInfo(stream_, &capture, nullptr, &graph);
+    if (status == cudaSuccess && capture == cudaStreamCaptureStatusNone) {
+      for (void* const block : blocks) release(block);
+      return;
+    }
+
+    // The stream takes no frees now. Nor does the default stream beside a blocking one's capture.
+    if (status == cudaErrorStreamCaptureImplicit) cudaGetLastError();
+    if (!detail::wait_during_capture()) return;
+    if (graph != nullptr && memory_.is_any_captured) {
+      detail::GraphMemory::give(graph, memory_.device, blocks);
+    } else if (cudaStream_t other = nullptr;
+               cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking) == cudaSuccess) {
+      for (void* const block : blocks) detail::deallocate(block, memory_.pool, other);
+      cudaStreamDestroy(other);
+    }
+  }
+
+  WARPBOOK_DETAIL_HIDDEN cudaError_t allocate(void*& block, std::size_t bytes) const {
+    return detail::allocate(block, bytes, memory_.pool, stream_);
   }
 
   WARPBOOK_DETAIL_HIDDEN void release(void* block) const {
-    if (block != nullptr) cudaFreeAsync(block, stream_);
+    detail::deallocate(block, memory_.pool, stream_);
   }
 
   struct Memory {
     int device = 0;
+    bool wants_pool = true;
+    cudaMemPool_t pool = nullptr;
     void* zeroed = nullptr;
     void* general = nullptr;
     std::size_t capacity = 0;
-    bool is_captured = false;     // Whether a graph may hold `general`.
-    std::vector<void*> outgrown;  // Earlier ones that a graph may hold.
+    bool is_any_captured = false;  // These two say what a graph may hold.
+    bool is_general_captured = false;
+    std::vector<void*> outgrown;  // Earlier general blocks that a graph may hold.
   };
 
   cudaStream_t stream_;

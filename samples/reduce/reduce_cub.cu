@@ -12,6 +12,7 @@
 
 #include "reference/reduce.h"
 #include "test_util.h"
+#include "test_util/memory_pools.h"
 
 // CUB is called twice with the same arguments. Given no scratch, it only sets `bytes`. The usual
 // mistake is to stop there: that call succeeds, and computes nothing.
@@ -89,6 +90,7 @@ int main(int argc, char** argv) {
 
   return program.run(argc, argv, [&] {
     test_util::select_device(program);
+    test_util::require_memory_pools();
     test_util::require_memory(test_util::bytes_of<int>(size), test_util::bytes_of<int>(size));
     reduce_and_check(test_util::random_positive_integers<int>(size, 99999, seed));
   });

@@ -18,6 +18,7 @@
 
 #include "reference/reduce.h"
 #include "test_util.h"
+#include "test_util/memory_pools.h"
 
 namespace stf = cuda::experimental::stf;
 
@@ -84,6 +85,7 @@ int main(int argc, char** argv) {
 
   return program.run(argc, argv, [&] {
     test_util::select_device(program);
+    test_util::require_memory_pools();  // CUDASTF allocates from them.
     // CUDASTF aborts on a CUDA error, so make sure of the memory first.
     const double bytes = test_util::bytes_of<std::int64_t>(size);
     test_util::require_memory(bytes + test_util::bytes_of<std::int64_t>(blocks), 2 * bytes);

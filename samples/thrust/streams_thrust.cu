@@ -16,6 +16,7 @@
 
 #include "reference/scan.h"
 #include "test_util.h"
+#include "test_util/memory_pools.h"
 
 using Value = std::int64_t;
 constexpr int batches = 4;
@@ -86,6 +87,7 @@ int main(int argc, char** argv) {
 
   return program.run(argc, argv, [&] {
     test_util::select_device(program);
+    test_util::require_memory_pools();
     scan_and_check(size, seed);
   });
 }

@@ -14,6 +14,7 @@ SORTS = ["keys/u32", "keys/u32_low_entropy", "keys/u64", "keys/u8", "pairs/u32"]
 SCANS = ["f32", "f32_unaligned", "i32_to_i64"]
 SCANS += ["u8", "u8_unaligned", "i64", "i64_unaligned", "u8_to_u32", "u8_to_u64"]
 REDUCTIONS = ["dot/f32", "argmax/f32", "reduce_max/u8", "reduce_sum/i8", "exact_sum/f64"]
+REDUCTIONS += ["reduce_sum/f32_raw_scratch", "exact_sum/f32_raw_scratch"]
 SELECTIONS = ["filter", "partition", "unique", "run_length", "reduce_by_key"]
 LOGS = ["kernel", "text", "ordered_text"]
 

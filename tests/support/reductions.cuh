@@ -93,6 +93,15 @@ std::vector<typename Reduction::Value> make_values(std::size_t count, std::uint6
   return values;
 }
 
+// Sums of up to 800,000 of these are exact in float. In 16 bits, a small one is lost beside 16.
+template <class Float16>
+std::vector<Float16> float16_terms(std::size_t count, std::uint64_t seed) {
+  test_util::Random random(seed);
+  std::vector<Float16> terms(count);
+  for (Float16& term : terms) term = random.below(300) == 0 ? 16 : (1 + random.below(3)) / 256.0F;
+  return terms;
+}
+
 // On the host, and not by warpbook::Sum, which is among the things under test.
 template <class Reduction, class Result = typename Reduction::Result>
 Result combine(const Result& total, const Result& value) {

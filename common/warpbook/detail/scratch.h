@@ -36,6 +36,9 @@ struct ScratchPart {
 struct WorkspaceParts {
   static void* zeroed(const Workspace& workspace) { return workspace.memory_.zeroed; }
   static void* general(const Workspace& workspace) { return workspace.memory_.general; }
+
+  // Lets a test take the path of a GPU that has no memory pools.
+  static void avoid_pool(Workspace& unused) { unused.memory_.wants_pool = false; }
 };
 
 enum class ScratchState : std::uint8_t { dirty, zeroed };
@@ -75,6 +78,9 @@ class Scratch {
   [[nodiscard]] void* memory() const { return memory_; }
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
+  // For a call that leaves it zeroed: whether it starts so too. Raw scratch may hold anything.
+  [[nodiscard]] bool starts_zeroed() const { return workspace_ != nullptr; }
 
  private:
   void* memory_ = nullptr;

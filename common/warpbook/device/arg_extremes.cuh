@@ -32,26 +32,26 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Policy = ReducePolicy, class Iterator, class Count, class Index>
 [[nodiscard]] cudaError_t argmin(Iterator values, Count count, Index* index, Workspace& workspace) {
-  return detail::launch_arg_extreme<Policy, Min, false>(values, count, index, workspace);
+  return detail::launch_arg_extreme<Policy, Min>(values, count, index, workspace);
 }
 
 template <class Policy = ReducePolicy, class Iterator, class Count, class Index>
 [[nodiscard]] cudaError_t argmax(Iterator values, Count count, Index* index, Workspace& workspace) {
-  return detail::launch_arg_extreme<Policy, Max, false>(values, count, index, workspace);
+  return detail::launch_arg_extreme<Policy, Max>(values, count, index, workspace);
 }
 
 template <class Policy = ReducePolicy, class Iterator, class Count, class Index>
 [[nodiscard]] cudaError_t argmin(Iterator values, Count count, Index* index, void* scratch,
                                  std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::launch_arg_extreme<Policy, Min, true>(values, count, index,
-                                                       {scratch, scratch_bytes, stream});
+  return detail::launch_arg_extreme<Policy, Min>(values, count, index,
+                                                 {scratch, scratch_bytes, stream});
 }
 
 template <class Policy = ReducePolicy, class Iterator, class Count, class Index>
 [[nodiscard]] cudaError_t argmax(Iterator values, Count count, Index* index, void* scratch,
                                  std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::launch_arg_extreme<Policy, Max, true>(values, count, index,
-                                                       {scratch, scratch_bytes, stream});
+  return detail::launch_arg_extreme<Policy, Max>(values, count, index,
+                                                 {scratch, scratch_bytes, stream});
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

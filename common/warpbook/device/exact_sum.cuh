@@ -1,4 +1,4 @@
-// warpbook::exact_sum: the exact sum of floats or doubles, rounded once, in a single launch.
+// warpbook::exact_sum: the exact sum of floats or doubles, rounded once.
 //
 // Result    The value nearest to the true sum, and of two the even one. So it is the same for every
 //           order of the values, policy and GPU. Cancellation and subnormals lose nothing, with
@@ -6,10 +6,9 @@
 //           An infinite value decides it; both infinities, or any NaN, give NaN. Zero is +0.
 // Values    Of the result's type, from a pointer at any valid address or a random-access iterator.
 // Count     An integer from 0 to 2^48, or a DeviceCount with such a bound.
-// Scratch   A Workspace. Or exact_sum_scratch_bytes<Float>() of device memory, 8-byte aligned and
-//           ZEROED before the first call. Each call leaves it zeroed, so warpbook::reduce's will
-//           do. Calls that may run at the same time each need their own. With shared or dirty
-//           scratch the result is wrong, and a reduce that follows on it may HANG THE GPU.
+// Scratch   A Workspace, with which a call is one launch. Or exact_sum_scratch_bytes<Float>() of
+//           device memory, 8-byte aligned, in any state. Calls that may run at the same time each
+//           need their own.
 // Aliasing  The result and the scratch must overlap nothing else.
 // Errors    It returns cudaErrorInvalidValue, and launches nothing, for a null or misaligned
 //           pointer, an overlap, too little scratch, or too many values.

@@ -1,18 +1,17 @@
-// warpbook::reduce: reduces values on the device to one, in a single launch.
+// warpbook::reduce: reduces values on the device to one.
 //
 // Values    A pointer, at any address that is valid for its type, or a random-access iterator. Each
 //           value is converted to the type of *result before it is combined. So 32-bit integers sum
-//           into a 64-bit result, and 16-bit floats should sum into a float.
+//           into a 64-bit result. A 16-bit float result is summed in float, and rounded once.
 // Count     An integer from 0 up, or a DeviceCount.
 // Operator  Associative and commutative, with an identity: op(identity, x) == x. The identity is
 //           combined any number of times, so it is not a starting value. No values give it back.
 //           Leave it out for Sum, Min, Max, cuda::std::plus and cuda::std::multiplies.
 // Order     Fixed by the count, a DeviceCount's bound, the types and the policy: floats give the
 //           same bits on every run, at every alignment.
-// Scratch   A Workspace. Or reduce_scratch_bytes() of device memory, 8-byte aligned and ZEROED
-//           before the first call. Each call leaves it zeroed for the next, of any type or count,
-//           but a scan or a sort does not. Calls that may run at the same time each need their own.
-//           With shared or dirty scratch a call may give a wrong result, or HANG THE GPU.
+// Scratch   A Workspace, with which a call is one launch. Or reduce_scratch_bytes() of device
+//           memory, 8-byte aligned, in any state. Calls that may run at the same time each need
+//           their own, or may HANG THE GPU.
 // Aliasing  The result and the scratch must overlap nothing else.
 // Errors    It returns cudaErrorInvalidValue, and launches nothing, for a null or misaligned
 //           pointer, an overlap, or too little scratch. An iterator's memory cannot be checked.

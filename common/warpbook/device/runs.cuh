@@ -5,7 +5,8 @@
 //           Neighbours are compared with ==. So -0 and +0 share a run, and each NaN is a run by
 //           itself. A run is named by its first key.
 // Values    As the keys. Each is converted to the type of the results before it is combined. An
-//           output that cannot be read back is given totals of the values' type.
+//           output that cannot be read back is given totals of the values' type. 16-bit float
+//           results are summed in float, and each rounded once.
 // Types     Trivially copyable, default constructible and aligned to at most 16. A key and a result
 //           together have at most 128 bytes.
 // Count     An integer from 0 up, or a DeviceCount.

@@ -3,7 +3,7 @@
 //
 // Values    A pointer, at any address that is valid for its type, or a random-access iterator. Each
 //           value is converted to the type of the results before it is combined. So bytes can be
-//           counted in 64 bits, and 16-bit floats should be summed into floats.
+//           counted in 64 bits. 16-bit float results are summed in float, and each rounded once.
 // Results   A pointer or a random-access iterator. One that cannot be read back, such as a
 //           transform output iterator, is given totals of the values' type.
 // Shape     A count from 0 up, {segments, length}, or a DeviceCount.
@@ -83,7 +83,7 @@ class ScanShape {
 // Also enough for any smaller count.
 template <class Result, class Policy = ScanPolicy>
 constexpr std::size_t scan_scratch_bytes(ScanShape shape) {
-  return detail::ScanTiling<Policy, Result>::scratch_bytes(shape.count());
+  return detail::ScanTiling<Policy, detail::WidestTotal<Result>>::scratch_bytes(shape.count());
 }
 
 namespace detail {

@@ -2,7 +2,8 @@
 // items and not by segments, so no mix of lengths is very slow.
 //
 // Values    A pointer, at any address that is valid for its type, or a random-access iterator. Each
-//           value is converted to the type of the results before it is combined.
+//           value is converted to the type of the results before it is combined. 16-bit float
+//           results are summed in float, and each rounded once.
 // Segments  EqualRows or RaggedSegments, from warpbook/segments.h. Any may be empty.
 // Results   One for each segment: a pointer or a random-access iterator. One that cannot be read
 //           back, such as a transform output iterator, is given totals of the values' type.
@@ -28,6 +29,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstddef>
 
 #include "warpbook/detail/build.h"
@@ -47,7 +49,9 @@ struct SegmentedReducePolicy {
 // It reads no offset, and is also enough for ragged segments with smaller bounds.
 template <class Result, class Policy = SegmentedReducePolicy, class Segments>
 constexpr std::size_t segmented_reduce_scratch_bytes(const Segments& segments) {
-  return detail::segmented_reduce::scratch_bytes_for<Policy, Result>(segments);
+  using detail::segmented_reduce::scratch_bytes_for;
+  return std::max(scratch_bytes_for<Policy, Result>(segments),
+                  scratch_bytes_for<Policy, detail::WidestTotal<Result>>(segments));
 }
 
 inline namespace WARPBOOK_DETAIL_BUILD {

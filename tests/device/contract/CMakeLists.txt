@@ -38,7 +38,9 @@ foreach(header IN LISTS headers)
                     STDOUT ${program}.past_32_bits.stdout LABELS gpu test contract large)
 endforeach()
 
-warpbook_add_device_test(workspace BUNDLE all)
+warpbook_add_device_test(workspace BUNDLE all ARGS --size=1000000000)
+_warpbook_add_run(test.contract.workspace_half_of_the_gpu test_contract_workspace ARGS --filter half_of_the_gpu
+                  STDOUT test_contract_workspace.half_of_the_gpu.stdout LABELS gpu test contract large)
 warpbook_add_device_test(shared_limit BUNDLE all)
 warpbook_add_check(test.contract.layers LABELS cpu test contract
                    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}/common"

@@ -29,7 +29,7 @@ class Arrays {
         inputs_in_place_(layout.in_place ? subject.traits.inputs_in_place() : 0),
         scratch_(support::guarded_scratch(takes_scratch() ? subject.scratch_bytes(bound) : 0)) {
     subject.prepare();
-    scratch_.fill_bytes(subject.traits.needs_zeroed_scratch ? 0 : 0xFF);
+    scratch_.fill_bytes(0xFF);
     for (int i = inputs_in_place_; i < subject.traits.inputs; ++i) {
       inputs_.emplace_back(bound * subject.input.bytes, layout.offset * subject.input.alignment,
                            not_input);
@@ -102,9 +102,6 @@ class Arrays {
     if (offsets_) offsets_->expect_guards_unchanged("the offsets" + of);
     for (const auto& input : inputs_) input.expect_guards_unchanged("the input" + of);
     scratch_.expect_guards_unchanged("the scratch" + of);
-    if (subject_.traits.needs_zeroed_scratch) {
-      expect_filled("scratch left zeroed" + of, scratch_, 0);
-    }
   }
 
   void expect_no_results() const {

@@ -67,7 +67,7 @@ void check_graph(const Subject& subject, const Job& job) {
 // One graph takes each count. It copies the count into place itself, as a filter would write it.
 template <class Integer>
 void check_device_count(const Subject& subject, std::uint64_t bound, Form form,
-                        std::uint64_t seed) {
+                        const std::vector<std::int64_t>& counts, std::uint64_t seed) {
   Arrays arrays(subject, bound);
   const test_util::PinnedBuffer<Integer> given(1);
   const DeviceBuffer<Integer> count(1);
@@ -80,15 +80,28 @@ void check_device_count(const Subject& subject, std::uint64_t bound, Form form,
     WARPBOOK_CHECK(subject.enqueue(call));
   });
 
-  const auto most = static_cast<std::int64_t>(bound);
-  for (const std::int64_t each : {most, std::int64_t{0}, std::int64_t{1}, most / 41, most / 2,
-                                  most - 1, most + 1, std::int64_t{-1}}) {
+  for (const std::int64_t each : counts) {
     *given.data() = static_cast<Integer>(each);
-    const bool is_negative = each < 0 && std::is_signed_v<Integer>;
-    arrays.load({is_negative ? 0 : std::min<std::uint64_t>(each, bound), seed++});
+    arrays.load(
+        {static_cast<std::uint64_t>(std::clamp<long double>(*given.data(), 0, bound)), seed++});
     WARPBOOK_CHECK(cudaGraphLaunch(graph, call.stream));
     arrays.verify(concat("given as ", *given.data(), " on the device, with a bound of ", bound));
   }
+}
+
+void check_device_counts(const Subject& subject, std::uint64_t bound, std::uint64_t seed) {
+  const auto most = static_cast<std::int64_t>(bound);
+  const std::vector<std::int64_t> counts{most, 0, 1, most / 41, most / 2, most - 1, most + 1, -1};
+  check_device_count<std::int32_t>(subject, bound, Form::own_scratch, counts, seed);
+  check_device_count<std::uint64_t>(subject, bound, Form::workspace, counts, seed);
+  if (bound != subject.traits.counts.front()) return;
+
+  // Each is misread if the count is taken for another width or sign.
+  const std::vector<std::int64_t> telling{7, -1, (1LL << 31) + 7, (1LL << 32) + 7, 7 - (1LL << 32)};
+  check_device_count<std::int32_t>(subject, bound, Form::workspace, telling, seed);
+  check_device_count<std::uint32_t>(subject, bound, Form::workspace, telling, seed);
+  check_device_count<std::int64_t>(subject, bound, Form::own_scratch, telling, seed);
+  check_device_count<std::uint64_t>(subject, bound, Form::own_scratch, telling, seed);
 }
 
 // The threads start together, each with another count, and none waits between its calls.
@@ -187,10 +200,8 @@ void add_cases(support::Suite& suite, const std::string& name, const Subject& su
     add(concat("graph/", count), count,
         [=](const Subject& of, std::uint64_t seed) { check_graph(of, {count, seed}); });
     if (!subject.takes_device_count) continue;
-    add(concat("device_count/", count), count, [=](const Subject& of, std::uint64_t seed) {
-      check_device_count<std::int32_t>(of, count, Form::own_scratch, seed);
-      check_device_count<std::uint64_t>(of, count, Form::workspace, seed);
-    });
+    add(concat("device_count/", count), count,
+        [=](const Subject& of, std::uint64_t seed) { check_device_counts(of, count, seed); });
   }
   add("refusals", 0, [](const Subject& of, std::uint64_t seed) {
     for (const Form form : forms_of(of)) check_refusals(of, form, seed);

@@ -1,7 +1,13 @@
-# Never plant dirty or shared scratch: it can hang the GPU.
+# Never plant shared scratch, or leave out its zeroing: either can hang the GPU.
 add_mutant(test_contract_reduce negative_count IN common/warpbook/detail/count.cuh
            ARGS --filter u8_to_u64/device_count/1001 CAUGHT_BY "given as -1 on the device"
            REPLACE "is_negative ? 0 : " WITH "")
+add_mutant(test_contract_reduce wide_count_unsigned IN common/warpbook/detail/count.cuh
+           ARGS --filter u8_to_u64/device_count/1001 CAUGHT_BY "given as -1 on the device"
+           REPLACE "source.is_signed_ &&" WITH "source.is_signed_ && source.bytes_ == 4 &&")
+add_mutant(test_contract_reduce narrow_count_signed IN common/warpbook/detail/count.cuh
+           ARGS --filter u8_to_u64/device_count/1001 CAUGHT_BY "given as 4294967295 on the device"
+           REPLACE "source.is_signed_ &&" WITH "(source.is_signed_ || source.bytes_ == 4) &&")
 add_mutant(test_contract_reduce overlap_accepted IN common/warpbook/detail/spans.h
            ARGS --filter u8_to_u64/refusals CAUGHT_BY "an output at an input"
            REPLACE "usable && !span.overlaps(other)" WITH "usable")
@@ -24,3 +30,5 @@ add_mutant(test_contract_shared_limit exact_limit IN common/warpbook/detail/laun
 add_mutant(test_contract_workspace captured_memory_freed IN common/warpbook/workspace.h
            ARGS --filter lifetimes CAUGHT_BY "MiB held after outgrowing"
            REPLACE "memory_.outgrown.push_back(memory_.general)" WITH "release(memory_.general)")
+add_mutant(test_contract_workspace nothing_kept IN common/warpbook/detail/workspace_memory.h
+           ARGS --filter kept_memory CAUGHT_BY "256 MiB are kept" REPLACE "threshold = max_kept_bytes" WITH "threshold = 0")

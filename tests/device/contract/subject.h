@@ -41,7 +41,6 @@ struct Traits {
   int outputs = 1;
   bool last_output_is_optional = false;
   bool has_one_result = false;  // Or else at most one for each input item.
-  bool needs_zeroed_scratch = false;
   bool works_in_place = false;  // The first output may be exactly every input,
   int inputs_kept_apart = 0;    // except the last so many.
   bool refuses_no_items = false;

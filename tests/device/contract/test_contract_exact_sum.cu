@@ -13,7 +13,6 @@ struct ExactSum : contract::PeriodicSums<Float, Float> {
   static contract::Traits traits() {
     contract::Traits traits;
     traits.has_one_result = true;
-    traits.needs_zeroed_scratch = true;
     traits.counts = {1001, 20011, 9000011};
     traits.count_past_32_bits = support::two_to_32 + 100000003;  // Enough more to show in a float.
     return traits;

@@ -14,7 +14,6 @@ struct Reduce : contract::PeriodicSums<Value, Total> {
   static contract::Traits traits() {
     contract::Traits traits;
     traits.has_one_result = true;
-    traits.needs_zeroed_scratch = true;
     traits.counts = {1001, 20011, 9000011};
     if (sizeof(Value) == 1) traits.count_past_32_bits = support::two_to_32 + 100003;
     return traits;

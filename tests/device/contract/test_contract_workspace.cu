@@ -1,85 +1,64 @@
 // warpbook::Workspace keeps the promises at the top of its header.
 
-#include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
+#include <future>
+#include <optional>
+#include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
+#include "device/contract/call_sequence.cuh"
 #include "support/suite.h"
 #include "test_util.h"
-#include "warpbook/device/arg_extremes.cuh"
-#include "warpbook/device/exact_sum.cuh"
-#include "warpbook/device/radix_sort.cuh"
-#include "warpbook/device/reduce.cuh"
-#include "warpbook/device/scan.cuh"
+#include "test_util/memory_pools.h"
+#include "warpbook/workspace.h"
 
 namespace {
 
-using test_util::DeviceBuffer;
+using contract::Sequence;
 using warpbook::Workspace;
 
-// Every primitive, each after one that leaves the scratch in another state.
-class Sequence {
- public:
-  Sequence(std::size_t count, std::uint64_t seed)
-      : host_(test_util::random_positive_integers<std::uint8_t>(count, 255, seed)),
-        bytes_(host_),
-        floats_(std::vector<float>(host_.begin(), host_.end())),
-        sorted_(count),
-        words_(std::vector<std::uint32_t>(host_.begin(), host_.end())),
-        sums_(count) {}
+constexpr std::size_t mebibyte = 1U << 20U;
 
-  void enqueue(Workspace& workspace) const {
-    const std::size_t count = host_.size();
-    WARPBOOK_CHECK(
-        warpbook::inclusive_scan(words_.data(), count, sums_.data(), warpbook::Sum{}, workspace));
-    WARPBOOK_CHECK(
-        warpbook::reduce(bytes_.data(), count, total_.data(), warpbook::Sum{}, workspace));
-    WARPBOOK_CHECK(warpbook::radix_sort_keys(bytes_.data(), count, sorted_.data(), {}, workspace));
-    WARPBOOK_CHECK(warpbook::exact_sum(floats_.data(), count, exact_.data(), workspace));
-    WARPBOOK_CHECK(warpbook::argmax(sorted_.data(), count, index_.data(), workspace));
-  }
+Workspace workspace_on(cudaStream_t stream, bool wants_pool) {
+  Workspace workspace(stream);
+  if (!wants_pool) warpbook::detail::WorkspaceParts::avoid_pool(workspace);
+  return workspace;
+}
 
-  void verify() {
-    support::finish_kernels();
-    std::vector<std::uint32_t> sums(host_.begin(), host_.end());
-    std::partial_sum(sums.begin(), sums.end(), sums.begin());
-    const auto sorted = sorted_.to_host();
-    test_util::expect_equal("running sums", sums_.to_host(), sums);
-    test_util::expect_equal<std::uint64_t>("the sum", total_.to_host().front(), sums.back());
-    test_util::expect_equal<float>("the exact sum", exact_.to_host().front(), sums.back());
-    test_util::expect("the keys are sorted", std::is_sorted(sorted.begin(), sorted.end()));
-    test_util::expect_equal<std::int64_t>(
-        "the first of the greatest keys", index_.to_host().front(),
-        host_.size() -
-            std::count(host_.begin(), host_.end(), *std::max_element(host_.begin(), host_.end())));
-    sums_.poison();
-    total_.poison();
-    exact_.poison();
-    index_.poison();
-  }
+int current_device() {
+  int device = 0;
+  WARPBOOK_CHECK(cudaGetDevice(&device));
+  return device;
+}
 
- private:
-  std::vector<std::uint8_t> host_;
-  DeviceBuffer<std::uint8_t> bytes_;
-  DeviceBuffer<float> floats_;
-  DeviceBuffer<std::uint8_t> sorted_;
-  DeviceBuffer<std::uint32_t> words_;
-  DeviceBuffer<std::uint32_t> sums_;
-  DeviceBuffer<std::uint64_t> total_{1};
-  DeviceBuffer<float> exact_{1};
-  DeviceBuffer<std::int64_t> index_{1};
-};
+std::uint64_t bytes_of_pool(cudaMemPool_t pool, cudaMemPoolAttr which) {
+  support::finish_kernels();
+  std::uint64_t bytes = 0;
+  WARPBOOK_CHECK(cudaMemPoolGetAttribute(pool, which, &bytes));
+  return bytes;
+}
+
+// Of the workspaces' pool.
+std::uint64_t pool_bytes(cudaMemPoolAttr which = cudaMemPoolAttrUsedMemCurrent) {
+  test_util::require_memory_pools<support::CannotRun>();
+  cudaMemPool_t pool = nullptr;
+  WARPBOOK_CHECK(warpbook::detail::Pools::instance().find(current_device(), pool));
+  return bytes_of_pool(pool, which);
+}
 
 // It grows, and moves, while earlier calls are still in flight.
-void check_any_sequence(cudaStream_t stream, std::size_t most, std::uint64_t seed) {
+void check_any_sequence(cudaStream_t stream, std::size_t most, bool wants_pool,
+                        std::uint64_t seed) {
   std::vector<Sequence> sequences;
   for (const std::size_t count : {most / 100, most / 3, most / 50, most}) {
     sequences.emplace_back(count, seed++);
   }
-  Workspace workspace(stream);
+  Workspace workspace = workspace_on(stream, wants_pool);
   for (const Sequence& sequence : sequences) {
     Workspace moved(std::move(workspace));
     sequence.enqueue(moved);
@@ -88,24 +67,12 @@ void check_any_sequence(cudaStream_t stream, std::size_t most, std::uint64_t see
   for (Sequence& sequence : sequences) sequence.verify();
 }
 
-std::uint64_t pool_bytes_in_use() {
-  support::finish_kernels();
-  int device = 0;
-  cudaMemPool_t pool = nullptr;
-  std::uint64_t bytes = 0;
-  WARPBOOK_CHECK(cudaGetDevice(&device));
-  WARPBOOK_CHECK(cudaDeviceGetMemPool(&pool, device));
-  WARPBOOK_CHECK(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &bytes));
-  return bytes;
-}
-
 void check_lifetimes(std::uint64_t seed) {
-  constexpr std::size_t mebibyte = 1U << 20U;
   const test_util::Stream stream;
-  const std::uint64_t before = pool_bytes_in_use();
+  const std::uint64_t before = pool_bytes();
   const auto expect_held = [&](const char* when, std::uint64_t mebibytes) {
     test_util::expect_equal(test_util::concat("MiB held ", when),
-                            (pool_bytes_in_use() - before) / mebibyte, mebibytes);
+                            (pool_bytes() - before) / mebibyte, mebibytes);
   };
   {
     Sequence sequence(20011, seed);
@@ -120,7 +87,7 @@ void check_lifetimes(std::uint64_t seed) {
     WARPBOOK_CHECK(cudaGraphLaunch(graph, stream));
     sequence.verify();
   }
-  test_util::expect_equal("bytes held once it is gone", pool_bytes_in_use(), before);
+  test_util::expect_equal("bytes held once it is gone", pool_bytes(), before);
 }
 
 void check_no_growth_in_a_capture(std::uint64_t seed) {
@@ -140,9 +107,9 @@ void check_no_growth_in_a_capture(std::uint64_t seed) {
   sequence.verify();
 }
 
-void check_failure_loses_nothing(std::uint64_t seed) {
+void check_failure_loses_nothing(bool wants_pool, std::uint64_t seed) {
   Sequence sequence(20011, seed);
-  Workspace workspace;
+  Workspace workspace = workspace_on(nullptr, wants_pool);
   sequence.enqueue(workspace);
   sequence.verify();
   const std::size_t capacity = workspace.capacity();
@@ -154,16 +121,141 @@ void check_failure_loses_nothing(std::uint64_t seed) {
   sequence.verify();
 }
 
+// One thread makes, grows and destroys a workspace while another captures in the default mode.
+void check_beside_a_capture(bool wants_pool, std::uint64_t seed) {
+  const test_util::Stream stream;
+  const test_util::Stream other_stream;
+  Sequence captured(20011, seed);
+  Sequence beside(30011, ~seed);
+  Workspace workspace(stream);
+  WARPBOOK_CHECK(workspace.reserve(mebibyte));
+  const auto use_another = [&, device = current_device()] {
+    WARPBOOK_CHECK(cudaSetDevice(device));
+    Workspace other = workspace_on(other_stream, wants_pool);
+    beside.enqueue(other);
+    WARPBOOK_CHECK(other.reserve(64 * mebibyte));
+  };
+  const auto graph = test_util::capture_graph(stream, [&] {
+    std::async(std::launch::async, use_another).get();
+    captured.enqueue(workspace);
+  });
+  WARPBOOK_CHECK(cudaGraphLaunch(graph, stream));
+  captured.verify();
+  beside.verify();
+}
+
+// Keeps the stream busy for long enough that memory which is freed too soon is still needed.
+void delay(cudaStream_t stream, std::atomic<bool>& has_ended) {
+  const auto sleep = [](void* flag) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    *static_cast<std::atomic<bool>*>(flag) = true;
+  };
+  WARPBOOK_CHECK(cudaLaunchHostFunc(stream, sleep, &has_ended));
+}
+
+// The captured stream is the workspace's own, or a blocking one beside the default stream.
+void check_destroyed_in_a_capture(bool is_own_stream, std::uint64_t seed) {
+  const std::uint64_t before = pool_bytes();
+  test_util::Owned<cudaStream_t, cudaStreamDestroy> stream;
+  WARPBOOK_CHECK(cudaStreamCreate(stream.out()));
+  Sequence sequence(20011, seed);
+  std::optional<Workspace> workspace(std::in_place, is_own_stream ? stream.get() : nullptr);
+  sequence.enqueue(*workspace);
+  sequence.verify();
+
+  static std::atomic<bool> has_ended;
+  has_ended = false;
+  delay(workspace->stream(), has_ended);
+  sequence.enqueue(*workspace);
+  test_util::capture_graph(stream, [&] { workspace.reset(); });
+  test_util::expect("the earlier work had ended", has_ended);
+  sequence.verify();
+  test_util::expect_equal("bytes held once it is gone", pool_bytes(), before);
+}
+
+void check_graph_takes_over(std::uint64_t seed) {
+  const std::uint64_t before = pool_bytes();
+  const test_util::Stream stream;
+  Sequence sequence(20011, seed);
+  std::optional<Workspace> workspace(std::in_place, stream);
+  WARPBOOK_CHECK(workspace->reserve(mebibyte));
+  auto graph = test_util::capture_graph(stream, [&] {
+    sequence.enqueue(*workspace);
+    workspace.reset();
+  });
+  test_util::expect_equal<std::uint64_t>("MiB that the graph holds",
+                                         (pool_bytes() - before) / mebibyte, 1);
+  WARPBOOK_CHECK(cudaGraphLaunch(graph, stream));
+  sequence.verify();
+
+  graph = {};
+  // CUDA reports the graph's end some time later, and the next workspace then frees the memory.
+  for (int tries = 0; tries < 500 && pool_bytes() != before; ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    WARPBOOK_CHECK(Workspace(stream).reserve());
+  }
+  test_util::expect_equal("bytes held once the graph is gone", pool_bytes(), before);
+}
+
+void check_kept_memory() {
+  support::require_free_memory(1024 * mebibyte);
+  const auto kept_after = [](std::size_t mebibytes) {
+    WARPBOOK_CHECK(Workspace().reserve(mebibytes * mebibyte));
+    return pool_bytes(cudaMemPoolAttrReservedMemCurrent) / mebibyte;
+  };
+  test_util::expect("256 MiB are kept for the next workspace", kept_after(256) >= 256);
+  test_util::expect("at most 512 MiB are kept", kept_after(1024) <= 512);
+
+  cudaMemPool_t users_pool = nullptr;
+  WARPBOOK_CHECK(cudaDeviceGetMemPool(&users_pool, current_device()));
+  test_util::expect_equal<std::uint64_t>("the default pool's threshold",
+                                         bytes_of_pool(users_pool, cudaMemPoolAttrReleaseThreshold),
+                                         0);
+}
+
+// The smaller block is still in use when the larger is asked for.
+void check_half_of_the_gpu(bool wants_pool, std::uint64_t seed) {
+  const test_util::Stream stream;
+  Sequence sequence(20011, seed);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  WARPBOOK_CHECK(cudaMemGetInfo(&free, &total));
+  Workspace workspace = workspace_on(stream, wants_pool);
+  WARPBOOK_CHECK(workspace.reserve(free / 100 * 52));
+  sequence.enqueue(workspace);
+  sequence.verify();
+
+  static std::atomic<bool> has_ended;
+  delay(stream, has_ended);
+  sequence.enqueue(workspace);
+  WARPBOOK_CHECK(workspace.reserve(free / 100 * 53));
+  sequence.verify();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   support::Suite suite("Checks warpbook::Workspace's growth, its graphs and its memory.");
-  suite.add("any_sequence/default_stream",
-            [&] { check_any_sequence(nullptr, 20011, suite.seed()); });
-  suite.add("any_sequence/own_stream", 3000017,
-            [&] { check_any_sequence(test_util::Stream(), 3000017, suite.seed()); });
+  for (const bool wants_pool : {true, false}) {
+    const auto add = [&](const std::string& name, std::uint64_t size, auto check) {
+      suite.add(name + (wants_pool ? "" : "/no_pool"), size,
+                [=, &suite] { check(wants_pool, suite.seed()); });
+    };
+    add("any_sequence/default_stream", 0,
+        [](auto... rest) { check_any_sequence(nullptr, 20011, rest...); });
+    add("any_sequence/own_stream", 3000017,
+        [](auto... rest) { check_any_sequence(test_util::Stream(), 3000017, rest...); });
+    add("failure_loses_nothing", 0, check_failure_loses_nothing);
+    add("beside_a_capture", 0, check_beside_a_capture);
+    add("half_of_the_gpu", std::uint64_t{1} << 32U, check_half_of_the_gpu);
+  }
   suite.add("lifetimes", [&] { check_lifetimes(suite.seed()); });
   suite.add("no_growth_in_a_capture", [&] { check_no_growth_in_a_capture(suite.seed()); });
-  suite.add("failure_loses_nothing", [&] { check_failure_loses_nothing(suite.seed()); });
+  suite.add("destroyed_in_a_capture/own_stream",
+            [&] { check_destroyed_in_a_capture(true, suite.seed()); });
+  suite.add("destroyed_in_a_capture/default_stream",
+            [&] { check_destroyed_in_a_capture(false, suite.seed()); });
+  suite.add("graph_takes_over", [&] { check_graph_takes_over(suite.seed()); });
+  suite.add("kept_memory", 1024 * mebibyte / 4, check_kept_memory);
   return suite.run(argc, argv);
 }

@@ -13,6 +13,7 @@
 #include "support/folds.h"
 #include "support/launches.h"
 #include "support/values.h"
+#include "test_util/memory_pools.h"
 
 // The form that takes scratch. The check supplies the arguments between that and the last one,
 // which is the stream, or `environment`: an expression that is made of `stream`.
@@ -22,10 +23,11 @@
     return __VA_ARGS__(scratch, bytes, arguments..., environment);                  \
   }
 
-// The form that allocates its own scratch.
+// The form that allocates its own scratch, from a memory pool.
 #define SINGLE_CALL(...) SINGLE_CALL_WITH(stream, __VA_ARGS__)
 #define SINGLE_CALL_WITH(environment, ...)                                                \
   [](const void* scratch, std::size_t& bytes, cudaStream_t stream, auto&&... arguments) { \
+    test_util::require_memory_pools<support::CannotRun>();                                \
     bytes = 1;                                                                            \
     return scratch == nullptr ? cudaSuccess : __VA_ARGS__(arguments..., environment);     \
   }

@@ -7,12 +7,14 @@
 
 #include "device/known_defects/reproducers.cuh"
 #include "test_util.h"
+#include "test_util/memory_pools.h"
 
 namespace known_defects {
 
 #if CUB_VERSION >= 300100
 // A capture of the stream stays empty if the work goes elsewhere.
 inline void sum_ignores_stream(Trial& trial) {
+  test_util::require_memory_pools<support::CannotRun>();
   const int* const in = trial.input<int>({1, 2, 4});
   int* const sum = trial.output<int>(1);
   const test_util::Stream owner;

@@ -43,3 +43,5 @@ add_mutant(test_reduce_extremes low_bytes_ignored IN common/warpbook/device/deta
            REPLACE "words.values[i] << 8U" WITH "words.values[i]")
 add_mutant(reduce_cub only_the_size_query CAUGHT_BY "sum: " REPLACE "call(scratch, bytes)" WITH "call(nullptr, bytes)")
 add_mutant(reduce_half dropped_last_value CAUGHT_BY "sum: " REPLACE "count % 2 == 1" WITH "count % 2 == 0")
+add_mutant(test_reduce_contract sums_in_16_bits IN common/warpbook/detail/accumulator.cuh
+           ARGS --filter sum_in_f16 CAUGHT_BY "sum: 1 of 1" REPLACE "adds || multiplies" WITH "multiplies")

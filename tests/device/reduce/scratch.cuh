@@ -1,8 +1,7 @@
-// warpbook::reduce's scratch, with a check that calls leave it as they must.
+// Raw scratch for the reductions, which starts dirty and lies between guard bytes.
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <cstddef>
 
 #include "support/guarded.h"
 #include "test_util.h"
@@ -14,15 +13,10 @@ class Scratch {
  public:
   static constexpr std::size_t bytes = warpbook::reduce_scratch_bytes();
 
-  Scratch() { memory_.fill_bytes(0); }
-
   [[nodiscard]] void* data() const { return memory_.data(); }
 
-  void expect_clean(test_util::Place place = test_util::Place::here()) const {
+  void expect_guards_unchanged(test_util::Place place = test_util::Place::here()) const {
     memory_.expect_guards_unchanged("the scratch", place);
-    std::vector<std::uint8_t> found(bytes);
-    memory_.copy_to(found.data());
-    test_util::expect_equal("scratch left zeroed", found, std::vector<std::uint8_t>(bytes), place);
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cuda/std/functional>
 #include <limits>
 #include <string>
 #include <vector>
@@ -82,11 +83,22 @@ void check_same_bits(std::size_t count, std::uint64_t seed) {
                          reference::sum_error_bound<float>(host_values, depth));
 }
 
-// Whole numbers this small add up exactly, in any order.
+// In 16 bits, the small values would be lost beside the large ones, and the products would
+// overflow.
 template <class Float16>
 void check_own_type(std::uint64_t seed) {
-  const auto values = test_util::random_positive_integers<Float16>(120, 2, seed);
-  test_util::expect_equal<double>("sum", reduce(values, warpbook::Sum{}), reference::sum(values));
+  for (const std::size_t count : {120, 20011}) {
+    auto values = test_util::random_positive_integers<Float16>(count, 2, seed);
+    for (std::size_t i = 0; i < 50; ++i) {
+      values[i] = 60000;
+      values[count - 1 - i] = -60000;
+    }
+    const auto expected = static_cast<Float16>(static_cast<float>(reference::sum(values)));
+    test_util::expect_equal("sum", reduce(values, warpbook::Sum{}), expected);
+    test_util::expect_equal("sum by plus", reduce(values, cuda::std::plus<Float16>{}), expected);
+  }
+  test_util::expect_equal<Float16>(
+      "product", reduce<Float16>({1024, 1024, 0x1p-10, 0x1p-10}, cuda::std::multiplies<>{}), 1);
 }
 
 void check_no_values() {

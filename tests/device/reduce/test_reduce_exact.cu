@@ -45,7 +45,7 @@ std::string sum_of(const std::vector<Float>& values, std::size_t offset = 0) {
   WARPBOOK_CHECK(warpbook::exact_sum<Policy>(memory.data() + 4 + offset, values.size(), sum.data(),
                                              scratch.data(),
                                              warpbook::exact_sum_scratch_bytes<Float>()));
-  scratch.expect_clean();
+  scratch.expect_guards_unchanged();
   return exact_text(sum.to_host().front());
 }
 

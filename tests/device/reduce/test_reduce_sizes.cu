@@ -56,7 +56,7 @@ void check_counts(const Counts& counts, std::size_t offsets, std::uint64_t seed)
     test_util::expect_equal(concat("results of ", count, " values, by offset"), results.to_host(),
                             expected);
   }
-  scratch.expect_clean();
+  scratch.expect_guards_unchanged();
 }
 
 // Each boundary, and a value and a load to either side of it.

@@ -7,6 +7,7 @@
 
 #include "device/scan/job.cuh"
 #include "reference/scan.h"
+#include "support/reductions.cuh"
 #include "support/refusal.h"
 #include "support/rough_values.h"
 #include "support/same_bits.cuh"
@@ -74,17 +75,20 @@ void check_ones_widen() {
   test_util::expect_equal<std::uint64_t>("the last count", counts.back(), 260);
 }
 
-// The values rise and fall between -8 and 8, so the sum of any adjacent ones is exact.
+// Each result is the exact sum, rounded once.
 template <class Float16>
 void check_own_type(std::size_t count, std::uint64_t seed) {
-  std::vector<float> sums = test_util::random_positive_integers<float>(count, 8, seed);
-  std::vector<float> steps(count);
-  std::adjacent_difference(sums.begin(), sums.end(), steps.begin());
-  const std::vector<Float16> values(steps.begin(), steps.end());
-  for (const std::size_t offset : {0, 3}) {
-    const scan_test::Layout layout{count, false, offset, offset};
+  const auto values = support::float16_terms<Float16>(count, seed);
+  const std::vector<float> terms(values.begin(), values.end());
+  std::vector<float> inclusive(count);
+  std::vector<float> exclusive(count);
+  std::inclusive_scan(terms.begin(), terms.end(), inclusive.begin());
+  std::exclusive_scan(terms.begin(), terms.end(), exclusive.begin(), 3.0F);
+  for (std::size_t offset = 0; offset < 9; ++offset) {
+    const scan_test::Layout layout{count, offset % 2 == 1, 3 * offset % 8, offset, offset == 8};
+    const std::vector<float>& sums = layout.exclusive ? exclusive : inclusive;
     test_util::expect_equal(layout.text(),
-                            scan_test::scan(values, layout, warpbook::Sum{}, Float16{}),
+                            scan_test::scan(values, layout, warpbook::Sum{}, Float16{3}),
                             std::vector<Float16>(sums.begin(), sums.end()));
   }
 }
@@ -155,8 +159,12 @@ int main(int argc, char** argv) {
     suite.add(concat("any_alignment/", count), count,
               [&suite, count] { check_same_bits_at_any_alignment(count, suite.seed()); });
   }
-  suite.add("sums_in_f16", 24007, [&] { check_own_type<__half>(24007, suite.seed()); });
-  suite.add("sums_in_bf16", 24007, [&] { check_own_type<__nv_bfloat16>(24007, suite.seed()); });
+  for (const std::size_t count : {5, 24007, 700001}) {
+    suite.add(concat("sums_in_f16/", count), count,
+              [&suite, count] { check_own_type<__half>(count, suite.seed()); });
+    suite.add(concat("sums_in_bf16/", count), count,
+              [&suite, count] { check_own_type<__nv_bfloat16>(count, suite.seed()); });
+  }
   suite.add("260_ones", check_ones_widen);
   suite.add("casual_operator", check_casual_operator);
   suite.add("scratch_size", [] {
@@ -165,6 +173,7 @@ int main(int argc, char** argv) {
     };
     check_scratch_size<std::uint8_t, std::uint8_t>();
     check_scratch_size<std::uint8_t, std::uint64_t>();
+    check_scratch_size<__half, __half>();
     check_scratch_size<float, float>();
     check_scratch_size<float4, float4>();
     check_scratch_size<Large, Large>();

@@ -70,7 +70,7 @@ void check_by_key(std::size_t count, std::uint64_t longest, std::uint64_t seed) 
   for (const bool is_exclusive : {false, true}) {
     const support::Guarded<Affine> results(count, 0);
     const engine::ScanJob<Affine, engine::ReadFrom<const Affine*>, KeyChanges,
-                          engine::WriteTo<Affine*>, engine::CountOnHost>
+                          engine::WriteTo<Affine*, Affine>, engine::CountOnHost>
         job{{values.data()}, {keys.data()}, {results.data()}, {count}, is_exclusive, initial};
     WARPBOOK_CHECK(engine::launch_scan<Policy>(job, support::Compose{}, {}, {}, workspace));
 

@@ -119,12 +119,4 @@ void check_scan(Trial& trial, const Shape& shape) {
   trial.expect(initial ? "exclusive results" : "inclusive results", results, expected);
 }
 
-// Whole numbers whose sums over the segments are exact in a 16-bit float, as that type.
-template <class Float16>
-std::vector<Float16> exact_terms(Trial& trial, const Shape& shape) {
-  trial.count = shape.item_bound;
-  return support::exact_terms<Float16>(trial, {{shape.offsets.begin(), shape.offsets.end() - 1},
-                                               {shape.offsets.begin() + 1, shape.offsets.end()}});
-}
-
 }  // namespace segmented_test

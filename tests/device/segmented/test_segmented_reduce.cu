@@ -25,7 +25,8 @@ void add_type(support::Trials& trials, const std::string& type) {
 
 template <class Float16>
 void check_own_type(Trial& trial, const Shape& shape) {
-  const std::vector<Float16> values = exact_terms<Float16>(trial, shape);
+  const std::vector<Float16> values =
+      support::float16_terms<Float16>(shape.item_bound, trial.random_bits());
   const Float16* const input = shifted(trial).input(values);
   auto* const sums = shifted(trial).output<Float16>(shape.segments());
   reduce<int>(trial, shape, input, sums, warpbook::Sum{}, Float16{});

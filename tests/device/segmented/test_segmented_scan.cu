@@ -24,7 +24,8 @@ void add_type(support::Trials& trials, const std::string& type) {
 }
 
 void check_own_type(Trial& trial, const Shape& shape) {
-  const std::vector<__half> values = exact_terms<__half>(trial, shape);
+  const std::vector<__half> values =
+      support::float16_terms<__half>(shape.item_bound, trial.random_bits());
   const __half* const input = shifted(trial).input(values);
   auto* const sums = shifted(trial).output<__half>(values.size());
   scan<int>(trial, shape, input, sums, warpbook::Sum{}, std::optional<__half>());

@@ -103,9 +103,7 @@ void check_reduce(Trial& trial, const std::string& pattern) {
 
 void check_own_type(Trial& trial, const std::string& pattern) {
   const auto keys = make_keys<std::uint16_t>(trial, pattern);
-  const std::vector<std::int64_t> offsets = reference::run_offsets(keys);
-  const auto values = support::exact_terms<__half>(
-      trial, {{offsets.begin(), offsets.end() - 1}, {offsets.begin() + 1, offsets.end()}});
+  const auto values = support::float16_terms<__half>(keys.size(), trial.random_bits());
   const auto sums = reference::reduce_by_key<float>(keys, values, std::plus<>{});
   expect_totals<Tuned>(
       trial, keys, values, warpbook::Sum{},

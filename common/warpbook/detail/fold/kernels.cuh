@@ -1,4 +1,4 @@
-// The two kernels that fold an array into one total. A call launches one of them, once.
+// The two kernels that fold an array into one total. A call launches one of them.
 #pragma once
 
 #include <cstdint>
@@ -46,12 +46,12 @@ __global__ void __launch_bounds__(Tile::threads)
 // Each block folds every gridDim.x-th tile and posts its total; the block that started last then
 // collects them. It cannot deadlock, however small or busy the GPU: when the last ticket is drawn,
 // every other block is already running, and none of those waits for anything.
-template <class Tile, bool FollowsZeroing, class Iterator, class Count, class Fold>
+template <class Tile, class Iterator, class Count, class Fold>
 __global__ void __launch_bounds__(Tile::threads)
-    fold_in_grid(Iterator values, Count counted, Fold fold, Tickets* tickets,
+    fold_in_grid(Iterator values, Count counted, Fold fold, bool follows_zeroing, Tickets* tickets,
                  Mailbox<typename Fold::Total>* mailboxes) {
   // Drawn first if it can be, so that the loads hide its latency.
-  unsigned ticket = !FollowsZeroing && threadIdx.x == 0 ? tickets->draw_once() : ~0U;
+  unsigned ticket = !follows_zeroing && threadIdx.x == 0 ? tickets->draw_once() : ~0U;
 
   constexpr std::uint64_t tile = Tile::size;
   const std::uint64_t count = counted.read();
@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(Tile::threads)
     const auto in_tile = static_cast<unsigned>(count - first < tile ? count - first : tile);
     total = fold.op(total, detail::fold_share_of_tile<Tile>(values, first, in_tile, fold));
   }
-  if constexpr (FollowsZeroing) {
+  if (follows_zeroing) {
     wait_for_previous_kernel();
     if (threadIdx.x == 0) ticket = tickets->draw_once();
   }

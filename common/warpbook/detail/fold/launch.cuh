@@ -24,7 +24,7 @@ static_assert(fold_scratch_bytes <= zeroed_scratch_bytes);
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Policy, Reading How, bool ZeroesScratch, class Iterator, class Count, class Fold>
+template <class Policy, Reading How, class Iterator, class Count, class Fold>
 cudaError_t launch_fold_reading(Iterator values, const Count& count, const Fold& fold,
                                 const Scratch& scratch) {
   using T = ValueOf<Iterator>;
@@ -41,20 +41,21 @@ cudaError_t launch_fold_reading(Iterator values, const Count& count, const Fold&
   constexpr std::uint64_t most_blocks =
       std::min<std::uint64_t>(Policy::max_blocks, fold_mailboxes.bytes / sizeof(Box));
   const Grid grid{std::min(divide_up(count.bound, Large::size), most_blocks), Large::threads};
-  const auto kernel = fold_in_grid<Large, ZeroesScratch, Iterator, Count, Fold>;
+  const auto kernel = fold_in_grid<Large, Iterator, Count, Fold>;
   auto* const tickets = fold_tickets.in<Tickets>(scratch.memory());
   auto* const boxes = fold_mailboxes.in<Box>(scratch.memory());
-  if constexpr (ZeroesScratch) {
-    launcher.zero_and_launch(scratch.memory(), fold_mailboxes.offset + grid.blocks * sizeof(Box),
-                             kernel, grid, values, count, fold, tickets, boxes);
+  if (scratch.starts_zeroed()) {
+    launcher.launch(kernel, grid, values, count, fold, /*follows_zeroing=*/false, tickets, boxes);
   } else {
-    launcher.launch(kernel, grid, values, count, fold, tickets, boxes);
+    launcher.zero_and_launch(scratch.memory(), fold_mailboxes.offset + grid.blocks * sizeof(Box),
+                             kernel, grid, values, count, fold, /*follows_zeroing=*/true, tickets,
+                             boxes);
   }
   return launcher.status();
 }
 
-// `written` is what the fold's finish() writes. Unless ZeroesScratch, the scratch must be zeroed.
-template <class Policy, bool ZeroesScratch, class Iterator, class Count, class Fold>
+// `written` is what the fold's finish() writes.
+template <class Policy, class Iterator, class Count, class Fold>
 cudaError_t launch_fold(Iterator values, const Count& count, const Fold& fold, const Span& written,
                         Scratch scratch) {
   static_assert(Policy::single_block_threads >= 32 && Policy::block_threads >= 32 &&
@@ -69,14 +70,13 @@ cudaError_t launch_fold(Iterator values, const Count& count, const Fold& fold, c
 
   if constexpr (std::is_pointer_v<Iterator> && is_packable<ValueOf<Iterator>>) {
     if (is_aligned(values, pack_bytes)) {
-      return detail::launch_fold_reading<Policy, Reading::aligned, ZeroesScratch>(values, count,
-                                                                                  fold, scratch);
+      return detail::launch_fold_reading<Policy, Reading::aligned>(values, count, fold, scratch);
     }
   }
   constexpr Reading how = !Fold::is_exact            ? Reading::same_packs
                           : has_boundaries<Iterator> ? Reading::after_head
                                                      : Reading::striped;
-  return detail::launch_fold_reading<Policy, how, ZeroesScratch>(values, count, fold, scratch);
+  return detail::launch_fold_reading<Policy, how>(values, count, fold, scratch);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

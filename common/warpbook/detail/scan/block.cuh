@@ -135,7 +135,7 @@ class ScanBlock {
     if (continuing < strip_count(tile)) {
 #pragma unroll 1
       for (unsigned i = own_lane(); i < continuing; i += warp_threads) {
-        detail::store_one(own + i, own + i, i == 0, carry);
+        detail::store_one<Total>(own + i, own + i, i == 0, carry);
       }
       __syncwarp();
       carry.applies = false;

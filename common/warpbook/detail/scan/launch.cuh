@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "warpbook/detail/accumulator.cuh"
 #include "warpbook/detail/build.h"
 #include "warpbook/detail/launcher.cuh"
 #include "warpbook/detail/scan/block.cuh"
@@ -37,17 +38,22 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
 }
 
 // A scan of equal segments from one array to another. With no `initial`, it is inclusive.
-template <class Policy, class Input, class Count, class Output, class Op, class Total>
+template <class Policy, class Input, class Count, class Output, class Op, class Result>
 cudaError_t launch_equal_scan(Input values, const Count& count, std::uint64_t segment_length,
-                              Output results, Op op, const Total* initial, const Scratch& scratch) {
+                              Output results, Op op, const Result* initial,
+                              const Scratch& scratch) {
   detail::require_scannable<ValueOf<Input>>();
-  const ScanJob<Total, ReadFrom<ReadOnly<Input>>, EqualSegments, WriteTo<Output>, Count> job{
-      {values}, {segment_length},   {results},
-      count,    initial != nullptr, initial != nullptr ? *initial : Total{}};
+  using Sums = Accumulator<Result, Op>;
+  using Total = typename Sums::Total;
+  const ScanJob<Total, ReadFrom<ReadOnly<Input>>, EqualSegments, WriteTo<Output, Result>, Count>
+      job{{values},           {segment_length},
+          {results},          count,
+          initial != nullptr, initial != nullptr ? detail::convert<Total>(*initial) : Total{}};
   const Span written = detail::span_of(results, count.bound);
   return detail::launch_scan<Policy>(
-      job, op, {detail::span_of(values, count.bound).unless_same_as(written), count.span()},
-      {written}, scratch);
+      job, Sums::operator_for(op),
+      {detail::span_of(values, count.bound).unless_same_as(written), count.span()}, {written},
+      scratch);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -57,14 +57,14 @@ struct EqualSegments {
   }
 };
 
-template <class Iterator>
+template <class Iterator, class Result>
 struct WriteTo {
   Iterator results;
 
   template <class Total, class Finish>
   __device__ __forceinline__ void store(std::uint64_t first, const Total* strip, unsigned count,
                                         Finish finish) const {
-    detail::store_strip(detail::advanced(results, first), strip, count, finish);
+    detail::store_strip<Result>(detail::advanced(results, first), strip, count, finish);
   }
 };
 

@@ -66,7 +66,7 @@ struct ExtremeFold {
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Policy, class Extreme, bool ZeroesScratch, class Iterator, class Count, class Index>
+template <class Policy, class Extreme, class Iterator, class Count, class Index>
 cudaError_t launch_arg_extreme(Iterator values, const Count& count, Index* index, Scratch scratch) {
   using T = ValueOf<Iterator>;
   static_assert(std::is_integral_v<T> || is_float<T>,
@@ -77,8 +77,8 @@ cudaError_t launch_arg_extreme(Iterator values, const Count& count, Index* index
   using Fold = ExtremeFold<std::conditional_t<is_float16<T>, float, T>, Extreme, Index>;
   const auto counted = detail::count_from(count);
   if (counted.bound == 0) return cudaErrorInvalidValue;
-  return detail::launch_fold<Policy, ZeroesScratch, ReadOnly<Iterator>>(
-      values, counted, Fold{index}, detail::span_of(index, 1), scratch);
+  return detail::launch_fold<Policy, ReadOnly<Iterator>>(values, counted, Fold{index},
+                                                         detail::span_of(index, 1), scratch);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

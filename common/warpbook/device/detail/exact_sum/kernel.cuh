@@ -47,6 +47,7 @@ __global__ void __launch_bounds__(exact_sum_threads)
   detail::for_each_value<exact_sum_threads, Loads>(values, count.read(),
                                                    [](Float value) { bins.add(value); });
   __syncthreads();
+  wait_for_previous_kernel();  // It zeroes raw scratch.
   bins.add_to(scratch->sum);
   if (!scratch->tickets.is_last_to_finish()) return;
 
@@ -87,8 +88,13 @@ cudaError_t launch_exact_sum(Iterator values, const Count& given, Float* result,
   const std::uint64_t tiles = divide_up(count.bound, sweep_tile_size<Float, threads, loads>);
   const std::uint64_t fewest =
       divide_up(count.bound, ExactBins<Float>::values_per_thread * threads);
-  launcher.launch(kernel, {std::max({std::min(wanted, tiles), fewest, std::uint64_t{1}}), threads},
-                  values, count, result, static_cast<ExactSumScratch<Float>*>(scratch.memory()));
+  const Grid grid{std::max({std::min(wanted, tiles), fewest, std::uint64_t{1}}), threads};
+  auto* const memory = static_cast<ExactSumScratch<Float>*>(scratch.memory());
+  if (scratch.starts_zeroed()) {
+    launcher.launch(kernel, grid, values, count, result, memory);
+  } else {
+    launcher.zero_and_launch(memory, sizeof(*memory), kernel, grid, values, count, result, memory);
+  }
   return launcher.status();
 }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "warpbook/detail/accumulator.cuh"
 #include "warpbook/detail/build.h"
 #include "warpbook/detail/convert.cuh"
 #include "warpbook/detail/count.cuh"
@@ -15,30 +16,30 @@
 
 namespace warpbook::detail {
 
-template <class Result, class Op>
+template <class Result, class TotalType, class Op>
 struct ReduceFold {
-  using Total = Result;
-  static constexpr bool is_exact = std::is_integral_v<Result>;
+  using Total = TotalType;
+  static constexpr bool is_exact = std::is_integral_v<Total>;
 
   Result* result;
   Op op;
-  Result identity;
+  Total identity;
 
   template <class T, unsigned Size>
-  __device__ __forceinline__ Result of_pack(const Pack<T, Size>& pack, std::uint64_t /*index*/) {
-    if constexpr (Size == pack_size<T> && goes_by_words<T, Result, Op>) {
-      return static_cast<Result>(detail::total_by_words(pack, op));
+  __device__ __forceinline__ Total of_pack(const Pack<T, Size>& pack, std::uint64_t /*index*/) {
+    if constexpr (Size == pack_size<T> && goes_by_words<T, Total, Op>) {
+      return static_cast<Total>(detail::total_by_words(pack, op));
     } else {
-      auto total = detail::convert<Result>(pack.values[0]);
+      auto total = detail::convert<Total>(pack.values[0]);
 #pragma unroll
       for (unsigned i = 1; i < Size; ++i) {
-        total = op(total, detail::convert<Result>(pack.values[i]));
+        total = op(total, detail::convert<Total>(pack.values[i]));
       }
       return total;
     }
   }
 
-  __device__ void finish(const Result& total) const { *result = total; }
+  __device__ void finish(const Total& total) const { *result = detail::convert<Result>(total); }
 };
 
 inline namespace WARPBOOK_DETAIL_BUILD {
@@ -49,9 +50,12 @@ cudaError_t launch_reduce(Iterator values, const Count& count, Result* result, O
   static_assert(is_plain_data<ValueOf<Iterator>> && is_plain_data<Result>,
                 "warpbook::reduce copies values as bytes.");
   static_assert(sizeof(Result) <= 256, "warpbook::reduce takes results of at most 256 bytes.");
-  return detail::launch_fold<Policy, false, ReadOnly<Iterator>>(
-      values, detail::count_from(count), ReduceFold<Result, Op>{result, op, identity},
-      detail::span_of(result, 1), scratch);
+  using Sums = Accumulator<Result, Op>;
+  using Total = typename Sums::Total;
+  const ReduceFold<Result, Total, typename Sums::Operator> fold{result, Sums::operator_for(op),
+                                                                detail::convert<Total>(identity)};
+  return detail::launch_fold<Policy, ReadOnly<Iterator>>(values, detail::count_from(count), fold,
+                                                         detail::span_of(result, 1), scratch);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -3,10 +3,12 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
+#include "warpbook/detail/accumulator.cuh"
 #include "warpbook/detail/build.h"
 #include "warpbook/detail/count.cuh"
 #include "warpbook/detail/select/launch.cuh"
@@ -23,8 +25,10 @@ constexpr std::size_t scratch_bytes_for(std::uint64_t count) {
   if constexpr (std::is_void_v<Result>) {
     return selection_scratch_bytes<Policy, Encode<Policy, Key*, Key*, int*>>(count);
   } else {
-    return selection_scratch_bytes<Policy, ReduceByKey<Policy, Key*, Result*, Key*, Result*, Sum>>(
-        count);
+    using Narrow = ReduceByKey<Policy, Key*, Result*, Key*, Result*, Result, Sum>;
+    using Wide = ReduceByKey<Policy, Key*, Result*, Key*, Result*, WidestTotal<Result>, Sum>;
+    return std::max(selection_scratch_bytes<Policy, Narrow>(count),
+                    selection_scratch_bytes<Policy, Wide>(count));
   }
 }
 
@@ -63,11 +67,15 @@ cudaError_t launch_reduce(Keys keys, Input values, const Count& count, RunKeys r
   static_assert(sizeof(ValueOf<Keys>) + sizeof(Result) <= 128,
                 "A key and a result together have at most 128 bytes.");
   const auto counted = detail::count_from(count);
-  const ReduceByKey<Policy, ReadOnly<Keys>, ReadOnly<Input>, RunKeys, Output, Op> reduce{
-      {keys, run_keys}, values, results, op};
+  using Sums = Accumulator<Result, Op>;
+  using Operator = typename Sums::Operator;
+  const ReduceByKey<Policy, ReadOnly<Keys>, ReadOnly<Input>, RunKeys, Output, typename Sums::Total,
+                    Operator>
+      reduce{{keys, run_keys}, values, results, Sums::operator_for(op)};
   return detail::launch_selection<Policy>(
-      reduce, JoinRunTotals<Op>{op}, counted, run_count, {keys, run_keys, counted.bound},
-      detail::span_of(values, counted.bound), detail::start_of(results, counted.bound),
+      reduce, JoinRunTotals<Operator>{reduce.op}, counted, run_count,
+      {keys, run_keys, counted.bound}, detail::span_of(values, counted.bound),
+      detail::start_of(results, counted.bound),
       scratch_bytes_for<Policy, ValueOf<Keys>, Result>(counted.bound), scratch);
 }
 

@@ -11,10 +11,11 @@
 
 namespace warpbook::detail::runs {
 
-template <class Policy, class Keys, class Input, class RunKeys, class Output, class Op>
+// Values are combined as Result, and then converted to what the output takes.
+template <class Policy, class Keys, class Input, class RunKeys, class Output, class Result,
+          class Op>
 struct ReduceByKey {
   using Key = ValueOf<Keys>;
-  using Result = TotalFor<Input, Output>;
   using Total = RunTotal<Result>;
   static constexpr std::size_t item_bytes = sizeof(Key) + sizeof(ValueOf<Input>);
   static constexpr unsigned run_size =
@@ -72,8 +73,8 @@ struct ReduceByKey {
         strip.totals[0] = combine(before.last, strip.totals[0]);
       }
       __syncwarp();
-      detail::store_strip(detail::advanced(results, counts.first_result(before.heads)),
-                          strip.totals, counts.tails);
+      detail::store_strip<TotalFor<Input, Output>>(
+          detail::advanced(results, counts.first_result(before.heads)), strip.totals, counts.tails);
     }
     return before.heads + counts.heads;
   }

@@ -17,9 +17,9 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 
 // Shape is a ScanShape or a DeviceCount. With no `initial`, the scan is inclusive.
 template <class Policy, class Input, class Shape, class Output, class Op,
-          class Total = TotalFor<Input, Output>>
+          class Result = TotalFor<Input, Output>>
 cudaError_t launch_plain_scan(Input values, const Shape& shape, Output results, Op op,
-                              const std::remove_cv_t<Total>* initial, Scratch scratch) {
+                              const std::remove_cv_t<Result>* initial, Scratch scratch) {
   const auto launch = [&](auto count, std::uint64_t segment_length) {
     return detail::launch_equal_scan<Policy>(values, count, segment_length, results, op, initial,
                                              scratch);

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "warpbook/detail/build.h"
+#include "warpbook/detail/convert.cuh"
 #include "warpbook/detail/iterators.cuh"
 #include "warpbook/detail/launcher.cuh"
 #include "warpbook/device/detail/segmented_reduce/tile.cuh"
@@ -37,7 +38,7 @@ __device__ __forceinline__ Total share_of_parts(const Total* parts, unsigned beg
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Output, class Op, class Total>
+template <class Result, class Output, class Op, class Total>
 __global__ void __launch_bounds__(join_threads)
     join_tiles(Carries<Total> carries, unsigned tiles, Output results, Op op, Total identity) {
   auto& shared = dynamic_shared<JoinShared<Total>>();
@@ -72,7 +73,9 @@ __global__ void __launch_bounds__(join_threads)
       total = op(segmented_reduce::total_between<1>(shared.parts, 0, join_threads, op), total);
     }
   }
-  if (first.first_tile < tile) *detail::advanced(results, first.index) = total;
+  if (first.first_tile < tile) {
+    *detail::advanced(results, first.index) = detail::convert<Result>(total);
+  }
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "warpbook/detail/build.h"
+#include "warpbook/detail/convert.cuh"
 #include "warpbook/detail/iterators.cuh"
 #include "warpbook/detail/launcher.cuh"
 #include "warpbook/detail/strip_load.cuh"
@@ -33,7 +34,7 @@ __device__ __forceinline__ unsigned outer_heads(const TileBounds& tile) {
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Shape, class Input, class Cuts, class Output, class Op, class Total>
+template <class Shape, class Result, class Input, class Cuts, class Output, class Op, class Total>
 __global__ void __launch_bounds__(Shape::threads)
     reduce_tiles(Input values, const __grid_constant__ Cuts cuts, Output results, Op op,
                  Total identity, Carries<Total> carries) {
@@ -73,7 +74,7 @@ __global__ void __launch_bounds__(Shape::threads)
 #pragma unroll 2
   for (; segment < tile.ended; segment += Shape::threads) {
     *detail::advanced(own_results, segment) =
-        total_of(tile.start(segment), tile.start(segment + 1));
+        detail::convert<Result>(total_of(tile.start(segment), tile.start(segment + 1)));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "warpbook/detail/accumulator.cuh"
 #include "warpbook/detail/build.h"
 #include "warpbook/detail/identity.cuh"
 #include "warpbook/detail/launcher.cuh"
@@ -52,13 +53,16 @@ constexpr std::size_t scratch_bytes_for(const Segments& segments) {
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Policy, class Input, class Segments, class Output, class Op, class Total>
+template <class Policy, class Input, class Segments, class Output, class Op, class Result>
 cudaError_t launch(Input values, const Segments& segments, Output results, Op op,
-                   const Total& identity, Scratch scratch) {
+                   const Result& identity, Scratch scratch) {
   static_assert(is_scannable<ValueOf<Input>>,
                 "A segmented reduction's values are trivially copyable, default constructible, and "
                 "of at most 128 bytes.");
   if constexpr (detail::require_segments<Segments>()) {
+    using Sums = Accumulator<Result, Op>;
+    using Total = typename Sums::Total;
+    using Operator = typename Sums::Operator;
     using Tiles = Shape<Policy, Total>;
     if (segments.segment_bound() == 0) return cudaSuccess;
     auto cuts = segmented_reduce::cuts_of<Tiles>(segments);
@@ -72,15 +76,17 @@ cudaError_t launch(Input values, const Segments& segments, Output results, Op op
     if (status != cudaSuccess) return status;
 
     const Carries<Total> carries = layout.in(scratch.memory());
+    const Operator combine = Sums::operator_for(op);
+    const auto empty_total = detail::convert<Total>(identity);
     Launcher launcher(scratch.stream());
-    launcher.launch(reduce_tiles<Tiles, ReadOnly<Input>, Cuts, Output, Op, Total>,
+    launcher.launch(reduce_tiles<Tiles, Result, ReadOnly<Input>, Cuts, Output, Operator, Total>,
                     {cuts.tiles, Tiles::threads, sizeof(TileShared<Tiles, Cuts, Total>)}, values,
-                    cuts, results, op, identity, carries);
+                    cuts, results, combine, empty_total, carries);
     if (cuts.crosses_tiles) {
       launcher.launch_overlapping(
-          join_tiles<Output, Op, Total>,
+          join_tiles<Result, Output, Operator, Total>,
           {divide_up(cuts.tiles, join_threads), join_threads, sizeof(JoinShared<Total>)}, carries,
-          static_cast<unsigned>(cuts.tiles), results, op, identity);
+          static_cast<unsigned>(cuts.tiles), results, combine, empty_total);
     }
     return launcher.status();
   } else {

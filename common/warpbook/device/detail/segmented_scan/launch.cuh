@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "warpbook/detail/accumulator.cuh"
 #include "warpbook/detail/build.h"
 #include "warpbook/detail/count.cuh"
 #include "warpbook/detail/iterators.cuh"
@@ -29,32 +30,36 @@ struct OneStage : Policy {
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 // With no `initial`, the scan is inclusive.
-template <class Policy, class Input, class Offset, class Output, class Op, class Total>
+template <class Policy, class Input, class Offset, class Output, class Op, class Result>
 cudaError_t launch_ragged(Input values, const RaggedSegments<Offset>& segments, Output results,
-                          Op op, const Total* initial, Scratch scratch) {
+                          Op op, const Result* initial, Scratch scratch) {
   detail::require_scannable<ValueOf<Input>>();
+  using Sums = Accumulator<Result, Op>;
+  using Total = typename Sums::Total;
   using Heads = RaggedHeads<ScanTiling<Policy, Total>, Offset>;
   if (segments.segment_bound() == 0) return cudaSuccess;
   const OffsetsView<Offset> offsets(segments);
   const std::uint64_t bound = segments.item_bound();
-  const ScanJob<Total, ReadItems<Input, Offset>, Heads, WriteItems<Output, Offset>,
+  const ScanJob<Total, ReadItems<Input, Offset>, Heads, WriteItems<Output, Result, Offset>,
                 ItemCount<Offset>>
-      job{{{values}, offsets}, {offsets},          {{results}, offsets},
-          {bound, offsets},    initial != nullptr, initial != nullptr ? *initial : Total{}};
+      job{{{values}, offsets},  {offsets},
+          {{results}, offsets}, {bound, offsets},
+          initial != nullptr,   initial != nullptr ? detail::convert<Total>(*initial) : Total{}};
   const Span written = detail::span_of(results, bound);
   const Spans read = {detail::span_of(values, bound).unless_same_as(written), offsets.span(),
                       offsets.count_span()};
+  const auto combine = Sums::operator_for(op);
   if (bound / segments.segment_bound() < least_deferred_length) {
-    return detail::launch_scan<OneStage<Policy>, Heads::shared_bytes>(job, op, read, {written},
+    return detail::launch_scan<OneStage<Policy>, Heads::shared_bytes>(job, combine, read, {written},
                                                                       scratch);
   }
-  return detail::launch_scan<Policy, Heads::shared_bytes>(job, op, read, {written}, scratch);
+  return detail::launch_scan<Policy, Heads::shared_bytes>(job, combine, read, {written}, scratch);
 }
 
 template <class Policy, class Input, class Segments, class Output, class Op,
-          class Total = TotalFor<Input, Output>>
+          class Result = TotalFor<Input, Output>>
 cudaError_t launch(Input values, const Segments& segments, Output results, Op op,
-                   const std::remove_cv_t<Total>* initial, Scratch scratch) {
+                   const std::remove_cv_t<Result>* initial, Scratch scratch) {
   if constexpr (!detail::require_segments<Segments>()) {
     return cudaErrorInvalidValue;
   } else if constexpr (std::is_same_v<Segments, EqualRows>) {

@@ -42,9 +42,9 @@ struct ReadItems {
   }
 };
 
-template <class Iterator, class Offset>
+template <class Iterator, class Result, class Offset>
 struct WriteItems {
-  WriteTo<Iterator> array;
+  WriteTo<Iterator, Result> array;
   OffsetsView<Offset> offsets;
 
   template <class Total, class Finish>
