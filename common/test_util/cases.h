@@ -6,6 +6,7 @@
 #include <exception>
 #include <functional>
 #include <map>
+#include <new>
 #include <ostream>
 #include <stdexcept>
 #include <string>
@@ -97,6 +98,10 @@ class Cases {
         ++not_run_here[reason.what()];
       } catch (const UsageError&) {
         throw;  // The user's mistake, and not the case's.
+      } catch (const std::bad_alloc& error) {
+        ++failed;
+        const std::string advice = "; free some, or leave out the large cases with a lower --size";
+        if (!on_failure(each.name, detail::describe(error) + advice)) fatal_case = each.name;
       } catch (const std::exception& error) {
         ++failed;
         if (!on_failure(each.name, error.what())) fatal_case = each.name;

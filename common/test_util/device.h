@@ -10,6 +10,7 @@
 #include "test_util/cuda_check.h"
 #include "test_util/environment.h"
 #include "test_util/errors.h"
+#include "test_util/gpu_presence.h"
 #include "test_util/host_memory.h"
 #include "test_util/program.h"
 #include "test_util/verbose.h"
@@ -36,16 +37,19 @@ inline void require_device_memory(double bytes) {
 }  // namespace detail
 
 // Makes --device current and names it on stderr. Call it once, after the input files are checked.
-// With no GPU it skips, or fails if WARPBOOK_REQUIRE_GPU=1. Any later CUDA error is a failure.
+// It skips if the machine has no GPU or all are hidden, unless WARPBOOK_REQUIRE_GPU=1. A GPU that
+// CUDA cannot use is a failure, and so is any later CUDA error.
 inline cudaDeviceProp select_device(const Program& program) {
-  const bool required = detail::environment_switch("WARPBOOK_REQUIRE_GPU", false);
+  detail::is_gpu_required();  // Refuses a bad value even where there is a GPU.
   int count = 0;
   int driver_version = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   cudaDriverGetVersion(&driver_version);  // Leaves 0 where there is no driver.
   const std::string reason = detail::reason_for_no_gpu(status, driver_version);
-  if (!reason.empty() && required) throw Failure(reason + ", and WARPBOOK_REQUIRE_GPU=1");
-  if (!reason.empty()) throw Skip(reason);
+  if (!reason.empty()) {
+    detail::require_right_to_skip(reason);
+    throw Skip(reason);
+  }
   detail::check_status(status, "cudaGetDeviceCount(&count)", Place::here());
 
   if (program.device() >= count) {

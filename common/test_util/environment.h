@@ -1,11 +1,14 @@
 // The environment variables that change what a program does.
 #pragma once
 
+#include <cstdint>
 #include <cstdlib>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "test_util/errors.h"
+#include "test_util/options.h"
 #include "test_util/text.h"
 
 namespace test_util::detail {
@@ -25,6 +28,14 @@ inline bool environment_switch(const char* name, bool if_unset) {
   if (value == "0" || value == "1") return value == "1";
   throw UsageError(concat(name, ": ", visible(value), " is not one of 0, 1"));
 }
+
+inline std::optional<std::uint64_t> environment_seed() {
+  const std::string text = environment_text(seed_variable);
+  if (text.empty()) return std::nullopt;
+  return parse_number(seed_variable, text, 0, UINT64_MAX);
+}
+
+inline bool is_gpu_required() { return environment_switch("WARPBOOK_REQUIRE_GPU", false); }
 
 // The command, behind the variables that chose its GPU and its input. CTest and warpbook_accept set
 // those for each test, so the user's shell does not have them.

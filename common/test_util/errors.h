@@ -1,6 +1,7 @@
 // The ways in which a program ends. Program::run turns each exception into its exit code.
 #pragma once
 
+#include <new>
 #include <stdexcept>
 #include <string>
 
@@ -40,4 +41,19 @@ struct Skip : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+namespace detail {
+
+struct NotEnoughMemory : Failure {
+  using Failure::Failure;
+};
+
+// The error's message, but in words for std::bad_alloc. Thrust's names CUDA's error after that.
+inline std::string describe(const std::exception& error) {
+  std::string message = error.what();
+  if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr) return message;
+  const bool is_device = message.find("cudaError") != std::string::npos;
+  return (is_device ? "out of device memory (" : "out of host memory (") + message + ')';
+}
+
+}  // namespace detail
 }  // namespace test_util

@@ -7,6 +7,7 @@
 
 #include "test_util/environment.h"
 #include "test_util/errors.h"
+#include "test_util/gpu_presence.h"
 #include "test_util/program.h"
 #include "test_util/text.h"
 
@@ -32,12 +33,12 @@ inline constexpr bool is_hip_on_amd = false;
 
 // As select_device.
 inline void select_hip_device(const Program& program) {
-  const bool required = detail::environment_switch("WARPBOOK_REQUIRE_GPU", false);
+  detail::is_gpu_required();  // Refuses a bad value even where there is a GPU.
   int count = 0;
   const hipError_t status = hipGetDeviceCount(&count);
   if (status == hipErrorNoDevice || status == hipErrorInsufficientDriver) {
     const std::string reason = concat("HIP finds no GPU: ", hipGetErrorName(status));
-    if (required) throw Failure(reason + ", and WARPBOOK_REQUIRE_GPU=1");
+    detail::require_right_to_skip(reason, is_hip_on_amd ? detail::amd : detail::nvidia);
     throw Skip(reason);
   }
   detail::check_hip(status, "hipGetDeviceCount(&count)", Place::here());

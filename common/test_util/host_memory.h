@@ -20,8 +20,8 @@ namespace detail {
 
 inline void require_memory(const char* kind, double needed, double free) {
   if (needed <= free) return;
-  throw Failure(concat("not enough ", kind, " memory: ", std::fixed, std::setprecision(0), needed,
-                       " bytes needed, ", free, " bytes free"));
+  throw NotEnoughMemory(concat("not enough ", kind, " memory: ", std::fixed, std::setprecision(0),
+                               needed, " bytes needed, ", free, " bytes free"));
 }
 
 }  // namespace detail

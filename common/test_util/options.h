@@ -18,6 +18,22 @@
 #include "test_util/text.h"
 
 namespace test_util {
+namespace detail {
+
+// `name` is the flag's or the variable's, for the message.
+inline std::uint64_t parse_number(const std::string& name, const std::string& text,
+                                  std::uint64_t least, std::uint64_t most) {
+  std::uint64_t number = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc{} || stop != end || number < least || number > most) {
+    throw UsageError(concat(name, ": ", visible(text), " is not a whole number from ", least,
+                            " to ", most, ", written in decimal digits alone"));
+  }
+  return number;
+}
+
+}  // namespace detail
 
 class Options {
  public:
@@ -31,7 +47,7 @@ class Options {
                   std::uint64_t least = 0,
                   std::uint64_t most = std::numeric_limits<Integer>::max()) {
     add(flag, "N", concat(help, " (default ", value, ")"), [=, &value](const std::string& text) {
-      value = static_cast<Integer>(parse_number(flag, text, least, most));
+      value = static_cast<Integer>(detail::parse_number(flag, text, least, most));
     });
   }
 
@@ -40,7 +56,7 @@ class Options {
   void add_number(const std::string& flag, std::optional<Integer>& value, const std::string& help,
                   std::uint64_t least, std::uint64_t most) {
     add(flag, "N", help, [=, &value](const std::string& text) {
-      value = static_cast<Integer>(parse_number(flag, text, least, most));
+      value = static_cast<Integer>(detail::parse_number(flag, text, least, most));
     });
   }
 
@@ -131,18 +147,6 @@ class Options {
     return std::any_of(options_.begin(), options_.end(), [&](const Option& option) {
       return option.flag == flag || option.alias == flag;
     });
-  }
-
-  static std::uint64_t parse_number(const std::string& flag, const std::string& text,
-                                    std::uint64_t least, std::uint64_t most) {
-    std::uint64_t number = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error != std::errc{} || stop != end || number < least || number > most) {
-      throw UsageError(concat(flag, ": ", detail::visible(text), " is not a whole number from ",
-                              least, " to ", most, ", written in decimal digits alone"));
-    }
-    return number;
   }
 
  private:

@@ -6,8 +6,9 @@
 #include <exception>
 #include <functional>
 #include <iostream>
-#include <limits>
 #include <list>
+#include <new>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,6 +21,13 @@
 #include "test_util/version.h"
 
 namespace test_util {
+namespace detail {
+
+inline void flush_stdout() {
+  if (!std::cout.flush() || std::ferror(stdout) != 0) throw Failure("cannot write to stdout");
+}
+
+}  // namespace detail
 
 class Program : public Options {
  public:
@@ -59,20 +67,12 @@ class Program : public Options {
     }
     try {
       parse({command.begin() + 1, command.end()});
-      if (help_wanted_) {
-        std::cout << description_ << "\n\nUsage: " << command[0] << " [FLAG...]\n"
-                  << help() << "\nExit codes: 0 passed, 1 failed, 2 bad usage, 77 skipped.\n";
-        return exit_passed;
+      if (!answer_query(command[0])) {
+        take_seed_from_environment();
+        body();
+        std::cout << "PASSED\n";
       }
-      for (const Query& query : queries_) {
-        if (!query.wanted) continue;
-        std::cout << query.answer();
-        return exit_passed;
-      }
-      take_seed_from_environment();
-      body();
-      std::cout << "PASSED\n" << std::flush;
-      if (!std::cout || std::ferror(stdout) != 0) throw Failure("cannot write to stdout");
+      detail::flush_stdout();
       return exit_passed;
     } catch (const UsageError& error) {
       std::cerr << "error: " << error.what() << '\n';
@@ -81,7 +81,7 @@ class Program : public Options {
       std::cerr << "SKIPPED: " << skip.what() << '\n';
       return exit_skipped;
     } catch (const std::exception& error) {
-      std::cerr << "FAILED: " << error.what()
+      std::cerr << "FAILED: " << detail::describe(error) << advice_for(error)
                 << "\nreproduce with: " << detail::reproducing_command(command) << '\n';
       return exit_failed;
     }
@@ -93,11 +93,45 @@ class Program : public Options {
     bool wanted;
   };
 
+  // Returns whether a flag asked for one.
+  [[nodiscard]] bool answer_query(const std::string& program) const {
+    if (help_wanted_) {
+      std::cout << description_ << "\n\nUsage: " << program << " [FLAG...]\n"
+                << help() << "\nExit codes: 0 passed, 1 failed, 2 bad usage, 77 skipped.\n";
+      return true;
+    }
+    for (const Query& query : queries_) {
+      if (!query.wanted) continue;
+      std::cout << query.answer();
+      return true;
+    }
+    return false;
+  }
+
   void take_seed_from_environment() {
-    const std::string text = detail::environment_text(detail::seed_variable);
-    if (seed_ == nullptr || given("--seed") || text.empty()) return;
-    *seed_ =
-        parse_number(detail::seed_variable, text, 0, std::numeric_limits<std::uint64_t>::max());
+    const std::optional<std::uint64_t> seed = detail::environment_seed();
+    if (seed && seed_ != nullptr && !given("--seed")) *seed_ = *seed;
+  }
+
+  // What to lower, if the error is a lack of memory.
+  [[nodiscard]] std::string advice_for(const std::exception& error) const {
+    if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr &&
+        dynamic_cast<const detail::NotEnoughMemory*>(&error) == nullptr) {
+      return "";
+    }
+    std::vector<std::string> amounts;
+    for (const char* file : {"--input", "--input-x"}) {
+      if (given(file)) amounts.push_back(concat("the size of the ", file, " file"));
+    }
+    const bool is_from_file = !amounts.empty();
+    for (const char* flag : {"--size", "--batch", "--rows", "--columns", "--height", "--keys"}) {
+      if (declares_flag(flag) && !is_from_file) amounts.emplace_back(flag);
+    }
+    for (const char* flag : {"--k", "--bins", "--blocks"}) {
+      if (given(flag)) amounts.emplace_back(flag);
+    }
+    if (amounts.empty()) return "; free some memory";
+    return "; lower " + detail::join(amounts, " or ") + ", or free some memory";
   }
 
   std::string description_;

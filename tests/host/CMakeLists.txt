@@ -10,6 +10,7 @@ endfunction()
 
 add_host_test(options)
 add_host_test(program)
+add_host_test(gpu_presence)
 add_host_test(checks)
 add_host_test(inputs)
 add_host_test(float16 warpbook_test_util)

@@ -69,6 +69,7 @@ TEST(Program, TheEnvironmentGivesTheSeedUnlessTheFlagDoes) {
   EXPECT_EQ(run_with({}, "7").out, "7PASSED\n");
   EXPECT_EQ(run_with({"--seed=3"}, "7").out, "3PASSED\n");
   EXPECT_THAT(run_with({}, "0x7").err, HasSubstr("error: WARPBOOK_SEED: \"0x7\" is not"));
+  EXPECT_EQ(run({}, must_not_run, {{"WARPBOOK_SEED", "abc"}}).exit_code, 2);  // It has no --seed.
 }
 
 TEST(Program, HasAVersionUnlessItDeclaresThatFlagItself) {
@@ -105,7 +106,29 @@ TEST(FreeHostMemory, IsTheLeastOfTheMachineAndEachControlGroupAbove) {
 }
 
 TEST(Program, AnyOtherExceptionIsExit1) {
-  EXPECT_EQ(run({}, [] { throw std::bad_alloc(); }).exit_code, 1);
+  EXPECT_EQ(run({}, [] { throw std::out_of_range("at"); }).exit_code, 1);
+}
+
+TEST(Program, ALackOfMemorySaysWhatToLower) {
+  int size = 1;
+  const Declare declare = [&](auto& program) { program.add_number("--size", size, "how many"); };
+  const auto allocate = [] { throw std::bad_alloc(); };
+  const auto outcome = run({}, allocate, {}, declare);
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("FAILED: out of host memory (std::bad_alloc); lower --size,"));
+  EXPECT_THAT(run({"--input=a.npy"}, allocate, {}, declare).err,
+              HasSubstr("; lower the size of the --input file,"));
+  EXPECT_THAT(run(
+                  {}, [] { test_util::require_host_memory(1e30); }, {}, declare)
+                  .err,
+              HasSubstr("bytes free; lower --size,"));
+}
+
+TEST(Program, AnAnswerThatCannotBeWrittenIsExit1) {
+  std::cout.setstate(std::ios::badbit);
+  const int exit_code = run({"--version"}, must_not_run).exit_code;
+  std::cout.clear();
+  EXPECT_EQ(exit_code, 1);
 }
 
 TEST(Program, BadUsageIsExit2BeforeTheBodyRuns) {
