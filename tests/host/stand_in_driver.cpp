@@ -1,4 +1,5 @@
-// The two functions by which the runner counts GPUs. There are STAND_IN_GPUS of them.
+// The functions that the runner asks of the driver. It serves CUDA 12.8, and has STAND_IN_GPUS
+// GPUs.
 
 #include <cstdlib>
 #include <string>
@@ -7,6 +8,11 @@
 extern "C" int cuDeviceGetCount(int* count) {
   const char* const text = std::getenv("STAND_IN_GPUS");
   *count = text != nullptr ? std::stoi(text) : 0;
+  return 0;
+}
+
+extern "C" int cuDriverGetVersion(int* version) {
+  *version = 12080;
   return 0;
 }
 

@@ -26,13 +26,15 @@ class Runner : public testing::Test {
     return runner::run_process({RUNNER, "--stdout", expected, flag, "--", "sh", "-c", script});
   }
 
-  [[nodiscard]] runner::Outcome ctest(const std::string& tests) const {
+  [[nodiscard]] runner::Outcome ctest(const std::string& tests,
+                                      const std::string& variable = "WARPBOOK_SEED=") const {
     const auto configured = runner::run_process({CMAKE, "-G", GENERATOR, "-S", FIXTURE, "-B",
                                                  folder.path(), std::string("-DRUNNER=") + RUNNER});
     EXPECT_EQ(configured.exit_code, 0) << configured.err;
-    return runner::run_process({"env", "CUDA_VISIBLE_DEVICES=5,GPU-8932f937",
-                                "WARPBOOK_REQUIRE_GPU=0", CTEST, "--test-dir", folder.path(),
-                                "--output-on-failure", "-j7", "-R", tests});
+    return runner::run_process(
+        {"env", "CUDA_VISIBLE_DEVICES=5,GPU-8932f937", "WARPBOOK_REQUIRE_GPU=0", "STAND_IN_GPUS=2",
+         std::string("LD_LIBRARY_PATH=") + STAND_IN_DRIVER, variable, CTEST, "--test-dir",
+         folder.path(), "--output-on-failure", "-j7", "-R", tests});
   }
 
   support::TemporaryFolder folder;
@@ -138,6 +140,7 @@ TEST_F(Runner, ASkipOfAGpuTestFailsOnlyIfAGpuIsRequiredAndAbsent) {
   const auto exit_code = [](const std::string& required, const std::string& gpus,
                             const char* flag) {
     return runner::run_process({"env", "WARPBOOK_REQUIRE_GPU=" + required, "STAND_IN_GPUS=" + gpus,
+                                "CUDA_VISIBLE_DEVICES=-1",
                                 std::string("LD_LIBRARY_PATH=") + STAND_IN_DRIVER, RUNNER, flag,
                                 "--", "sh", "-c", "exit 77"})
         .exit_code;
@@ -146,6 +149,46 @@ TEST_F(Runner, ASkipOfAGpuTestFailsOnlyIfAGpuIsRequiredAndAbsent) {
   EXPECT_EQ(exit_code("1", "2", "--gpu"), 77);
   EXPECT_EQ(exit_code("0", "0", "--gpu"), 77);
   EXPECT_EQ(exit_code("1", "0", "--name=on_the_cpu"), 77);
+}
+
+TEST_F(Runner, ADriverThatIsTooOldOffersNoGpu) {
+  const auto skip_with = [](const char* flag) {
+    return runner::run_process({"env", "WARPBOOK_REQUIRE_GPU=1", "STAND_IN_GPUS=1",
+                                std::string("LD_LIBRARY_PATH=") + STAND_IN_DRIVER, RUNNER, "--gpu",
+                                flag, "--", "sh", "-c", "exit 77"});
+  };
+  EXPECT_EQ(skip_with("--cuda-major=12").exit_code, 77);
+  const auto outcome = skip_with("--cuda-major=13");
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("too old for CUDA 13"));
+}
+
+TEST_F(Runner, FailsIfItCannotWrite) {
+  for (const char* words :
+       {"--record /dev/full -- true", "-- echo a >/dev/full", "--version >/dev/full"}) {
+    const auto outcome = runner::run_process({"sh", "-c", std::string("\"$0\" ") + words, RUNNER});
+    EXPECT_EQ(outcome.exit_code, 1) << words;
+    EXPECT_THAT(outcome.err, HasSubstr("cannot write")) << words;
+  }
+}
+
+TEST_F(Runner, AVerdictThatIsCutShortIsAFailure) {
+  EXPECT_EQ(runner::read_verdict(folder.write("verdict", "passed\n")).outcome, "failed");
+}
+
+TEST_F(Runner, RefusesABadSeed) {
+  const auto outcome = ctest("passes", "WARPBOOK_SEED=abc");
+  EXPECT_NE(outcome.exit_code, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("WARPBOOK_SEED: \"abc\" is not a whole number"));
+  EXPECT_THAT(outcome.out, HasSubstr("On the CPU: 0 passed, 1 failed"));
+}
+
+TEST_F(Runner, TheSummaryCountsThePassesWhoseOutputWentUnchecked) {
+  EXPECT_THAT(ctest("passes|^sort", "WARPBOOK_SEED=7").out,
+              HasSubstr("OUTPUT WENT UNCHECKED in 1 of the passes: WARPBOOK_SEED is set"));
+  EXPECT_THAT(ctest("passes|^sort", "WARPBOOK_UPDATE_STDOUT=1").out,
+              HasSubstr("OUTPUT WENT UNCHECKED in 1 of the passes: stdout is saved"));
+  EXPECT_THAT(ctest("passes|^sort").out, Not(HasSubstr("UNCHECKED")));
 }
 
 TEST_F(Runner, RecordsTheTimeAndTheCasesNotRun) {

@@ -5,14 +5,21 @@
 
 namespace runner {
 
-// 0 if there is no driver, or it does not start.
-inline int count_gpus() {
-  void* const driver = dlopen("libcuda.so.1", RTLD_LAZY);
-  if (driver == nullptr) return 0;
-  const auto start = reinterpret_cast<int (*)(unsigned)>(dlsym(driver, "cuInit"));
-  const auto get_count = reinterpret_cast<int (*)(int*)>(dlsym(driver, "cuDeviceGetCount"));
-  int count = 0;
-  return start(0) == 0 && get_count(&count) == 0 ? count : 0;
+struct Driver {
+  int gpus = 0;        // 0 if there is no driver, or it does not start.
+  int cuda_major = 0;  // Of the latest CUDA that it serves.
+};
+
+inline Driver ask_driver() {
+  void* const library = dlopen("libcuda.so.1", RTLD_LAZY);
+  if (library == nullptr) return {};
+  const auto start = reinterpret_cast<int (*)(unsigned)>(dlsym(library, "cuInit"));
+  const auto get = [&](const char* function) {
+    int value = 0;
+    return reinterpret_cast<int (*)(int*)>(dlsym(library, function))(&value) == 0 ? value : 0;
+  };
+  if (start(0) != 0) return {};
+  return {get("cuDeviceGetCount"), get("cuDriverGetVersion") / 1000};
 }
 
 }  // namespace runner

@@ -21,6 +21,7 @@ struct Settings {
   int exit_code = 0;
   std::string stderr_text;
   bool is_gpu_test = false;
+  int cuda_major = 0;
   bool updates = false;
   bool has_other_seed = false;  // Then only the exit code is known in advance.
   std::string record_path;
@@ -28,21 +29,16 @@ struct Settings {
   std::vector<std::string> command;
 };
 
-namespace detail {
-
 inline void read_environment(Settings& settings) {
-  using test_util::detail::seed_variable;
   constexpr const char* update_variable = "WARPBOOK_UPDATE_STDOUT";
   if (test_util::detail::environment_switch(update_variable, false)) settings.updates = true;
   unsetenv(update_variable);  // A runner that the program starts must still compare.
-  settings.has_other_seed = !test_util::detail::environment_text(seed_variable).empty();
+  settings.has_other_seed = test_util::detail::environment_seed().has_value();
   if (settings.updates && settings.has_other_seed) {
     throw test_util::UsageError(
         "a .stdout file is for the default seed; unset WARPBOOK_SEED to update it");
   }
 }
-
-}  // namespace detail
 
 // Nothing, after answering a flag that runs no program.
 inline std::optional<Settings> parse_settings(const std::vector<std::string>& words) {
@@ -59,7 +55,9 @@ inline std::optional<Settings> parse_settings(const std::vector<std::string>& wo
   options.add_number("--exit-code", settings.exit_code, "what the exit code must be", 0, 255);
   options.add_text("--stderr-contains", settings.stderr_text, "text that stderr must contain");
   options.add_switch("--gpu", settings.is_gpu_test,
-                     "under WARPBOOK_REQUIRE_GPU=1, a skip with no GPU fails");
+                     "a skip fails if a GPU is unusable, or required and absent");
+  options.add_number("--cuda-major", settings.cuda_major,
+                     "with --gpu, the CUDA version that the driver must serve");
   options.add_text("--record", settings.record_path, "note the verdict for the summary", "FILE");
   options.add_text("--name", settings.name, "the test's name, for that note");
 
@@ -69,15 +67,17 @@ inline std::optional<Settings> parse_settings(const std::vector<std::string>& wo
     std::cout << "Usage: warpbook_run [FLAG...] -- PROGRAM [ARGUMENT...]\n" << options.help();
   }
   if (version) std::cout << "Warpbook " << test_util::detail::warpbook_version << '\n';
-  if (count) std::cout << count_gpus() << '\n';
+  if (count) std::cout << ask_driver().gpus << '\n';
   if (help || version || count) return std::nullopt;
 
   if (words.end() - separator < 2) throw test_util::UsageError("give the program to run after --");
   if (settings.updates && settings.stdout_path.empty()) {
     throw test_util::UsageError("--update needs --stdout FILE");
   }
+  if (settings.name.find('\n') != std::string::npos) {
+    throw test_util::UsageError("--name must be one line");
+  }
   settings.command.assign(separator + 1, words.end());
-  detail::read_environment(settings);
   return settings;
 }
 

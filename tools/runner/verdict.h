@@ -1,14 +1,16 @@
 // The file in which the runner leaves a test's verdict, for the summary and the acceptance report.
-// Its lines are the outcome, the detail, the name, the seconds, and then "COUNT REASON" for the
-// cases that were not run.
+// Its lines are the outcome, the detail, the name, why the output went unchecked, the seconds, and
+// then "COUNT REASON" for the cases that were not run.
 #pragma once
 
+#include <cerrno>
 #include <cstddef>
 #include <filesystem>
 #include <fstream>
 #include <map>
 #include <optional>
 #include <string>
+#include <system_error>
 
 namespace runner {
 
@@ -20,6 +22,7 @@ struct Verdict {
   std::string name;     // The test's, which need not be fit to name a file.
   std::optional<double> seconds;  // None if the runner was killed first.
   CasesNotRun cases_not_run;
+  std::string why_unchecked;  // Empty if the output was compared with all that is expected of it.
 };
 
 inline void write_verdict(const std::filesystem::path& path, const Verdict& verdict) {
@@ -27,10 +30,14 @@ inline void write_verdict(const std::filesystem::path& path, const Verdict& verd
   std::ofstream file(path);
   file << verdict.outcome << '\n'
        << verdict.detail.substr(0, verdict.detail.find('\n')) << '\n'
-       << verdict.name << '\n';
-  if (!verdict.seconds) return;
-  file << *verdict.seconds << '\n';
+       << verdict.name << '\n'
+       << verdict.why_unchecked << '\n';
+  if (verdict.seconds) file << *verdict.seconds << '\n';
   for (const auto& [reason, count] : verdict.cases_not_run) file << count << ' ' << reason << '\n';
+  file.close();
+  if (!file) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+  }
 }
 
 inline Verdict read_verdict(const std::filesystem::path& path) {
@@ -39,6 +46,10 @@ inline Verdict read_verdict(const std::filesystem::path& path) {
   std::getline(file, verdict.outcome);
   std::getline(file, verdict.detail);
   std::getline(file, verdict.name);
+  if (!std::getline(file, verdict.why_unchecked)) {
+    verdict.outcome = "failed";
+    verdict.detail = "its verdict was not written whole";
+  }
   if (double seconds = 0; file >> seconds) verdict.seconds = seconds;
   std::string reason;
   for (std::size_t count = 0; file >> count && std::getline(file.ignore(), reason);) {

@@ -8,4 +8,5 @@ int main() {
   int count = 0;
   // The tests meet the same error, and report it.
   std::printf("%d\n", cudaGetDeviceCount(&count) == cudaSuccess ? count : 0);
+  return std::fflush(stdout) == 0 ? 0 : 1;
 }

@@ -22,8 +22,10 @@
 #include "settings.h"
 #include "test_util/environment.h"
 #include "test_util/errors.h"
+#include "test_util/gpu_presence.h"
 #include "test_util/lines.h"
 #include "test_util/output_file.h"
+#include "test_util/program.h"
 #include "test_util/text.h"
 #include "verdict.h"
 #include "visible_devices.h"
@@ -70,10 +72,7 @@ std::vector<std::string> find_faults(const Settings& settings, const Outcome& ou
   } else if (outcome.exit_code != settings.exit_code) {
     faults.push_back(concat("exit code ", outcome.exit_code, ", expected ", settings.exit_code));
   }
-  if (settings.has_other_seed) {
-    std::cerr << "warpbook_run: WARPBOOK_SEED is set, so only the exit code is checked\n";
-    return faults;
-  }
+  if (settings.has_other_seed) return faults;
   if (!settings.stdout_path.empty() && !settings.updates) {
     const std::string difference = runner::describe_difference(outcome.out, expected);
     if (!difference.empty()) {
@@ -92,16 +91,30 @@ void update_expected(const std::string& path, const std::string& output, const E
   std::cerr << "warpbook_run: updated " << path << '\n';
 }
 
-// A program that is not built on test_util.h knows nothing of WARPBOOK_REQUIRE_GPU.
-void refuse_skip_without_gpu(const std::string& reason) {
-  if (test_util::detail::environment_switch("WARPBOOK_REQUIRE_GPU", false) &&
-      runner::count_gpus() == 0) {
-    throw test_util::Failure("skipped with no GPU, and WARPBOOK_REQUIRE_GPU=1; " + reason);
+// Empty if the output is compared with all that is expected of it.
+std::string why_unchecked(const Settings& settings) {
+  const bool expects_stdout = !settings.stdout_path.empty();
+  if (settings.has_other_seed && (expects_stdout || !settings.stderr_text.empty())) {
+    return "WARPBOOK_SEED is set, so only the exit code is checked";
   }
+  return settings.updates && expects_stdout ? "stdout is saved as the expected, and not compared"
+                                            : "";
+}
+
+// A program that is not built on test_util.h may skip whenever CUDA finds no GPU. With a GPU that
+// works, its skip is for some other reason, and stands.
+void refuse_skip_for_unusable_gpu(const Settings& settings, const std::string& reason) {
+  const runner::Driver driver = runner::ask_driver();
+  if (driver.gpus > 0 && driver.cuda_major >= settings.cuda_major) return;
+  const std::string cause = driver.gpus == 0
+                                ? "the driver offers no GPU"
+                                : concat("the driver is too old for CUDA ", settings.cuda_major);
+  test_util::detail::require_right_to_skip(concat("skipped (", reason, ") where ", cause));
 }
 
 // Fills in the verdict, which starts as a failure, and returns the exit code.
-int run_and_check(const Settings& settings, Verdict& verdict) {
+int run_and_check(Settings settings, Verdict& verdict) {
+  runner::read_environment(settings);
   // Read first, so that a bad file fails even where the program would skip.
   const Expected expected = read_expected(settings);
 
@@ -109,11 +122,12 @@ int run_and_check(const Settings& settings, Verdict& verdict) {
   const Outcome outcome = runner::run_process(
       settings.command,
       {/*echo=*/true, settings.exit_code, max_output_mebibytes, max_output_lines});
+  test_util::detail::flush_stdout();  // Or the log would lack what the program wrote.
   verdict.cases_not_run = runner::cases_not_run(outcome);
   if (outcome.signal == 0 && outcome.exit_code == test_util::exit_skipped &&
       settings.exit_code != test_util::exit_skipped) {
     verdict.detail = runner::reason_to_skip(outcome);
-    if (settings.is_gpu_test) refuse_skip_without_gpu(verdict.detail);
+    if (settings.is_gpu_test) refuse_skip_for_unusable_gpu(settings, verdict.detail);
     verdict.outcome = "skipped";
     return test_util::exit_skipped;
   }
@@ -129,13 +143,17 @@ int run_and_check(const Settings& settings, Verdict& verdict) {
     update_expected(settings.stdout_path, outcome.out, expected);
   }
   verdict.outcome = "passed";
+  verdict.why_unchecked = why_unchecked(settings);
+  if (!verdict.why_unchecked.empty()) {
+    std::cerr << "warpbook_run: " << verdict.why_unchecked << '\n';
+  }
   verdict.detail = runner::line_holding(settings.stderr_text, outcome.err);
   return test_util::exit_passed;
 }
 
 int run_and_record(const Settings& settings) {
   const auto start = std::chrono::steady_clock::now();
-  Verdict verdict{"failed", "did not finish", settings.name, std::nullopt, {}};
+  Verdict verdict{"failed", "did not finish", settings.name, std::nullopt, {}, ""};
   const auto record = [&] {
     if (!settings.record_path.empty()) runner::write_verdict(settings.record_path, verdict);
   };
@@ -150,7 +168,8 @@ int run_and_record(const Settings& settings) {
     record_end();
     return exit_code;
   } catch (const std::exception& error) {
-    verdict.detail = error.what();
+    verdict.outcome = "failed";
+    verdict.detail = test_util::detail::describe(error);
     record_end();
     throw;
   }
@@ -161,12 +180,13 @@ int run_and_record(const Settings& settings) {
 int main(int argc, char** argv) {
   try {
     const std::optional<Settings> settings = runner::parse_settings({argv + 1, argv + argc});
+    test_util::detail::flush_stdout();
     return settings ? run_and_record(*settings) : test_util::exit_passed;
   } catch (const test_util::UsageError& error) {
     std::cerr << "warpbook_run: " << error.what() << '\n';
     return test_util::exit_bad_usage;
   } catch (const std::exception& error) {
-    std::cerr << "warpbook_run: " << error.what() << '\n';
+    std::cerr << "warpbook_run: " << test_util::detail::describe(error) << '\n';
     return test_util::exit_failed;
   }
 }
