@@ -1,13 +1,17 @@
 // The acceptance run under a real CTest, on a suite of shell commands and a node of two named GPUs.
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <fstream>
 #include <regex>
 #include <set>
 #include <string>
 
 #include "accept/acceptance.h"
+#include "accept/deadline.h"
 #include "accept/json.h"
 #include "support/host_support.h"
 
@@ -119,6 +123,14 @@ TEST_F(Acceptance, ARunThatIsCutOffLeavesNoReportOldOrNew) {
   EXPECT_THAT(output("report.json.old"), HasSubstr("sample.passes"));
 }
 
+TEST_F(Acceptance, AJunitFileThatIsCutShortIsNotPublished) {
+  const accept::OutputFolder out(folder.path("out"));
+  fs::create_directories(out.work("cpu"));
+  std::ofstream(out.unfinished_junit("cpu")) << "<testsuite>\n<testcase name=";
+  EXPECT_THAT(support::thrown<test_util::Failure>([&] { out.require_whole_junit("cpu"); }),
+              HasSubstr("could not write the whole of junit-cpu.xml"));
+}
+
 TEST_F(Acceptance, ANewReportKeepsTheModeOfTheOld) {
   const auto own = fs::perms::owner_read | fs::perms::owner_write;
   run();
@@ -197,6 +209,11 @@ TEST_F(Acceptance, AFailureInARepeatEndsThemAndIsReportedWithItsSeed) {
   EXPECT_THAT(gpu.tests.at("third_time.gpu").detail,
               testing::EndsWith(concat("FAILED: ", gpu.failing_seed.value_or(0))));
   EXPECT_THAT(output("junit-gpu0.xml"), HasSubstr("failures=\"1\""));
+}
+
+TEST(Deadline, GivesTheAnswerOrGivesUp) {
+  EXPECT_EQ(accept::answer_within(std::chrono::minutes(1), [] { return 7; }), 7);
+  EXPECT_EQ(accept::answer_within(std::chrono::milliseconds(10), pause), std::nullopt);
 }
 
 TEST(Json, AnyBytesStayText) {

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
 #include <future>
 #include <iostream>
 #include <random>
@@ -21,6 +20,7 @@
 #include "runner/verdict.h"
 #include "runner/visible_devices.h"
 #include "test_util/errors.h"
+#include "test_util/output_file.h"
 #include "test_util/text.h"
 #include "test_util/verbose.h"
 
@@ -142,8 +142,8 @@ include("${suite}/CTestTestfile.cmake"))";
   // For whoever reads only JUnit: a missing GPU fails no test, so one more fails on any problem.
   void write_node_junit() const {
     fs::create_directories(output_.work("node"));
-    std::ofstream(output_.work("node") / "problems")
-        << test_util::detail::join(node_.problems, "\n");
+    test_util::detail::write_whole_file(output_.work("node") / "problems",
+                                        {test_util::detail::join(node_.problems, "\n")});
     std::ignore = run_ctest("node", R"(add_test(node.accepted sh -c "! grep -a . problems"))", {},
                             {"-1", ""});
   }
@@ -154,9 +154,10 @@ include("${suite}/CTestTestfile.cmake"))";
                                           const Conditions& conditions) const {
     const fs::path folder = output_.work(name);
     fs::create_directories(folder);
-    std::ofstream(folder / "CTestTestfile.cmake") << tests << '\n';
+    test_util::detail::write_whole_file(folder / "CTestTestfile.cmake", {tests, "\n"});
 
     std::vector<std::string> command{"env",
+                                     "--unset=WARPBOOK_POISON",
                                      "--unset=WARPBOOK_SEED",
                                      "--unset=WARPBOOK_UPDATE_STDOUT",
                                      "WARPBOOK_REQUIRE_GPU=1",
@@ -175,6 +176,7 @@ include("${suite}/CTestTestfile.cmake"))";
           "PATH, from CMake 3.25 or later.\n" +
           ctest.err);
     }
+    output_.require_whole_junit(name);
     return ctest;
   }
 

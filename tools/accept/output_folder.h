@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <regex>
 #include <string>
 #include <system_error>
@@ -54,6 +56,16 @@ class OutputFolder {
   [[nodiscard]] fs::path work(const std::string& run) const { return fs::path(work_) / run; }
   [[nodiscard]] fs::path unfinished_junit(const std::string& run) const {
     return work(run) / "junit.partial";
+  }
+
+  // CTest does not notice when a full disk cuts its JUnit short.
+  void require_whole_junit(const std::string& run) const {
+    std::ifstream file(unfinished_junit(run));
+    const std::string text{std::istreambuf_iterator<char>(file), {}};
+    const bool has_tests = text.find("<testcase") != std::string::npos;
+    if (text.find(has_tests ? "</testsuite>" : "/>") != std::string::npos) return;
+    throw test_util::Failure("CTest could not write the whole of " + junit_name(run) +
+                             ", so there is no report; free some space in " + path_.string());
   }
 
   // report.json comes last, so it marks the whole set as complete.

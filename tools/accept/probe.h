@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <cstdlib>
 #include <ctime>
@@ -15,6 +16,7 @@
 #include <string>
 #include <vector>
 
+#include "accept/deadline.h"
 #include "accept/results.h"
 #include "runner/child_process.h"
 #include "test_util.h"
@@ -90,9 +92,22 @@ inline std::vector<Gpu> visible_gpus(int driver_cuda) {
   return gpus;
 }
 
+inline Node with_driver_facts(Node node) {
+  int driver_cuda = 0;
+  cudaDriverGetVersion(&driver_cuda);  // Leaves 0 where there is no driver.
+  if (driver_cuda != 0) node.driver_cuda = cuda_version(driver_cuda);
+  node.driver = driver_version();
+  try {
+    node.gpus = visible_gpus(driver_cuda);
+  } catch (const test_util::Failure& error) {
+    node.problems.emplace_back(error.what());
+  }
+  return node;
+}
+
 }  // namespace detail
 
-// A missing or broken driver becomes one of the node's problems, so that it is in the report.
+// A missing, broken or hung driver becomes one of the node's problems, so that it is in the report.
 // `bin` holds the suite's programs.
 inline Node probe_node(const std::filesystem::path& bin) {
   Node node;
@@ -102,18 +117,13 @@ inline Node probe_node(const std::filesystem::path& bin) {
   const std::time_t now = std::time(nullptr);
   node.started = test_util::concat(std::put_time(std::gmtime(&now), "%FT%TZ"));
   if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) node.visible_devices = visible;
-
-  int driver_cuda = 0;
-  cudaDriverGetVersion(&driver_cuda);  // Leaves 0 where there is no driver.
-  if (driver_cuda != 0) node.driver_cuda = detail::cuda_version(driver_cuda);
-  node.driver = detail::driver_version();
   node.runtime = detail::cuda_version(CUDART_VERSION);
   node.libraries = detail::loaded_libraries(bin);
-  try {
-    node.gpus = detail::visible_gpus(driver_cuda);
-  } catch (const test_util::Failure& error) {
-    node.problems.emplace_back(error.what());
-  }
+
+  constexpr std::chrono::seconds limit(300);  // As for a test.
+  const auto probed = answer_within(limit, [node] { return detail::with_driver_facts(node); });
+  if (probed) return *probed;
+  node.problems.push_back(test_util::concat("the driver did not answer in ", limit.count(), " s"));
   return node;
 }
 

@@ -2,6 +2,8 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <iterator>
@@ -14,6 +16,7 @@
 #include "accept/probe.h"
 #include "accept/results.h"
 #include "test_util.h"
+#include "test_util/gpu_presence.h"
 
 namespace {
 
@@ -31,6 +34,15 @@ void keep_only(accept::Node& node, std::size_t device) {
                                        "; the visible devices are 0 to ", node.gpus.size() - 1));
   }
   node.gpus = {node.gpus[device]};
+}
+
+// The driver leaves out a GPU that it cannot start, and offers the rest as if they were all.
+void require_every_gpu(accept::Node& node) {
+  const std::size_t present =
+      test_util::detail::GpuPresence(test_util::detail::nvidia).least_count();
+  if (node.visible_devices || node.gpus.empty() || node.gpus.size() >= present) return;
+  node.problems.push_back(
+      concat("GPUs expected: ", present, ", as on the PCI bus; visible: ", node.gpus.size()));
 }
 
 void print_outcome(const accept::Run& run, const std::string& title) {
@@ -76,10 +88,10 @@ int main(int argc, char** argv) {
                    "DIR");
   program.add_choice("--set", set, "which tests to run", {"quick", "all"});
   program.add_number("--expect-gpus", expected_gpus,
-                     "fail unless so many are visible; 0 for any number");
+                     "fail unless so many are visible; 0 for all that Linux shows");
   program.add_number("--minutes", minutes, "repeat the set with new seeds for so long");
 
-  return program.run(argc, argv, [&] {
+  const int exit_code = program.run(argc, argv, [&] {
     const accept::OutputFolder output(output_path);
     const auto bin = std::filesystem::canonical("/proc/self/exe").parent_path();
     accept::Node node = accept::probe_node(bin);
@@ -94,6 +106,7 @@ int main(int argc, char** argv) {
       node.problems.push_back(
           concat("GPUs expected: ", expected_gpus, "; visible: ", node.gpus.size()));
     }
+    if (expected_gpus == 0 && !program.given("--device")) require_every_gpu(node);
     if (program.given("--device")) keep_only(node, program.device());
 
     accept::Acceptance(bin.parent_path() / "share/warpbook", output, node).run();
@@ -108,4 +121,6 @@ int main(int argc, char** argv) {
       throw test_util::Failure(test_util::detail::join(node.problems, "; "));
     }
   });
+  std::fflush(stdout);
+  std::_Exit(exit_code);  // CUDA's exit handlers would wait for a driver that hangs.
 }

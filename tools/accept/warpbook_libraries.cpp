@@ -43,4 +43,5 @@ int main() {
   print("cublas", version_by(cublasGetProperty), "cublasGetProperty");
   print("cufft", version_by(cufftGetProperty), "cufftGetProperty");
   print("nvrtc", concat(major, '.', minor), "nvrtcVersion");
+  return std::cout.flush() ? 0 : 1;
 }
