@@ -5,6 +5,9 @@ set_property(GLOBAL PROPERTY _warpbook_slots_per_gpu 8)
 
 # Each `gpu` check that is declared after this gets a GPU from CTest, which spreads them over the node.
 function(warpbook_enable_gpu_sharing)
+  if(ARGC GREATER 0)
+    _warpbook_refuse(warpbook_enable_gpu_sharing "It takes no arguments.")
+  endif()
   get_property(unshared GLOBAL PROPERTY _warpbook_unshared_check)
   if(NOT "${unshared}" STREQUAL "")
     message(FATAL_ERROR "Call warpbook_enable_gpu_sharing() before any gpu check, such as ${unshared}.")

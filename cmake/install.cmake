@@ -15,7 +15,7 @@ install(EXPORT warpbook NAMESPACE warpbook:: FILE warpbook-targets.cmake
 write_basic_package_version_file(warpbook-config-version.cmake COMPATIBILITY AnyNewerVersion
                                  ARCH_INDEPENDENT)
 install(FILES cmake/warpbook-config.cmake cmake/checks.cmake cmake/summary.cmake
-              cmake/gpu_sharing.cmake cmake/resource_file.cmake
+              cmake/arguments.cmake cmake/gpu_sharing.cmake cmake/resource_file.cmake
               "${PROJECT_BINARY_DIR}/warpbook-config-version.cmake"
         DESTINATION lib/cmake/warpbook COMPONENT library)
 install(FILES LICENSE DESTINATION share/doc/warpbook COMPONENT library)

@@ -68,6 +68,7 @@ foreach(way IN ITEMS find_package FetchContent add_subdirectory)
 endforeach()
 
 add_script(cxx_consumer cxx_consumer)
+add_script(declarations declarations)
 add_script(team_checks team_checks)
 add_script(slurm slurm)
 add_script(toolkit_layout toolkit_layout "${CCCL_DIR}")
