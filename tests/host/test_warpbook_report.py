@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -42,9 +43,19 @@ class ReportTest(unittest.TestCase):
         path.write_bytes(report if isinstance(report, bytes) else json.dumps(report).encode())
         return path
 
-    def run_program(self, *words):
+    def run_program(self, *words, stdout=subprocess.PIPE, mebibytes=1024):
+        def limit_memory():
+            resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20, mebibytes << 20))
+
         command = [sys.executable, "-I", "-S", PROGRAM, *words]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
+        return subprocess.run(
+            command,
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            text=True,
+            check=False,
+            preexec_fn=limit_memory,
+        )
 
     def expect(self, words, exit_code, *phrases):
         run = self.run_program(*words)
@@ -60,7 +71,7 @@ class Compare(ReportTest):
         return self.expect(["compare", *files], *expected)
 
     def test_each_regression_fails_and_its_reverse_does_not(self):
-        more = [{"count": 4, "reason": "no room"}]
+        more = [{"count": 4, "reason": "too large"}]
         for change, phrase in (
             (lambda r: fail(r, 1), "new failure: gpu1: sample.fails_on_6: passed -> failed"),
             (lambda r: r["problems"].append("gpu0: CTest failed"), "new failure: gpu0: CTest"),
@@ -70,6 +81,9 @@ class Compare(ReportTest):
             (lambda r: r["cpu"]["tests"][0].update(outcome="skipped"), "newly skipped: cpu"),
             (lambda r: r["cpu"]["tests"].clear(), "missing: cpu: sample.on_cpu"),
             (lambda r: r["gpus"][0]["tests"][0].update(cases_not_run=more), "3 -> 4 cases"),
+            (lambda r: r["gpus"][0].update(multiprocessors=66), "smaller GPU: gpu0: multiproc"),
+            (lambda r: r["gpus"][0].update(memory_bytes=40 << 30), "smaller GPU: gpu0: memory"),
+            (lambda r: r["gpus"][0].update(compute_capability="8.6"), "smaller GPU: gpu0: compute"),
             (lambda r: r["gpus"].pop(), "lost GPU: gpu1 (First, GPU-b)"),
         ):
             with self.subTest(phrase):
@@ -78,6 +92,14 @@ class Compare(ReportTest):
                 self.compare(1, phrase, "Regressions: 1.")
                 self.old, self.new = self.new, self.old
                 self.compare(0, "Changes:", "Regressions: none.")
+
+    def test_a_new_reason_not_to_run_fails_though_the_total_falls(self):
+        self.new["gpus"][0]["tests"][0]["cases_not_run"] = [{"count": 1, "reason": "no sm_90"}]
+        self.compare(1, "more cases not run: gpu0", "3 -> 1 cases not run; 1: no sm_90")
+
+    def test_a_driver_may_reserve_a_little_more_memory(self):
+        self.new["gpus"][0]["memory_bytes"] -= 500 << 20
+        self.compare(0, "gpu0: memory_bytes")
 
     def test_an_upgrade_lists_its_versions(self):
         self.new["driver"] = "590.2"
@@ -190,6 +212,35 @@ class Summary(ReportTest):
         self.add_nodes(n1=self.old, n2=b"{")
         (self.folder / "n3").mkdir()
         self.summary(1, "1 passed, 0 failed, 2 with no readable report", "\n  n2: ", "\n  n3: ")
+
+    def test_a_fleet_need_not_fit_in_memory(self):
+        tests = self.new["gpus"][0]["tests"]
+        tests[:] = [{**tests[0], "name": f"test.{number}"} for number in range(2000)]
+        report = self.write("report.json", self.new)
+        for number in range(100):
+            (self.folder / f"n{number}").mkdir()
+            (self.folder / f"n{number}" / "report.json").symlink_to(report)
+        run = self.run_program("summary", self.folder, mebibytes=64)
+        self.assertIn("Nodes: 100; 100 passed", run.stdout)
+
+
+class OwnFault(ReportTest):
+    def commands(self, report):
+        path = self.write("n1/report.json", report)
+        return ["compare", path, path], ["summary", self.folder]
+
+    def test_a_lack_of_memory_is_no_verdict(self):
+        for words in self.commands(b"[" + b"[]," * 2_000_000 + b"0]"):
+            run = self.run_program(*words, mebibytes=64)
+            self.assertEqual(run.stderr, "error: out of memory, so there is no verdict\n")
+            self.assertEqual(run.returncode, 2)
+
+    def test_a_full_disk_is_no_verdict(self):
+        for words in (*self.commands(self.new), ["--version"]):
+            with open("/dev/full", "w") as full:
+                run = self.run_program(*words, stdout=full)
+            self.assertIn("No space left", run.stderr)
+            self.assertEqual(run.returncode, 2)
 
 
 if __name__ == "__main__":

@@ -5,12 +5,15 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import json
+import os
 import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +23,8 @@ OUTCOMES = ("passed", "failed", "skipped", "present", "mended")
 NODE_FACTS = ("host", "set", "driver", "driver_cuda", "visible_devices")
 BUILD_FACTS = ("warpbook", "device_tests", "runtime", "cccl", "nvcc", "architectures")
 GPU_FACTS = ("name", "uuid", "compute_capability", "pci_bus_id", "memory_bytes", "multiprocessors")
+# The share of each that a GPU must keep. A new driver may reserve a little more memory.
+GPU_CAPACITIES = {"multiprocessors": 1.0, "compute_capability": 1.0, "memory_bytes": 0.95}
 
 
 class Unreadable(Exception):
@@ -116,15 +121,23 @@ def read_report(path: Path) -> Report:
             raise Unreadable(f"{path} is in format {version}; use a later warpbook_report")
         return read_format_1(report)
     except OSError as error:
+        if error.errno in (errno.ENOMEM, errno.EMFILE, errno.ENFILE):
+            raise  # The fault is not the file's.
         raise Unreadable(f"{path} cannot be read: {error.strerror}") from error
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"{path} is not a whole report of warpbook_accept: {error}") from error
 
 
+def is_smaller(key: str, old: str, new: str) -> bool:
+    are_numbers = all(re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) for text in (old, new))
+    return key in GPU_CAPACITIES and are_numbers and float(new) < float(old) * GPU_CAPACITIES[key]
+
+
 def fact_changes(place: str, old: dict[str, str], new: dict[str, str]) -> Iterator[Change]:
     for key in old:
         if key in new and old[key] != new[key]:
-            yield Change("", f"{place}{key}: {old[key]} -> {new[key]}")
+            regression = "smaller GPU" if is_smaller(key, old[key], new[key]) else ""
+            yield Change(regression, f"{place}{key}: {old[key]} -> {new[key]}")
 
 
 def problem_changes(place: str, old: list[str], new: list[str]) -> Iterator[Change]:
@@ -154,7 +167,9 @@ def coverage_changes(place: str, old: Test, new: Test) -> Iterator[Change]:
     counts = sum(before.values()), sum(after.values())
     reasons = "".join(f"; {count}: {reason}" for reason, count in after.items())
     # A test that was skipped or failed may have stopped before it counted its cases.
-    is_worse = counts[1] > counts[0] and old.outcome not in ("skipped", "failed")
+    has_counted = old.outcome not in ("skipped", "failed")
+    # By reason: the cases that one reason gave back are not those that another took.
+    is_worse = has_counted and any(count > before.get(why, 0) for why, count in after.items())
     regression = "more cases not run" if is_worse else ""
     yield Change(regression, f"{place}{counts[0]} -> {counts[1]} cases not run{reasons}")
 
@@ -247,15 +262,51 @@ def gpus_of(report: Report) -> str:
     return ", ".join(f"{count} x {name}" for name, count in sorted(counts.items())) or "no GPU"
 
 
-def print_odd_nodes(title: str, values: dict[str, str]) -> None:
+def print_odd_nodes(title: str, nodes_by_value: dict[str, list[str]]) -> None:
     """Names the nodes that lack the commonest value, and all of them if none is the commonest."""
-    counts = Counter(values.values()).most_common()
+    groups = sorted(nodes_by_value.items(), key=lambda group: -len(group[1]))
+    total = sum(len(nodes) for _, nodes in groups)
     lines = []
-    for rank, (value, count) in enumerate(counts):
-        is_usual = rank == 0 and (len(counts) == 1 or count > counts[1][1])
-        nodes = ", ".join(node for node in values if values[node] == value)
-        lines.append(f"{value}: {count} of {len(values)}" + ("" if is_usual else f": {nodes}"))
+    for rank, (value, nodes) in enumerate(groups):
+        is_usual = rank == 0 and (len(groups) == 1 or len(nodes) > len(groups[1][1]))
+        names = "" if is_usual else f": {', '.join(nodes)}"
+        lines.append(f"{value}: {len(nodes)} of {total}{names}")
     print_section(title, lines)
+
+
+class Fleet:
+    """Keeps only what the summary prints, since a large fleet's reports do not fit in memory."""
+
+    def __init__(self) -> None:
+        self.passed = self.failed = self.gpus = 0
+        self.tests: Counter[str] = Counter()
+        self.places_by_cause: dict[str, list[str]] = defaultdict(list)
+        self.nodes_by_driver: dict[str, list[str]] = defaultdict(list)
+        self.nodes_by_gpus: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, node: str, report: Report) -> None:
+        self.gpus += len(report.gpus)
+        for run in (report.cpu, *report.gpus):
+            self.tests.update(test.outcome for test in run.tests.values())
+        self.nodes_by_driver[driver_of(report)].append(node)
+        self.nodes_by_gpus[gpus_of(report)].append(node)
+        if report.passed:
+            self.passed += 1
+            return
+        self.failed += 1
+        for cause, run_name in list(causes_of(report)) or [("no cause given", "")]:
+            # One copy of the place, however many tests failed there.
+            self.places_by_cause[cause].append(sys.intern(f"{node} {run_name}".strip()))
+
+    def print_details(self) -> None:
+        print(f"GPUs: {self.gpus}")
+        print("Tests:", ", ".join(f"{self.tests[outcome]} {outcome}" for outcome in OUTCOMES))
+        if self.failed:
+            print("Failures:")
+        for cause, places in sorted(self.places_by_cause.items(), key=lambda item: -len(item[1])):
+            print(f"  {cause}\n    on {', '.join(places)}")
+        print_odd_nodes("Drivers", self.nodes_by_driver)
+        print_odd_nodes("GPUs of a node", self.nodes_by_gpus)
 
 
 def summarise(folder: Path, expected_nodes: int) -> bool:
@@ -263,37 +314,25 @@ def summarise(folder: Path, expected_nodes: int) -> bool:
         nodes = sorted(p for p in folder.iterdir() if p.is_dir() and not p.name.startswith("."))
     except OSError as error:
         raise Unreadable(f"{folder} cannot be read: {error.strerror}") from error
-    reports, unreadable = {}, []
+    fleet, unreadable = Fleet(), []
     for node in nodes:
         try:
-            reports[node.name] = read_report(node / "report.json")
+            fleet.add(node.name, read_report(node / "report.json"))
         except Unreadable as error:
             unreadable.append(f"{node.name}: {error}")
 
-    failed = [node for node, report in reports.items() if not report.passed]
-    runs = [run for report in reports.values() for run in (report.cpu, *report.gpus)]
-    tests = Counter(test.outcome for run in runs for test in run.tests.values())
     print(
-        f"Nodes: {len(nodes)}; {len(reports) - len(failed)} passed, {len(failed)} failed,"
+        f"Nodes: {len(nodes)}; {fleet.passed} passed, {fleet.failed} failed,"
         f" {len(unreadable)} with no readable report"
     )
-    print(f"GPUs: {len(runs) - len(reports)}")
-    print("Tests:", ", ".join(f"{tests[outcome]} {outcome}" for outcome in OUTCOMES))
-
-    places = defaultdict(list)
-    for name in failed:
-        for cause, run_name in list(causes_of(reports[name])) or [("no cause given", "")]:
-            places[cause].append(f"{name} {run_name}".strip())
-    causes = sorted(places, key=lambda cause: -len(places[cause]))
-    print_section("Failures", [f"{cause}\n    on {', '.join(places[cause])}" for cause in causes])
-    print_odd_nodes("Drivers", {name: driver_of(report) for name, report in reports.items()})
-    print_odd_nodes("GPUs of a node", {name: gpus_of(report) for name, report in reports.items()})
+    fleet.print_details()
     print_section("No readable report", unreadable)
     if not nodes:
         print(f"{folder} holds no NODE/report.json.")
-    if len(reports) < expected_nodes:
-        print(f"Nodes expected: {expected_nodes}; with a report: {len(reports)}.")
-    return not failed and not unreadable and len(reports) >= max(expected_nodes, 1)
+    reports = fleet.passed + fleet.failed
+    if reports < expected_nodes:
+        print(f"Nodes expected: {expected_nodes}; with a report: {reports}.")
+    return not fleet.failed and not unreadable and reports >= max(expected_nodes, 1)
 
 
 def node_count(text: str) -> int:
@@ -302,9 +341,10 @@ def node_count(text: str) -> int:
     return int(text)
 
 
-def main() -> int:
+def run_command() -> bool:
     parser = argparse.ArgumentParser(
-        description=__doc__, epilog="Exit codes: 0 good, 1 not good, 2 bad usage or a bad file."
+        description=__doc__,
+        epilog="Exit codes: 0 good, 1 not good, 2 bad usage, a bad file, or a fault of its own.",
     )
     parser.add_argument("--version", action="version", version=f"Warpbook {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -320,13 +360,27 @@ def main() -> int:
 
     assert isinstance(sys.stdout, io.TextIOWrapper)
     sys.stdout.reconfigure(errors="backslashreplace")  # A report may hold any text.
+    if flags.command == "compare":
+        return compare(flags.old, flags.new)
+    return summarise(flags.folder, flags.expect_nodes)
+
+
+def main() -> int:
+    """Python's own exit code for an exception is 1, which here is a verdict on the nodes."""
     try:
-        if flags.command == "compare":
-            return 0 if compare(flags.old, flags.new) else 1
-        return 0 if summarise(flags.folder, flags.expect_nodes) else 1
+        try:
+            return 0 if run_command() else 1
+        finally:
+            sys.stdout.flush()
     except Unreadable as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
+        message = str(error)
+    except MemoryError:
+        message = "out of memory, so there is no verdict"
+    except Exception as error:
+        message = f"warpbook_report failed, so there is no verdict: {error!r}"
+    with suppress(OSError):
+        print(f"error: {message}", file=sys.stderr, flush=True)
+    os._exit(2)  # sys.exit would try once more to write a stdout that has failed.
 
 
 if __name__ == "__main__":
