@@ -1,4 +1,5 @@
 # Which GPUs to compile for. CMake's own `native` fails where there is no GPU.
+# Warpbook's build reads this file, and each exported sample gets a copy.
 
 # Sets `out` and `reason` from nvidia-smi's compute capabilities (8.6, 9.0) and nvcc's list of the
 # machine code that it can make (sm_86, sm_90).
@@ -27,24 +28,28 @@ function(_warpbook_choose_architectures out reason present supported)
 endfunction()
 
 # The user's choice, else the GPUs present, else the default. What is detected is never cached, so
-# a build tree that moves to another node follows it.
-function(_warpbook_set_architectures nvcc)
-  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT "$ENV{CUDAARCHS}" STREQUAL "")
+# a build tree that moves to another node follows it. Sets `out` to the choice and why, in words.
+function(_warpbook_set_architectures out)
+  if("${CMAKE_CUDA_ARCHITECTURES}" STREQUAL "")
     set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}")
   endif()
   set(reason "your choice")
-  if(NOT CMAKE_CUDA_ARCHITECTURES)
+  if(CMAKE_CUDA_ARCHITECTURES STREQUAL "")
     execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                     OUTPUT_VARIABLE present RESULT_VARIABLE failed ERROR_QUIET TIMEOUT 60)
     if(failed)
       set(present "")  # Its error message may hold a version number.
     endif()
-    execute_process(COMMAND "${nvcc}" --list-gpu-code OUTPUT_VARIABLE supported)
+    set(nvcc "${CMAKE_CUDA_COMPILER}")
+    if(NOT nvcc)
+      get_filename_component(nvcc "$ENV{CUDACXX}" PROGRAM PROGRAM_ARGS flags)  # Flags may follow it.
+    endif()
+    execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE supported)
     _warpbook_choose_architectures(CMAKE_CUDA_ARCHITECTURES reason "${present}" "${supported}")
   endif()
   set(CMAKE_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" PARENT_SCOPE)
   string(REPLACE ";" ", " shown "${CMAKE_CUDA_ARCHITECTURES}")
-  _warpbook_report("Architectures" "${shown} (${reason})")
+  set(${out} "${shown} (${reason})" PARENT_SCOPE)
 endfunction()
 
 # Those from sm_90 on. 90 itself is always there, since an older one's PTX may stand for that GPU.

@@ -1,5 +1,4 @@
 cmake_minimum_required(VERSION 3.25)
-include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/report.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/architectures.cmake")
 
 function(expect_choice present expected)
@@ -19,7 +18,7 @@ expect_choice("7.0\n" "75")           # Older than Warpbook supports.
 function(expect_user_choice variable environment expected)
   set(CMAKE_CUDA_ARCHITECTURES "${variable}")
   set(ENV{CUDAARCHS} "${environment}")
-  _warpbook_set_architectures(nvcc)
+  _warpbook_set_architectures(choice)
   if(NOT CMAKE_CUDA_ARCHITECTURES STREQUAL expected)
     message(SEND_ERROR "Expected the user's ${expected}, got ${CMAKE_CUDA_ARCHITECTURES}")
   endif()

@@ -43,6 +43,7 @@ set_tests_properties(test.packaging.remove_folder PROPERTIES FIXTURES_CLEANUP ou
 
 add_script(no_nvcc no_nvcc "${CMAKE_MAKE_PROGRAM}")
 add_script(export export)
+add_script(architectures architectures)
 
 set(exported printf_nvrtc reduce_thrust)  # One with a library, and one that the CPU can run.
 if(WARPBOOK_FULL)

@@ -15,7 +15,7 @@ for source in "$SOURCE"/samples/*/*.cu; do
     cd "$sample"
     needed=$(headers_read -UWARPBOOK_NO_CUDA)
     [[ $sample != *_thrust ]] || grep -q thrust::cuda "$source" || needed+=$'\n'$(headers_read -DWARPBOOK_NO_CUDA)
-    diff <(printf '%s\n' "$needed" "$sample".{cu,stdout} CMakeLists.txt README.md LICENSE | sort -u) \
+    diff <(printf '%s\n' "$needed" "$sample".{cu,stdout} CMakeLists.txt architectures.cmake README.md LICENSE | sort -u) \
       <(find . -type f -printf '%P\n' | sort) || fail "$sample has the wrong files"
     ! grep -rF -e "$SOURCE/" -e "samples/" . || fail "$sample refers to the checkout"
   )

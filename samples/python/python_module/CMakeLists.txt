@@ -1,11 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES 75)  # With its PTX, which runs on any later GPU.
-endif()
 if(NOT DEFINED ENV{CUDACXX})  # NVIDIA's installers do not put nvcc on the PATH.
   find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin REQUIRED)
 endif()
+include(architectures.cmake)
+_warpbook_set_architectures(choice)  # Yours, or else the GPUs present.
+message(STATUS "CUDA architectures: ${choice}")
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CUDA_STANDARD 17)
 
