@@ -151,9 +151,9 @@ TEST_F(Runner, ASkipOfAGpuTestFailsOnlyIfAGpuIsRequiredAndAbsent) {
   EXPECT_EQ(exit_code("1", "0", "--name=on_the_cpu"), 77);
 }
 
-TEST_F(Runner, ADriverThatIsTooOldOffersNoGpu) {
+TEST_F(Runner, ASkipUnderADriverThatIsTooOldFails) {
   const auto skip_with = [](const char* flag) {
-    return runner::run_process({"env", "WARPBOOK_REQUIRE_GPU=1", "STAND_IN_GPUS=1",
+    return runner::run_process({"env", "WARPBOOK_REQUIRE_GPU=0", "STAND_IN_GPUS=1",
                                 std::string("LD_LIBRARY_PATH=") + STAND_IN_DRIVER, RUNNER, "--gpu",
                                 flag, "--", "sh", "-c", "exit 77"});
   };

@@ -105,11 +105,12 @@ std::string why_unchecked(const Settings& settings) {
 // works, its skip is for some other reason, and stands.
 void refuse_skip_for_unusable_gpu(const Settings& settings, const std::string& reason) {
   const runner::Driver driver = runner::ask_driver();
-  if (driver.gpus > 0 && driver.cuda_major >= settings.cuda_major) return;
-  const std::string cause = driver.gpus == 0
-                                ? "the driver offers no GPU"
-                                : concat("the driver is too old for CUDA ", settings.cuda_major);
-  test_util::detail::require_right_to_skip(concat("skipped (", reason, ") where ", cause));
+  const std::string skipped = concat("skipped (", reason, ") where the driver ");
+  if (driver.gpus == 0) {
+    test_util::detail::require_right_to_skip(skipped + "offers no GPU");
+  } else if (driver.cuda_major < settings.cuda_major) {
+    throw test_util::Failure(concat(skipped, "is too old for CUDA ", settings.cuda_major));
+  }
 }
 
 // Fills in the verdict, which starts as a failure, and returns the exit code.

@@ -18,10 +18,10 @@ def framework(name):
     if importlib.util.find_spec(name) is None:
         raise unittest.SkipTest(f"{name} is not installed")
     module = importlib.import_module(name)
-    if (name == "torch" and not module.cuda.is_available()) or (
-        name == "jax" and module.default_backend() != "gpu"
+    if (name == "torch" and module.version.cuda is None) or (
+        name == "jax" and importlib.util.find_spec("jax_plugins") is None
     ):
-        raise unittest.SkipTest(f"this {name} cannot use the GPU")
+        raise unittest.SkipTest(f"this {name} was built without CUDA")
     return module
 
 
