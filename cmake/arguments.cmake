@@ -46,7 +46,7 @@ endfunction()
 # Whether the word is one of `keywords` with one slip of the hand, or a keyword of add_test's kind.
 function(_warpbook_resembles_keyword out word keywords)
   set(${out} OFF PARENT_SCOPE)
-  if(NOT word MATCHES "^[A-Z][A-Za-z_:=-]+$")
+  if(NOT word MATCHES "^[A-Z][A-Za-z0-9_:=-]+$")
     return()
   endif()
   set(patterns "STD[_-]?(OUT|ERR|IN)[A-Z_-]*" "EXIT_[A-Z_]*CODE" "[A-Z]+_REGULAR_EXPRESSION" ARGS

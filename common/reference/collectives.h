@@ -52,12 +52,14 @@ std::vector<int> run_starts(const std::vector<T>& values) {
 }
 
 // The columns of each row's k highest scores, best first. Of equal scores, the earlier is better.
+// A NaN is the highest score.
 inline std::vector<int> top_columns(const std::vector<double>& scores, int columns, int k) {
   std::vector<int> best;
   std::vector<int> order(columns);
   for (auto row = scores.begin(); row != scores.end(); row += columns) {
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return row[a] > row[b]; });
+    std::stable_sort(order.begin(), order.end(),
+                     [&](int a, int b) { return !std::isnan(row[b]) && !(row[a] <= row[b]); });
     best.insert(best.end(), order.begin(), order.begin() + k);
   }
   return best;

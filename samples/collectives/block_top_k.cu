@@ -22,11 +22,12 @@ struct Candidate {
   int column;
 };
 
-// It must be strict: `>=` would call each of two equal scores better than the other. So would a NaN
-// break the order; replace those before you sort.
+// It must be strict: `>=` would call each of two equal scores better than the other. Every
+// comparison with a NaN is false, which would break the order too. So NaNs rank first, as in NumPy.
 struct IsBetter {
   __device__ bool operator()(const Candidate& a, const Candidate& b) const {
-    return a.score > b.score || (a.score == b.score && a.column < b.column);
+    if (isnan(a.score) != isnan(b.score)) return isnan(a.score);
+    return a.score > b.score || (!(a.score < b.score) && a.column < b.column);
   }
 };
 
@@ -104,6 +105,7 @@ int main(int argc, char** argv) {
     // Negative, as log-likelihoods are, and so few that some tie.
     std::vector<double> scores = test_util::random_positive_integers<double>(count, 1000, seed);
     for (double& score : scores) score = -score;
+    if (rows > 1) scores[count - 1] = scores[count - 1 - columns / 2] = NAN;  // In the last row.
     select_and_check(scores, rows, columns, k);
   });
 }

@@ -31,7 +31,7 @@ done
 for keyword in COMMAND STDOUT EXIT_CODE STDERR_CONTAINS TIMEOUT; do
   refused_check "$keyword is given twice" "$keyword 1 $keyword 1 COMMAND true"
 done
-for word in STDERR TIMEOTU WILL_FAIL CONFIGURATIONS; do
+for word in STDERR STD0UT TIMEOTU WILL_FAIL CONFIGURATIONS; do
   refused_check "$word is not a keyword" "COMMAND true $word x"
 done
 for value in 5min abc -1 0 '"1;2"'; do
@@ -43,7 +43,10 @@ done
 for label in '"a["' '"]"' '"a\\"' '""' '"a[;b"'; do
   refused_check "cannot be a label" "COMMAND true LABELS cpu $label gpu"
 done
-refused_check "checks nothing" "COMMAND true LABELS cpu OUTPUT t.stdout"
+for words in "LABELS cpu OUTPUT t.stdout" "LABELS cpu EXPECTED_STDOUT t.txt" "stdout t.stdout" \
+  "EXPECTED t.stdout" '"STDOUT;t.stdout"'; do
+  refused_check "checks nothing" "COMMAND true $words"
+done
 refused_check "COMMAND is missing" "LABELS cpu"
 refused_check "COMMAND needs a value" 'COMMAND "${unset}"'
 refused_check '"extra" is not understood' "COMMAND true TIMEOUT 5 extra"

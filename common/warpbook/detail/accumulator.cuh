@@ -2,12 +2,13 @@
 // in PyTorch, and each result is rounded once. In __half, 2,048 + 1 would be 2,048.
 #pragma once
 
+#include <thrust/functional.h>
+
 #include <cuda/std/functional>
 #include <functional>
 #include <type_traits>
 
 #include "warpbook/detail/float16.h"
-#include "warpbook/detail/identity.cuh"
 #include "warpbook/operators.cuh"
 
 namespace warpbook::detail {
@@ -16,14 +17,22 @@ namespace warpbook::detail {
 template <class Result>
 using WidestTotal = std::conditional_t<is_float16<Result>, float, Result>;
 
+// Whether Op is one of these standard operators, for floats. A class derived from one is not, since
+// it may have an operator() of its own.
+template <class Op, template <class> class... Standard>
+inline constexpr bool is_one_of =
+    ((std::is_same_v<Op, Standard<void>> || std::is_same_v<Op, Standard<__half>> ||
+      std::is_same_v<Op, Standard<__nv_bfloat16>> || std::is_same_v<Op, Standard<float>> ||
+      std::is_same_v<Op, Standard<double>>) ||
+     ...);
+
 // Any other operator is written for the results' own type, and so is given that.
 template <class Result, class Op>
 struct Accumulator {
-  static constexpr bool adds = std::is_same_v<Op, Sum> ||
-                               is_standard<cuda::std::plus, Op, Result> ||
-                               is_standard<std::plus, Op, Result>;
+  static constexpr bool adds =
+      std::is_same_v<Op, Sum> || is_one_of<Op, cuda::std::plus, std::plus, thrust::plus>;
   static constexpr bool multiplies =
-      is_standard<cuda::std::multiplies, Op, Result> || is_standard<std::multiplies, Op, Result>;
+      is_one_of<Op, cuda::std::multiplies, std::multiplies, thrust::multiplies>;
 
   using Total = std::conditional_t<adds || multiplies, WidestTotal<Result>, Result>;
   using Operator = std::conditional_t<std::is_same_v<Total, Result>, Op,

@@ -25,10 +25,15 @@ inline constexpr std::uint64_t infinity_bits = std::is_same_v<Float, double>   ?
 template <class Float>
 __device__ __forceinline__ std::uint32_t canonical_bits(std::uint32_t bits, std::uint32_t zero) {
   if constexpr (is_float16<Float>) {
+#if __CUDA_ARCH__ < 800  // These GPUs would emulate that maximum.
+    const std::uint32_t magnitude = (bits | zero) & 0x7FFFU;
+    return magnitude > infinity_bits<Float> ? 0x7FFF : magnitude == 0 ? 0 : bits;
+#else
     // As a pair whose other half is +0, since the result then needs no widening.
     using Pair = std::conditional_t<std::is_same_v<Float, __half>, __half2, __nv_bfloat162>;
     const Pair sum = __hadd2(same_bits<Pair>(bits), same_bits<Pair>(zero));
     return same_bits<std::uint32_t>(__hmax2(sum, sum));
+#endif
   } else {
     float sum = 0;  // Under --use_fast_math, a plain + would flush subnormals to zero.
     asm("add.rn.f32 %0, %1, %2;"

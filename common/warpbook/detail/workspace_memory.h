@@ -124,10 +124,11 @@ WARPBOOK_DETAIL_HIDDEN inline void deallocate(void* block, cudaMemPool_t pool,
 }
 
 // Waits for the work that a stream was given before its capture began. Every call that is made for
-// waiting would spoil the capture, but cudaFree of cudaMalloc's memory waits for the GPU too.
+// waiting would spoil the capture, but freeing pinned memory waits for the GPU too. That
+// works even when the GPU's memory is full. test_contract_workspace checks that it waits.
 WARPBOOK_DETAIL_HIDDEN inline bool wait_during_capture() {
   void* byte = nullptr;
-  return cudaMalloc(&byte, 1) == cudaSuccess && cudaFree(byte) == cudaSuccess;
+  return cudaMallocHost(&byte, 1) == cudaSuccess && cudaFreeHost(byte) == cudaSuccess;
 }
 
 }  // namespace warpbook::detail

@@ -2,9 +2,8 @@
 // device memory.
 //
 // Keys      Integers of 8 to 64 bits, float, double, __half or __nv_bfloat16. As in NumPy, -0
-// equals
-//           +0, and all NaNs are equal and greater than +inf, whatever their sign and payload.
-//           Every key comes out with the bits that it went in with.
+//           equals +0, and all NaNs are equal and greater than +inf. Every key comes out with the
+//           bits that it went in with.
 // Values    Any trivially copyable type of 1, 2, 4, 8 or 16 bytes, aligned to its size.
 // Argsort   order[i] is the index that sorted_keys[i] had in keys. Its type is an integer of 32 or
 //           64 bits that holds the last index.

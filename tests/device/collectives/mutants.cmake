@@ -12,7 +12,7 @@ add_mutant(block_histogram padding_counted CAUGHT_BY "counts by atomics: 1 of 25
            REPLACE "level == 0 ? padded : 0" WITH "0")
 add_mutant(block_run_length runs_cut_at_tiles CAUGHT_BY "runs: 1 of 1"
            REPLACE "differ, values[first - 1])" WITH "differ)")
-add_mutant(block_top_k padded_with_zeros CAUGHT_BY "best columns: 160 of 160"
+add_mutant(block_top_k padded_with_zeros CAUGHT_BY "best columns: 158 of 160"
            REPLACE "worst{-INFINITY," WITH "worst{0,")
 add_mutant(segmented_statistics null_scratch CAUGHT_BY "medians: "
            REPLACE "sort(scratch.data()," WITH "sort(nullptr,")

@@ -23,13 +23,13 @@ using test_util::DeviceBuffer;
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
-template <class T, class Op>
-T reduce(const std::vector<T>& host_values, Op op) {
+template <class T, class... Operator>
+T reduce(const std::vector<T>& host_values, Operator... op) {
   const DeviceBuffer<T> values(host_values);
   const DeviceBuffer<T> result(1);
   const Scratch scratch;
-  WARPBOOK_CHECK(warpbook::reduce(values.data(), values.size(), result.data(), op, scratch.data(),
-                                  Scratch::bytes));
+  WARPBOOK_CHECK(warpbook::reduce(values.data(), values.size(), result.data(), op...,
+                                  scratch.data(), Scratch::bytes));
   return result.to_host().front();
 }
 
@@ -96,9 +96,30 @@ void check_own_type(std::uint64_t seed) {
     const auto expected = static_cast<Float16>(static_cast<float>(reference::sum(values)));
     test_util::expect_equal("sum", reduce(values, warpbook::Sum{}), expected);
     test_util::expect_equal("sum by plus", reduce(values, cuda::std::plus<Float16>{}), expected);
+    test_util::expect_equal("sum by plus of floats",
+                            reduce(values, cuda::std::plus<float>{}, Float16{}), expected);
   }
   test_util::expect_equal<Float16>(
       "product", reduce<Float16>({1024, 1024, 0x1p-10, 0x1p-10}, cuda::std::multiplies<>{}), 1);
+}
+
+struct SaturatingSum : cuda::std::plus<> {
+  __device__ __half operator()(__half a, __half b) const { return __hadd_sat(a, b); }
+};
+
+struct Weight {
+  __half value;
+  __host__ __device__ operator __half() const { return value; }
+};
+
+void check_users_16_bit_types() {
+  test_util::expect_equal<__half>("a sum that stops at 1", reduce<__half>({1, 1}, SaturatingSum{}),
+                                  1);
+  const DeviceBuffer<Weight> weights(std::vector<Weight>{{2048}, {1}, {1}});
+  const DeviceBuffer<__half> sum(1);
+  warpbook::Workspace workspace;
+  WARPBOOK_CHECK(warpbook::reduce(weights.data(), 3, sum.data(), warpbook::Sum{}, workspace));
+  test_util::expect_equal<__half>("a sum of weights", sum.to_host().front(), 2050);
 }
 
 void check_no_values() {
@@ -126,6 +147,7 @@ int main(int argc, char** argv) {
   }
   suite.add("sum_in_f16", [&] { check_own_type<__half>(suite.seed()); });
   suite.add("sum_in_bf16", [&] { check_own_type<__nv_bfloat16>(suite.seed()); });
+  suite.add("users_16_bit_types", check_users_16_bit_types);
   suite.add("no_values", check_no_values);
   return suite.run(argc, argv);
 }

@@ -12,6 +12,6 @@ add_top_k_mutant(unstable_merge rank.cuh block/3x2048 REPLACE "starts[row] < slo
 add_top_k_mutant(unstable_lane short_segments.cuh short/9x17 REPLACE "fields[j] < fields[i]" WITH "fields[j] <= fields[i]")
 add_top_k_mutant(half_of_each_group build.cuh tree/2x12007 REPLACE "distance >= lanes" WITH "2 * distance >= lanes")
 add_mutant(top_k_sampling negative_nan_is_least IN common/warpbook/detail/float_order.cuh CAUGHT_BY "sequence 0 may draw"
-           REPLACE "    using Pair =" WITH "if (bits == 0xFFFF) return bits; using Pair =")
+           REPLACE "= canonical_bits<Float>" WITH "= bits == 0xFFFF ? bits : canonical_bits<Float>")
 add_mutant(test_top_k_stages filled_to_the_bound IN common/warpbook/device/detail/top_k/results.cuh
            ARGS --filter k_of_0 CAUGHT_BY "filled slots of one segment" REPLACE "segments.count();" WITH "3;")
