@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "device/cub/algorithms.h"
+#include "support/cases.h"
 #include "support/folds.h"
 #include "support/launches.h"
 #include "support/values.h"

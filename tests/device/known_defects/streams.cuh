@@ -6,6 +6,7 @@
 #include <cub/version.cuh>
 
 #include "device/known_defects/reproducers.cuh"
+#include "support/cases.h"
 #include "test_util.h"
 #include "test_util/memory_pools.h"
 
