@@ -53,21 +53,19 @@ __device__ __forceinline__ std::uint32_t sign_mask(std::uint32_t bits) {
 }
 
 // A negative float falls as its bits rise, so those are inverted. Any other gets its sign bit set.
-// `zero` is 0, which a caller may hide from the compiler. With a `flip` of -1, the whole result is
-// inverted, which costs less here than afterwards.
+// `zero` is 0, which a caller may hide from the compiler. The bits of `flip` are inverted in the
+// result, which costs less here than afterwards.
 template <class Float, class Word>
-__device__ __forceinline__ Word ordered_bits(Word bits, Word zero, std::int32_t flip = 0) {
+__device__ __forceinline__ Word ordered_bits(Word bits, Word zero, Word flip = 0) {
   constexpr Word sign = Word{1} << (8 * sizeof(Float) - 1);
   if constexpr (std::is_same_v<Float, double>) {
     // A double's NaN keeps its payload through arithmetic, so it needs a test.
     const bool is_negative = same_bits<double>(bits) < same_bits<double>(zero);
     const bool is_number = is_negative || same_bits<double>(bits) >= same_bits<double>(zero);
-    const auto twice = [](std::uint32_t half) { return Word{half} << 32U | half; };
-    return is_number ? (bits | sign) ^ twice(is_negative ? ~flip : flip) : twice(~flip);
+    return is_number ? (bits | sign) ^ (is_negative ? ~flip : flip) : ~flip;
   } else {
     const Word canonical = canonical_bits<Float>(bits, zero);
-    return canonical ^ (sign_mask<Float>(canonical) | sign) ^
-           static_cast<Unsigned<sizeof(Float)>>(flip);
+    return canonical ^ (sign_mask<Float>(canonical) | sign) ^ flip;
   }
 }
 

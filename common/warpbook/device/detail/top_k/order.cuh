@@ -23,7 +23,7 @@ class BestFirst {
     if constexpr (Sorting::is_integer) {
       return key ^ flip_;
     } else {
-      return detail::ordered_bits<Float>(key, Word{0}, static_cast<std::int32_t>(flip_));
+      return detail::ordered_bits<Float>(key, Word{0}, flip_);
     }
   }
 
