@@ -20,7 +20,7 @@ using WidestTotal = std::conditional_t<is_float16<Result>, float, Result>;
 // Whether Op is one of these standard operators, for floats. A class derived from one is not, since
 // it may have an operator() of its own.
 template <class Op, template <class> class... Standard>
-inline constexpr bool is_one_of =
+inline constexpr bool is_standard_for_floats =
     ((std::is_same_v<Op, Standard<void>> || std::is_same_v<Op, Standard<__half>> ||
       std::is_same_v<Op, Standard<__nv_bfloat16>> || std::is_same_v<Op, Standard<float>> ||
       std::is_same_v<Op, Standard<double>>) ||
@@ -29,10 +29,10 @@ inline constexpr bool is_one_of =
 // Any other operator is written for the results' own type, and so is given that.
 template <class Result, class Op>
 struct Accumulator {
-  static constexpr bool adds =
-      std::is_same_v<Op, Sum> || is_one_of<Op, cuda::std::plus, std::plus, thrust::plus>;
+  static constexpr bool adds = std::is_same_v<Op, Sum> ||
+                               is_standard_for_floats<Op, cuda::std::plus, std::plus, thrust::plus>;
   static constexpr bool multiplies =
-      is_one_of<Op, cuda::std::multiplies, std::multiplies, thrust::multiplies>;
+      is_standard_for_floats<Op, cuda::std::multiplies, std::multiplies, thrust::multiplies>;
 
   using Total = std::conditional_t<adds || multiplies, WidestTotal<Result>, Result>;
   using Operator = std::conditional_t<std::is_same_v<Total, Result>, Op,

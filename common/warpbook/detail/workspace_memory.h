@@ -48,7 +48,7 @@ class WARPBOOK_DETAIL_HIDDEN Pools {
     cudaError_t status =
         cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, device);
     if (status != cudaSuccess || has_pools == 0) return status;
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     cudaMemPool_t& shared = pools_[device];
     if (shared == nullptr) status = create(device, shared);
     pool = shared;
@@ -83,7 +83,7 @@ class WARPBOOK_DETAIL_HIDDEN GraphMemory {
   }
 
   static std::vector<void*> take_unused(int device) {
-    const std::lock_guard lock(instance().mutex_);
+    const std::scoped_lock lock(instance().mutex_);
     std::vector<void*> blocks;
     while (const auto node = instance().unused_.extract(device)) blocks.push_back(node.mapped());
     return blocks;
@@ -99,7 +99,7 @@ class WARPBOOK_DETAIL_HIDDEN GraphMemory {
 
   static void take_back(void* given) {
     const std::unique_ptr<Blocks> blocks(static_cast<Blocks*>(given));
-    const std::lock_guard lock(instance().mutex_);
+    const std::scoped_lock lock(instance().mutex_);
     instance().unused_.merge(*blocks);
   }
 
