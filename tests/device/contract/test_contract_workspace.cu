@@ -238,7 +238,7 @@ int main(int argc, char** argv) {
   support::Suite suite("Checks warpbook::Workspace's growth, its graphs and its memory.");
   for (const bool wants_pool : {true, false}) {
     const auto add = [&](const std::string& name, std::uint64_t size, auto check) {
-      suite.add(name + (wants_pool ? "" : "/no_pool"), size,
+      suite.add(name + (wants_pool ? "/pool" : "/no_pool"), size,
                 [=, &suite] { check(wants_pool, suite.seed()); });
     };
     add("any_sequence/default_stream", 0,
