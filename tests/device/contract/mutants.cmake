@@ -19,7 +19,7 @@ add_mutant(test_contract_exact_sum dropped_head IN common/warpbook/detail/sweep.
            REPLACE "threadIdx.x < head" WITH "false")
 add_mutant(test_contract_scan initial_value_lost IN common/warpbook/device/detail/scan/plain_scan.cuh
            ARGS --filter exclusive_i16_to_i64/guarded/1001 CAUGHT_BY "wrong results of 1001 items"
-           REPLACE "op, initial," WITH "op, static_cast<const Total*>(nullptr),")
+           REPLACE "op, initial," WITH "op, decltype(initial){},")
 add_mutant(test_contract_fused_pipeline narrowed_index IN common/warpbook/device/detail/fused_pipeline/kernel.cuh
            ARGS --filter past_32_bits CAUGHT_BY "items counted on the host: 1 of 1"
            REPLACE "const std::uint64_t first =" WITH "const unsigned first =")
