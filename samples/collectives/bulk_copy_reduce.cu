@@ -1,5 +1,6 @@
-// Sums an array that Hopper's copy engine brings into shared memory, through libcu++. While the
-// threads add one tile, the next ones are on their way. It skips on a GPU older than sm_90.
+// Sums an array that the Tensor Memory Accelerator (TMA) copies into shared memory, through
+// libcu++. While the threads add one tile, the next ones are on their way. It skips on a GPU older
+// than sm_90.
 //
 //   nvcc -Icommon -arch=sm_90 samples/collectives/bulk_copy_reduce.cu -o bulk_copy_reduce
 
@@ -37,7 +38,7 @@ __global__ void add_values(const int* values, int count, std::int64_t* sum) {
   __shared__ Barrier is_full[stages];
   if (threadIdx.x == 0) {
     for (Barrier& barrier : is_full) init(&barrier, 1);
-    cuda::ptx::fence_proxy_async();  // Shows them to the copy engine.
+    cuda::ptx::fence_proxy_async();  // Makes the barriers visible to the TMA.
   }
   __syncthreads();
 
@@ -65,7 +66,7 @@ __global__ void add_values(const int* values, int count, std::int64_t* sum) {
     for (int i = threadIdx.x; i < count_in(round); i += block_threads) {
       thread_sum += tiles[stage][i];
     }
-    __syncthreads();  // All must have read the tile before the engine overwrites it.
+    __syncthreads();  // All must have read the tile before the TMA overwrites it.
     fetch(round + stages);
   }
 
