@@ -72,7 +72,4 @@ Float exact_sum(const std::vector<Float>& values) {
   return -detail::round_bits<Float>(negated);
 }
 
-// For a list in braces.
-inline float exact_sum(const std::vector<float>& values) { return exact_sum<float>(values); }
-
 }  // namespace reference

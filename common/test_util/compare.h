@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "reference/detail/float16.h"
+#include "reference/float16.h"
 #include "test_util/errors.h"
 #include "test_util/text.h"
 #include "test_util/verbose.h"
@@ -27,7 +27,7 @@ std::string show(const T& value) {
   } else if constexpr (std::is_convertible_v<T, std::string>) {
     return visible(value);
   } else {
-    return concat(std::setprecision(17), warpbook::host_detail::widened(value));
+    return concat(std::setprecision(17), reference::widened(value));
   }
 }
 
@@ -57,20 +57,19 @@ void expect_all(const std::string& what, const std::vector<Actual>& actual,
 // In the type of the expected value, or as a float if that has 16 bits.
 template <class Expected, class Actual>
 auto as_expected(const Actual& actual) {
-  return static_cast<warpbook::host_detail::Widened<Expected>>(
-      warpbook::host_detail::widened(actual));
+  return static_cast<reference::Widened<Expected>>(reference::widened(actual));
 }
 
 template <class Actual, class Expected>
 auto difference(const Actual& actual, const Expected& expected) {
-  return as_expected<Expected>(actual) - warpbook::host_detail::widened(expected);
+  return as_expected<Expected>(actual) - reference::widened(expected);
 }
 
 // An infinity matches only itself, whatever the tolerance.
 template <class Actual, class Expected>
 bool is_near(const Actual& actual, const Expected& expected, double tolerance) {
   const auto error = std::abs(difference(actual, expected));
-  return as_expected<Expected>(actual) == warpbook::host_detail::widened(expected) ||
+  return as_expected<Expected>(actual) == reference::widened(expected) ||
          (std::isfinite(error) && error <= tolerance);
 }
 

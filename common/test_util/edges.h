@@ -35,7 +35,7 @@ inline Edges load_edges(const std::string& path, std::size_t most_bins) {
     }
     edges.are_integers = std::is_integral_v<std::decay_t<decltype(given[0])>>;
     for (std::size_t i = 0; i < given.size(); ++i) {
-      edges.values.push_back(warpbook::host_detail::widened(given[i]));
+      edges.values.push_back(reference::widened(given[i]));
       if (std::isnan(edges.values[i])) {
         throw UsageError(concat(path, " holds NaN at index ", i, rule));
       }

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "reference/detail/float16.h"
+#include "reference/float16.h"
 #include "test_util/text.h"
 
 namespace test_util {
@@ -18,8 +18,7 @@ namespace test_util {
 template <class Number>
 std::string exact_digits(Number value) {
   char text[32];
-  return {text,
-          std::to_chars(text, text + sizeof(text), warpbook::host_detail::widened(value)).ptr};
+  return {text, std::to_chars(text, text + sizeof(text), reference::widened(value)).ptr};
 }
 
 // Prints `actual`, already checked to be within `tolerance` of `expected`, to the most digits on

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "reference/detail/float16.h"
+#include "reference/float16.h"
 
 #ifdef __CUDACC__
 #define WARPBOOK_DETAIL_HOST_DEVICE __host__ __device__
@@ -46,8 +46,8 @@ class Random {
       // Every step is exact, so no compiler can round it differently.
       constexpr int digits = std::numeric_limits<T>::digits;
       return static_cast<T>(bits() >> (64 - digits)) / static_cast<T>(1ULL << (digits - 1)) - 1;
-    } else if constexpr (warpbook::host_detail::is_float16<T>) {
-      constexpr int digits = warpbook::host_detail::Limits<T>::digits;
+    } else if constexpr (reference::is_float16<T>) {
+      constexpr int digits = reference::Limits<T>::digits;
       return static_cast<T>(static_cast<float>(bits() >> (64 - digits)) / (1 << (digits - 1)) - 1);
     } else {
       const auto real = value<typename T::value_type>();
@@ -74,7 +74,7 @@ std::vector<T> random_positive_integers(std::size_t count, std::uint64_t most, s
   Random random(seed);
   std::vector<T> values(count);
   for (T& value : values) {
-    value = static_cast<T>(static_cast<warpbook::host_detail::Widened<T>>(1 + random.below(most)));
+    value = static_cast<T>(static_cast<reference::Widened<T>>(1 + random.below(most)));
   }
   return values;
 }

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "reference/detail/float16.h"
+#include "reference/float16.h"
 #include "test_util/errors.h"
 #include "test_util/host_memory.h"
 #include "test_util/npy_dtype.h"
@@ -38,7 +38,7 @@ std::string npy_descr() {
   static_assert(!std::is_same_v<T, __nv_bfloat16>,
                 "NumPy has no bfloat16. Convert the values to float, which loses nothing.");
   constexpr char integer_kind = std::is_signed_v<T> ? 'i' : 'u';
-  constexpr char inexact_kind = warpbook::host_detail::is_float<T> ? 'f' : 'c';
+  constexpr char inexact_kind = reference::is_float<T> ? 'f' : 'c';
   constexpr char other_kind = std::is_same_v<T, Bool> ? 'b' : inexact_kind;
   return concat(sizeof(T) == 1 ? '|' : '<', std::is_integral_v<T> ? integer_kind : other_kind,
                 sizeof(T));

@@ -6,9 +6,6 @@
 #include "warpbook/device/reduce.cuh"
 #include "warpbook/device/scan.cuh"
 
-// The harness leaves this name free.
-float reference(float value) { return value; }
-
 // Policies that list every released field, and derive from nothing.
 struct OwnScanPolicy {
   static constexpr int block_threads = 128;

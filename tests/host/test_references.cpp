@@ -92,7 +92,7 @@ TEST(ExactSum, OfTwoValuesEqualsTheirFloatSum) {
     const int gap = static_cast<int>(random.below(30));
     const float a = std::ldexp(random.value<float>(), exponent);
     const float b = std::ldexp(random.value<float>(), exponent - gap);
-    ASSERT_EQ(reference::exact_sum({a, b}), a + b) << std::hexfloat << a << " + " << b;
+    ASSERT_EQ(reference::exact_sum<float>({a, b}), a + b) << std::hexfloat << a << " + " << b;
     const double c = std::ldexp(random.value<double>(), 7 * exponent);
     const double d = std::ldexp(random.value<double>(), 7 * exponent - 2 * gap);
     ASSERT_EQ(reference::exact_sum<double>({c, d}), c + d) << std::hexfloat << c << " + " << d;
