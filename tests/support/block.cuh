@@ -3,6 +3,8 @@
 
 #include <cuda_runtime.h>
 
+#include "support/poison.h"
+
 namespace support {
 
 // x counts fastest, as in CUB.
@@ -16,7 +18,7 @@ __device__ void poison_storage(Storage& storage) {
   const unsigned threads = blockDim.x * blockDim.y * blockDim.z;
   constexpr unsigned bytes = sizeof(Storage);
   for (unsigned i = linear_thread(); i < bytes; i += threads) {
-    reinterpret_cast<unsigned char*>(&storage)[i] = 0xA5;
+    reinterpret_cast<unsigned char*>(&storage)[i] = poison_byte;
   }
   __syncthreads();
 }

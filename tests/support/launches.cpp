@@ -1,4 +1,5 @@
 #include "support/launches.h"
+#include "support/back_end.h"
 
 #include <algorithm>
 #include <chrono>
@@ -24,7 +25,7 @@ cudaStream_t shared_stream() {
 }
 
 Launches capture_launches(const TwoStepCall& call, std::size_t bytes) {
-  static const BackEndMemory never_touched(1);
+  static const back_end::Memory never_touched(1);
   test_util::Graph graph;
   WARPBOOK_CHECK(cudaStreamBeginCapture(shared_stream(), cudaStreamCaptureModeGlobal));
   const cudaError_t status = call(never_touched.data(), bytes, shared_stream());
@@ -86,13 +87,12 @@ cudaStream_t stream_for(const Trial& trial) {
   if (trial.launch != Launch::behind_producer) return stream;
 
   // Work that goes to another stream by mistake now finds zeros, or has its results overwritten.
-  static std::list<BackEndMemory> held_back;
+  static std::list<back_end::Memory> held_back;
   held_back.clear();
   for (const auto& array : trial.arrays()) {
-    BackEndMemory::copy(held_back.emplace_back(array->bytes).data(), array->data(), array->bytes);
-    WARPBOOK_CHECK(cudaMemset(array->data(), 0, array->bytes));
+    held_back.emplace_back(array->after());
+    back_end::fill(array->data(), array->bytes, 0);
   }
-  WARPBOOK_CHECK(cudaDeviceSynchronize());
   const auto pause = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(20)); };
   WARPBOOK_CHECK(cudaLaunchHostFunc(stream, pause, nullptr));
   auto source = held_back.begin();

@@ -62,10 +62,4 @@ class Tally {
   unsigned* count_;
 };
 
-// What an output holds where nothing was written.
-template <class T>
-T poison() {
-  return Guarded<T>::unwritten();
-}
-
 }  // namespace support

@@ -8,7 +8,9 @@ namespace support {
 
 using test_util::Suite;
 
-#ifndef WARPBOOK_NO_CUDA
+#ifdef WARPBOOK_NO_CUDA
+inline void finish_kernels() {}
+#else
 using test_util::require_free_memory;
 
 // After a launch: fails unless it started and everything on the device has ended well.

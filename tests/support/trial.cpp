@@ -1,4 +1,5 @@
 #include "support/trial.h"
+#include "support/back_end.h"
 
 #include <algorithm>
 #include <iomanip>
@@ -93,7 +94,7 @@ int Trial::pick(const std::vector<int>& usual, const std::vector<int>& extreme) 
 void* Trial::add_array(const void* values, std::size_t size, Format format, Role role) {
   if (launch == Launch::dry_run) {
     // The runtime checks the addresses of a copy even while it is captured.
-    static const BackEndMemory never_touched(std::size_t{8} << 20U);
+    static const back_end::Memory never_touched(std::size_t{8} << 20U);
     return never_touched.data();
   }
   arrays_.push_back(std::make_unique<TrialArray>(values, size, offset, format, role));

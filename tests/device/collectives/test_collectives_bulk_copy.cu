@@ -64,9 +64,8 @@ __global__ void copy_through_shared(Way way, const std::uint8_t* from, int bytes
 void check(const support::Suite& suite, Way way, int chunk) {
   if (suite.device().major < 9) throw support::CannotRun("bulk copies need sm_90 or later");
   const auto bytes = test_util::random_values<std::uint8_t>(4 * chunk + least, suite.seed());
-  const support::Guarded<std::uint8_t> from(bytes.size(), least);
+  const support::Guarded<std::uint8_t> from(bytes, least);
   const support::Guarded<std::uint8_t> to(bytes.size(), least);
-  from.copy_from(bytes);
   copy_through_shared<<<1, 65>>>(way, from.data(), bytes.size(), chunk, to.data());
   support::finish_kernels();
   test_util::expect_equal("copied bytes", to.to_host(), bytes);

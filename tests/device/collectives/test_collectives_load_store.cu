@@ -55,7 +55,7 @@ void check(Kernel<T> kernel, const Tile& tile, std::uint64_t seed) {
       expected.push_back(source < valid ? values[source] : padding);
     }
     for (std::size_t i = 0; i < tile.size(); ++i) {
-      expected.push_back(i < valid ? values[i] : support::Guarded<T>::unwritten());
+      expected.push_back(i < valid ? values[i] : support::poison<T>());
     }
   }
   test_util::expect_equal("held and stored values, by valid count",

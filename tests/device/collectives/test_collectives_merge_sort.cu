@@ -64,7 +64,7 @@ void check(Kernel<int> kernel, const Tile& tile, std::uint64_t seed) {
     std::stable_sort(order.begin(), order.end(),
                      [&](int a, int b) { return MoreHundreds{}(keys[a], keys[b]); });
     for (const int index : order) expected.push_back(HasValues ? index : keys[index]);
-    expected.resize(valid * tile.size(), support::Guarded<int>::unwritten());
+    expected.resize(valid * tile.size(), support::poison<int>());
   }
   test_util::expect_equal("sorted tiles, by valid count",
                           launch(kernel, tile.size(), tile.block, keys, expected.size()), expected);

@@ -72,7 +72,7 @@ void check_sort(const Segments& segments, std::uint64_t seed) {
   const test_util::DeviceBuffer<int> ends(segments.ends);
   const support::Guarded<int> sorted_keys(segments.values, 0);
   const support::Guarded<int> sorted_indices(segments.values, 0);
-  std::vector<int> expected_keys(segments.values, support::Guarded<int>::unwritten());
+  std::vector<int> expected_keys(segments.values, support::poison<int>());
   std::vector<int> expected_indices = expected_keys;
   run_in_two_steps([&](void* scratch, std::size_t& bytes) {
     return cub::DeviceSegmentedSort::StableSortPairsDescending(

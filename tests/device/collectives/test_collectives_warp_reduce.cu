@@ -50,7 +50,7 @@ template <class Reduction, class T = typename Reduction::Value>
 void check(Kernel<T> kernel, const Tile& tile, std::uint64_t seed) {
   const std::size_t width = tile.block.x;
   const auto values = support::make_values<Reduction>(width * tile.size(), seed);
-  std::vector<T> expected(3 * values.size(), support::Guarded<T>::unwritten());
+  std::vector<T> expected(3 * values.size(), support::poison<T>());
   for (std::size_t first = 0; first < values.size(); first += width) {
     const std::size_t length = first / width % width + 1;
     expected[3 * first] = support::fold<Reduction>(&values[first], width);

@@ -112,7 +112,7 @@ class Arrays {
 
  private:
   static constexpr std::uint8_t not_input = 0xFE;  // Large as an integer and as a float.
-  static constexpr std::uint8_t unwritten = 0xA5;
+  static constexpr std::uint8_t unwritten = support::poison_byte;
 
   static void expect_filled(const std::string& what, const support::GuardedBytes& memory,
                             std::uint8_t byte) {

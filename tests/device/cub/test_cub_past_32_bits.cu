@@ -115,7 +115,7 @@ void drop_zeros(const Job& job) {
     run(CALL(cub::DeviceSelect::If), job.in(), job.out(), count.data(), job.count, IsAbove{0});
   }
   const Index kept = job.count / cycle * (cycle - 1);
-  const Byte rest = KeepsTheRest ? 0 : Guarded<Byte>::unwritten();
+  const Byte rest = KeepsTheRest ? 0 : support::poison<Byte>();
   expect_number("the count", count.to_host()[0], kept);
   expect_formula("kept bytes", job.out(), job.count,
                  [=] __device__(Index i) { return i < kept ? 1 + i % (cycle - 1) : rest; });

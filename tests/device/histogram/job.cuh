@@ -37,20 +37,15 @@ void check_call(const std::string& what, Iterator values, std::size_t count, con
           ? warpbook::histogram<SmallGpu>(values, count, bins, counts.data(), three, nullptr, 0)
           : warpbook::histogram(values, count, bins, counts.data(), three, nullptr, 0));
   support::finish_kernels();
-  const auto widened = [](const support::Guarded<Counter>& array) {
-    const std::vector<Counter> narrow = array.to_host();
-    return std::vector<std::int64_t>(narrow.begin(), narrow.end());
-  };
-  test_util::expect_equal("counts of " + what, widened(counts), expected.counts);
-  test_util::expect_equal("values below, above and NaN of " + what, widened(unbinned),
+  test_util::expect_equal("counts of " + what, counts.to_host_as_int64(), expected.counts);
+  test_util::expect_equal("values below, above and NaN of " + what, unbinned.to_host_as_int64(),
                           {expected.below, expected.above, expected.nans});
 }
 
 template <class Value, class Bins>
 void check(const std::string& what, const std::vector<Value>& host_values, const Bins& bins,
            const reference::Histogram& expected, const Way& way = {}) {
-  const support::Guarded<Value> values(host_values.size(), way.misalignment);
-  values.copy_from(host_values);
+  const support::Guarded<Value> values(host_values, way.misalignment);
   const auto call =
       way.is_wide ? check_call<std::int64_t, Value*, Bins> : check_call<unsigned, Value*, Bins>;
   call(what, values.data(), host_values.size(), bins, expected, way.on_small_gpu);

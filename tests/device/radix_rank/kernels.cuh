@@ -13,11 +13,12 @@
 #include "device/radix_rank/configurations.h"
 #include "device/radix_rank/kernels.h"
 #include "support/block.cuh"
+#include "support/poison.h"
 #include "warpbook/block/radix_rank.cuh"
 
 namespace rank_test {
 
-inline constexpr unsigned poison = 0xA5A5A5A5;
+inline constexpr unsigned poison = 0x01010101U * support::poison_byte;
 
 template <class Storage>
 inline constexpr std::size_t words_for = (sizeof(Storage) + sizeof(uint4) - 1) / sizeof(uint4);

@@ -20,7 +20,7 @@ class PackedItems {
   PackedItems(std::size_t count, std::size_t item_bytes, std::size_t shift)
       : item_bytes_(item_bytes), memory_(count * item_bytes, shift * item_bytes) {}
 
-  static std::uint64_t unwritten() { return support::Guarded<std::uint64_t>::unwritten(); }
+  static std::uint64_t unwritten() { return support::poison<std::uint64_t>(); }
 
   [[nodiscard]] void* data() const { return memory_.data(); }
 

@@ -28,8 +28,7 @@ using test_util::DeviceBuffer;
 
 template <class T>
 void check(const std::string& input, const std::vector<T>& host_values, std::size_t offset) {
-  const support::Guarded<T> values(host_values.size(), offset);
-  values.copy_from(host_values);
+  const support::Guarded<T> values(host_values, offset);
   const std::size_t count = host_values.size();
   const DeviceBuffer<std::int64_t> indices(2);
   const DeviceBuffer<T> extremes(std::vector<T>(2));  // Poison would pass for a NaN.

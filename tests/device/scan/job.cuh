@@ -30,8 +30,7 @@ struct Layout {
 template <class Policy = warpbook::ScanPolicy, class T, class Result, class Op>
 std::vector<Result> scan(const std::vector<T>& host_values, const Layout& layout, Op op,
                          const Result& initial) {
-  const support::Guarded<T> values(host_values.size(), layout.value_offset);
-  values.copy_from(host_values);
+  const support::Guarded<T> values(host_values, layout.value_offset);
   const support::Guarded<Result> apart(layout.in_place ? 0 : host_values.size(),
                                        layout.result_offset);
   Result* const results = layout.in_place ? reinterpret_cast<Result*>(values.data()) : apart.data();

@@ -70,13 +70,12 @@ template <class Policy, class Key, class Index, class Segments, class AsInput = 
 void check(const Job& job, const Segments& segments, AsInput as_input = {}) {
   const std::vector<Key> host_keys = keys_from<Key>(job.keys);
   const std::size_t count = job.offsets.size() - 1;
-  const support::Guarded<Key> keys(host_keys.size(), job.misalignment);
+  const support::Guarded<Key> keys(host_keys, job.misalignment);
   const support::Guarded<Key> top(count * job.k, 1);
   const support::Guarded<Index> indices(count * job.k, 1);
   const support::Guarded<Index> filled(count, 1);
   const auto scratch = support::guarded_scratch(
       warpbook::segmented_top_k_scratch_bytes<Key, Policy>(segments, job.k));
-  keys.copy_from(host_keys);
   WARPBOOK_CHECK(warpbook::segmented_top_k<Policy>(
       as_input(keys.data()), segments, job.k, top.data(), indices.data(), filled.data(),
       job.largest ? warpbook::TopK::largest : warpbook::TopK::smallest, scratch.data(),
@@ -86,14 +85,10 @@ void check(const Job& job, const Segments& segments, AsInput as_input = {}) {
   const std::string of =
       test_util::concat(" of the ", job.k, job.largest ? " largest" : " smallest", " in ", count,
                         " segments of ", job.name, " keys");
-  const auto widened = [](const support::Guarded<Index>& array) {
-    const std::vector<Index> narrow = array.to_host();
-    return std::vector<std::int64_t>(narrow.begin(), narrow.end());
-  };
   const reference::TopK expected = reference::top_k(host_keys, job.offsets, job.k, job.largest);
-  test_util::expect_equal("indices" + of, widened(indices), expected.indices);
+  test_util::expect_equal("indices" + of, indices.to_host_as_int64(), expected.indices);
   test_util::expect_equal("keys" + of, reference::bits_of_each(top.to_host()), expected.key_bits);
-  test_util::expect_equal("filled slots" + of, widened(filled), expected.filled);
+  test_util::expect_equal("filled slots" + of, filled.to_host_as_int64(), expected.filled);
   scratch.expect_guards_unchanged("the scratch" + of);
 }
 
