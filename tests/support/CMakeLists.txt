@@ -11,3 +11,7 @@ foreach(library IN ITEMS warpbook_trials warpbook_trials_cpu)
                         PRIVATE warpbook_warnings)
   target_compile_options(${library} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
+
+if(WARPBOOK_DEVICE_TESTS)
+  add_subdirectory(sort)
+endif()

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,26 @@ inline std::vector<int> around_multiples(int step, int most) {
     counts.insert(counts.end(), {count - 1, count, count + 1});
   }
   return counts;
+}
+
+// The pattern is a name for the lengths or the choices in the trial's input.
+using PatternCheck = std::function<void(Trial&, const std::string& pattern)>;
+
+inline void add_pattern(Trials& trials, const std::string& name, const std::string& pattern,
+                        const std::vector<int>& counts, const PatternCheck& check) {
+  trials.add_case(name, varied_setups(counts), [=](Trial& trial) { check(trial, pattern); });
+}
+
+// Each pattern at counts that the sanitizers run too, and at larger ones.
+inline void add_small_and_large(Trials& trials, const std::string& name,
+                                const std::vector<std::string>& patterns, int large,
+                                const PatternCheck& check) {
+  for (const std::string& pattern : patterns) {
+    add_pattern(trials, test_util::concat(name, '/', pattern, "/small"), pattern,
+                {24007, 701, 16001, 9001}, check);
+    add_pattern(trials, test_util::concat(name, '/', pattern, "/large"), pattern,
+                {large, large / 3}, check);
+  }
 }
 
 // A counter for a kernel to raise.

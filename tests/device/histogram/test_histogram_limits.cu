@@ -5,7 +5,7 @@
 #include <limits>
 #include <vector>
 
-#include "device/histogram/job.cuh"
+#include "device/histogram/checks.cuh"
 #include "support/refusal.h"
 #include "support/watched.cuh"
 

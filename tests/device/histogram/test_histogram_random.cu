@@ -13,7 +13,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "device/histogram/job.cuh"
+#include "device/histogram/checks.cuh"
 
 namespace {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "device/pipeline/chain.cuh"
-#include "device/pipeline/job.h"
+#include "device/pipeline/random_signals.h"
 #include "reference/fft.h"
 #include "reference/pipeline.h"
 #include "support/guarded.h"

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "device/pipeline/chain.cuh"
-#include "device/pipeline/job.h"
+#include "device/pipeline/random_signals.h"
 #include "reference/pipeline.h"
 #include "support/suite.h"
 #include "test_util.h"

@@ -1,7 +1,3 @@
-add_library(radix_sorters STATIC sorters_narrow.cu sorters_32_bits.cu sorters_64_bits.cu)
-target_link_libraries(radix_sorters PRIVATE warpbook_test_support warpbook_primitives
-                                            warpbook_warnings)
-
 warpbook_add_device_test(types BUNDLE host OPTIMISE_HOST LIBRARIES radix_sorters)
 warpbook_add_device_test(random BUNDLE host LIBRARIES radix_sorters warpbook_trials)
 warpbook_add_device_test(stages OPTIMISE_HOST)  # Compiles its own sorts, so that a mutant can change them.

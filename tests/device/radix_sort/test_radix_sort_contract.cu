@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "device/radix_sort/job.h"
-#include "device/radix_sort/patterns.h"
-#include "device/radix_sort/sorter.h"
+#include "support/sort/checked_sort.h"
+#include "support/sort/key_patterns.h"
+#include "support/sort/sorter.h"
 #include "support/suite.h"
 #include "test_util.h"
 

@@ -10,8 +10,8 @@
 #include <numeric>
 #include <vector>
 
-#include "device/radix_sort/patterns.h"
 #include "reference/radix_sort.h"
+#include "support/sort/key_patterns.h"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/detail/key_order.cuh"

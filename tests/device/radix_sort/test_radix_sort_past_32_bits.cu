@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "device/radix_sort/sorter.h"
+#include "support/sort/sorter.h"
 #include "support/suite.h"
 #include "test_util.h"
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "device/radix_sort/job.h"
-#include "device/radix_sort/random_cases.h"
+#include "support/sort/checked_sort.h"
+#include "support/sort/choices.h"
 #include "support/suite.h"
 #include "test_util.h"
 

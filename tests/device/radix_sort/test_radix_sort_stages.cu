@@ -8,9 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "device/radix_sort/job.h"
-#include "device/radix_sort/patterns.h"
-#include "device/radix_sort/sorter.cuh"
+#include "support/lengths.h"
+#include "support/sort/checked_sort.h"
+#include "support/sort/key_patterns.h"
+#include "support/sort/sorter.cuh"
 #include "support/suite.h"
 #include "test_util.h"
 
@@ -125,7 +126,7 @@ void check_buckets(const Sorter& sorter, const std::vector<int>& lengths, std::u
 
 void add_buckets(support::Suite& suite, const Sorter& sorter) {
   const auto add = [&](const char* what, const std::vector<int>& lengths) {
-    suite.add(concat(sorter.name, "/buckets/", what), sort_test::offsets_of(lengths).back(),
+    suite.add(concat(sorter.name, "/buckets/", what), support::offsets_of(lengths).back(),
               [=, &suite] { check_buckets(sorter, lengths, suite.seed()); });
   };
   auto limits = sorter.limits;

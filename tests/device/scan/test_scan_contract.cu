@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "device/scan/job.cuh"
+#include "device/scan/guarded_scan.cuh"
 #include "reference/scan.h"
 #include "support/reductions.cuh"
 #include "support/refusal.h"

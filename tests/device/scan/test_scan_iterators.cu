@@ -16,7 +16,7 @@
 #include <numeric>
 #include <vector>
 
-#include "device/scan/job.cuh"
+#include "device/scan/guarded_scan.cuh"
 #include "support/guarded.h"
 #include "support/rough_values.h"
 #include "support/suite.h"

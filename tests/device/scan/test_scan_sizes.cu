@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "device/scan/job.cuh"
+#include "device/scan/guarded_scan.cuh"
 #include "support/reductions.cuh"
 #include "support/suite.h"
 #include "test_util.h"

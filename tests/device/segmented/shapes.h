@@ -29,8 +29,7 @@ struct Shape {
   // `before` and `after` items are in no segment.
   static Shape of(const std::vector<int>& lengths, int before = 0, int after = 0) {
     Shape shape;
-    shape.offsets = {before};
-    for (const int length : lengths) shape.offsets.push_back(shape.offsets.back() + length);
+    shape.offsets = support::offsets_of(lengths, before);
     shape.item_bound = shape.offsets.back() + after;
     return shape;
   }
@@ -66,22 +65,21 @@ struct Shape {
 
 using Check = void (*)(Trial&, const Shape&);
 
-inline void add_pattern(support::Trials& trials, const std::string& name,
-                        const std::string& pattern, const std::vector<int>& sizes, Check check) {
-  trials.add_case(name, support::varied_setups(sizes),
-                  [=](Trial& trial) { check(trial, Shape::random(trial, pattern)); });
+inline support::PatternCheck on_random_shape(Check check) {
+  return [=](Trial& trial, const std::string& pattern) {
+    check(trial, Shape::random(trial, pattern));
+  };
 }
 
-// Each pattern at sizes that the sanitizers run too, and at larger ones.
+inline void add_pattern(support::Trials& trials, const std::string& name,
+                        const std::string& pattern, const std::vector<int>& sizes, Check check) {
+  support::add_pattern(trials, name, pattern, sizes, on_random_shape(check));
+}
+
 inline void add_ragged(support::Trials& trials, const std::string& name, Check check, int large,
                        const std::vector<std::string>& patterns = {
                            "half_empty", "whole_warps", "long_and_short", "empties_between"}) {
-  for (const std::string& pattern : patterns) {
-    add_pattern(trials, test_util::concat(name, '/', pattern, "/small"), pattern,
-                {24007, 701, 16001, 9001}, check);
-    add_pattern(trials, test_util::concat(name, '/', pattern, "/large"), pattern,
-                {large, large / 3}, check);
-  }
+  support::add_small_and_large(trials, name, patterns, large, on_random_shape(check));
 }
 
 // For each length, as many rows as hold about `items`, and at least two.

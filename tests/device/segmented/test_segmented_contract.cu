@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "device/segmented/job.cuh"
+#include "device/segmented/checks.cuh"
 #include "support/float_sums.h"
 #include "support/probes.cuh"
 #include "support/refusal.h"

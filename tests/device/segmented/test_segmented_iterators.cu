@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-#include "device/segmented/job.cuh"
+#include "device/segmented/checks.cuh"
 #include "support/rough_values.h"
 #include "support/values.h"
 

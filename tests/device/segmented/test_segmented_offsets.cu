@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "device/segmented/job.cuh"
+#include "device/segmented/checks.cuh"
 #include "support/watched.cuh"
 
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "device/segmented/job.cuh"
+#include "device/segmented/checks.cuh"
 
 namespace {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "device/segmented/job.cuh"
+#include "device/segmented/checks.cuh"
 #include "support/probes.cuh"
 
 namespace {

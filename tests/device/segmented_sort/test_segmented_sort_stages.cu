@@ -10,9 +10,10 @@
 #include <string>
 #include <vector>
 
-#include "device/radix_sort/job.h"
-#include "device/radix_sort/patterns.h"
-#include "device/radix_sort/sorter.cuh"
+#include "support/lengths.h"
+#include "support/sort/checked_sort.h"
+#include "support/sort/key_patterns.h"
+#include "support/sort/sorter.cuh"
 #include "support/suite.h"
 #include "test_util.h"
 
@@ -32,7 +33,7 @@ Sorter segment_sorter(const std::string& name) {
 // Each call, ascending and descending by turns.
 void check_lengths(const Sorter& sorter, Tuning tuning, Division division,
                    const std::vector<int>& lengths, std::uint64_t seed) {
-  sort_test::Setup setup{{}, lengths.size() % 3, {}, division, sort_test::offsets_of(lengths)};
+  sort_test::Setup setup{{}, lengths.size() % 3, {}, division, support::offsets_of(lengths)};
   const auto keys = sort_test::extreme_keys(setup.offsets.back(), sorter.key_bits(), seed);
   for (const sort_test::Form form : forms_of(sorter, division)) {
     setup.form = form;

@@ -5,8 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "device/radix_sort/job.h"
-#include "device/radix_sort/patterns.h"
+#include "support/lengths.h"
+#include "support/sort/checked_sort.h"
+#include "support/sort/key_patterns.h"
 #include "support/suite.h"
 #include "test_util.h"
 
@@ -21,7 +22,7 @@ using warpbook::SortOrder;
 void check_stages(const Sorter& sorter, Tuning tuning, std::uint64_t seed) {
   std::vector<int> lengths{0, 1, 7, 33, sorter.limits.back() + 9};
   for (const int limit : sorter.limits) lengths.push_back(limit / 2 + 5);
-  sort_test::Setup setup{{}, 1, {}, Division::offsets_64, sort_test::offsets_of(lengths, 3)};
+  sort_test::Setup setup{{}, 1, {}, Division::offsets_64, support::offsets_of(lengths, 3)};
   const int bits = sorter.key_bits();
   const sort_test::Words keys = sort_test::extreme_keys(setup.offsets.back() + 3, bits, seed);
   check_sort(sorter, tuning, "extreme", keys, {SortOrder::ascending}, setup);

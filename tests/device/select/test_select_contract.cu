@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "device/select/job.cuh"
+#include "device/select/fixtures.cuh"
 #include "support/float_sums.h"
 #include "support/probes.cuh"
 #include "support/refusal.h"

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "device/select/job.cuh"
+#include "device/select/fixtures.cuh"
 #include "support/reductions.cuh"
 
 namespace {

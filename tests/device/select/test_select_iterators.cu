@@ -14,7 +14,7 @@
 #include <string>
 #include <vector>
 
-#include "device/select/job.cuh"
+#include "device/select/fixtures.cuh"
 #include "support/watched.cuh"
 
 namespace {

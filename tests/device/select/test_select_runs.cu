@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "device/select/job.cuh"
+#include "device/select/fixtures.cuh"
 #include "support/probes.cuh"
 #include "support/reductions.cuh"
 

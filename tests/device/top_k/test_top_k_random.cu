@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "device/radix_sort/random_cases.h"
-#include "device/top_k/job.cuh"
+#include "device/top_k/checks.cuh"
 #include "support/lengths.h"
+#include "support/sort/choices.h"
 
 namespace {
 
@@ -23,7 +23,7 @@ using top_k_test::TallTrees;
 template <class Key, class... Policies>
 void check_random_job(sort_test::Choices& choose, int size, int most_k_bits) {
   const std::vector<int> lengths = choose.lengths(support::segment_patterns(), size);
-  const auto offsets = top_k_test::offsets_of(lengths, 21L * choose.below(3));
+  const auto offsets = support::offsets_of(lengths, 21L * choose.below(3));
   const int count = offsets.back() + 21L * choose.below(3);
   auto [kind, keys] = choose.keys(count, 8 * sizeof(Key));
   if (choose.below(5) == 0) {

@@ -6,16 +6,17 @@
 #include <string>
 #include <vector>
 
-#include "device/top_k/job.cuh"
+#include "device/top_k/checks.cuh"
+#include "support/lengths.h"
 #include "support/refusal.h"
 #include "support/watched.cuh"
 
 namespace {
 
+using support::offsets_of;
 using test_util::concat;
 using test_util::DeviceBuffer;
 using top_k_test::Job;
-using top_k_test::offsets_of;
 using top_k_test::TallTrees;
 using warpbook::TopKPolicy;
 

@@ -18,6 +18,7 @@
 
 namespace select_test {
 
+using support::add_pattern;
 using support::shifted;
 using support::Trial;
 using Tuned = warpbook::SelectPolicy;
@@ -98,12 +99,6 @@ std::vector<Key> keys_in_runs(Trial& trial, const std::string& pattern) {
 // A pattern of lengths or of choices follows the trial.
 using Check = void (*)(Trial&, const std::string& pattern);
 
-inline void add_pattern(support::Trials& trials, const std::string& name,
-                        const std::string& pattern, const std::vector<int>& counts, Check check) {
-  trials.add_case(name, support::varied_setups(counts),
-                  [=](Trial& trial) { check(trial, pattern); });
-}
-
 // For a count so large that a block takes several tiles, and overwrites those of others.
 inline void add_in_place(support::Trials& trials, const std::string& name,
                          const std::string& pattern, int count, Check check) {
@@ -112,16 +107,10 @@ inline void add_in_place(support::Trials& trials, const std::string& name,
   trials.add_case(name, {setup}, [=](Trial& trial) { check(trial, pattern); });
 }
 
-// Each pattern at counts that the sanitizers run too, and at larger ones.
 inline void add_patterns(support::Trials& trials, const std::string& name, Check check,
                          const std::vector<std::string>& patterns, int large) {
   add_pattern(trials, name + "/few", patterns.back(), {0, 1, 2, 0, 33}, check);
-  for (const std::string& pattern : patterns) {
-    add_pattern(trials, test_util::concat(name, '/', pattern, "/small"), pattern,
-                {24007, 701, 16001, 9001}, check);
-    add_pattern(trials, test_util::concat(name, '/', pattern, "/large"), pattern,
-                {large, large / 3}, check);
-  }
+  support::add_small_and_large(trials, name, patterns, large, check);
 }
 
 }  // namespace select_test

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "device/radix_sort/patterns.h"
 #include "reference/top_k.h"
 #include "support/guarded.h"
+#include "support/sort/key_patterns.h"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/device/top_k.cuh"
@@ -43,12 +43,6 @@ struct Job {
   bool largest = true;
   std::size_t misalignment = 0;  // In keys.
 };
-
-inline Offsets offsets_of(const std::vector<int>& lengths, std::int64_t first = 0) {
-  Offsets offsets{first};
-  for (const int length : lengths) offsets.push_back(offsets.back() + length);
-  return offsets;
-}
 
 template <class Key>
 std::vector<Key> keys_from(const Words& words) {

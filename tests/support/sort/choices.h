@@ -1,4 +1,4 @@
-// Seeded choices of what to sort and how, for the flat and the segmented sort.
+// Seeded choices of what to sort and how, for both sorts and top-k.
 #pragma once
 
 #include <cstddef>
@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "device/radix_sort/job.h"
-#include "device/radix_sort/patterns.h"
 #include "support/lengths.h"
-#include "test_util.h"
+#include "support/sort/key_patterns.h"
+#include "test_util/inputs.h"
+#include "warpbook/sort_by.h"
 
 namespace sort_test {
 

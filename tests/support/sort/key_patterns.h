@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "device/radix_sort/sorter.h"
+#include "support/sort/sorter.h"
 #include "test_util/inputs.h"
 
 namespace sort_test {

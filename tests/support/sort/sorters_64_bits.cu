@@ -1,4 +1,4 @@
-#include "device/radix_sort/sorter.cuh"
+#include "support/sort/sorter.cuh"
 
 std::vector<sort_test::Sorter> sort_test::sorters_of_64_bits() {
   std::vector<Sorter> sorters;

@@ -1,7 +1,7 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#include "device/radix_sort/sorter.cuh"
+#include "support/sort/sorter.cuh"
 
 std::vector<sort_test::Sorter> sort_test::narrow_sorters() {
   std::vector<Sorter> sorters;

@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include "device/radix_sort/packed_items.h"
-#include "device/radix_sort/sorter.h"
 #include "reference/radix_sort.h"
 #include "support/guarded.h"
+#include "support/sort/packed_items.h"
+#include "support/sort/sorter.h"
 #include "support/suite.h"
 #include "test_util.h"
 
@@ -164,13 +164,6 @@ inline std::vector<Form> forms_of(const Sorter& sorter, Division division = Divi
   if (division == Division::none) forms.push_back(Form::in_place);
   if (sorter.has_argsort()) forms.push_back(Form::argsort);
   return forms;
-}
-
-// `before` items are in no segment.
-inline std::vector<std::int64_t> offsets_of(const std::vector<int>& lengths, int before = 0) {
-  std::vector<std::int64_t> offsets{before};
-  for (const int length : lengths) offsets.push_back(offsets.back() + length);
-  return offsets;
 }
 
 }  // namespace sort_test

@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "device/radix_sort/sorter.h"
 #include "reference/radix_sort.h"
+#include "support/sort/sorter.h"
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/segmented_sort.cuh"
 

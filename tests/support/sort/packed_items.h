@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "device/radix_sort/sorter.h"
 #include "support/guarded.h"
+#include "support/sort/sorter.h"
 #include "test_util.h"
 
 namespace sort_test {
