@@ -14,14 +14,14 @@
 namespace {
 
 using sort_test::Call;
-using sort_test::Job;
+using sort_test::CheckedSort;
 using sort_test::random_keys;
 using sort_test::Sorter;
 using sort_test::Tuning;
 
 // The plan is made on the GPU, so one graph must serve keys that need other passes.
 void check_graph(const Sorter& sorter, Tuning tuning, std::size_t count, std::uint64_t seed) {
-  Job job(sorter, random_keys(count, seed));
+  CheckedSort job(sorter, random_keys(count, seed));
   const test_util::Stream stream;
   const auto graph = test_util::capture_graph(stream, [&] { job.enqueue(tuning, {}, stream); });
   for (const sort_test::Words& keys :
@@ -38,7 +38,7 @@ const void* shifted(const void* pointer, int bytes) {
 }
 
 void check_refusals(const Sorter& sorter, std::uint64_t seed) {
-  const Job job(sorter, random_keys(100, seed));
+  const CheckedSort job(sorter, random_keys(100, seed));
   job.enqueue(Tuning::usual, {});
   const auto expect_refused = [&](const std::string& what, auto spoil) {
     Call call = job.call({warpbook::SortOrder::descending});

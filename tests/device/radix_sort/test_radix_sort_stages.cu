@@ -71,7 +71,7 @@ void add_many_tiles(support::Suite& suite, const Sorter& sorter) {
 
 sort_test::sorting::Progress progress_after(const Sorter& sorter, const std::string& input,
                                             const Words& keys, const sort_test::Setup& setup = {}) {
-  const sort_test::Job job(sorter, keys, setup);
+  const sort_test::CheckedSort job(sorter, keys, setup);
   job.enqueue(Tuning::medium_tiles, {});
   job.verify({}, input);
   sort_test::sorting::Progress progress{};

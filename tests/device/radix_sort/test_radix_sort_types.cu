@@ -22,7 +22,7 @@ constexpr std::uint64_t sorts_in_a_case = 18;
 void check_path(const Sorter& sorter, Tuning tuning, std::size_t count, std::uint64_t seed) {
   const int bits = sorter.key_bits();
   const sort_test::Words extremes = sort_test::extreme_keys(count, bits, seed);
-  sort_test::Job job(sorter, extremes, {sort_test::Form::copying, 1});
+  sort_test::CheckedSort job(sorter, extremes, {sort_test::Form::copying, 1});
   const auto check = [&](const char* input, const sort_test::Words& keys, warpbook::SortBy by) {
     job.load(keys);
     job.enqueue(tuning, by);

@@ -81,7 +81,7 @@ void check_bad_offsets(const Sorter& sorter, int count, std::uint64_t seed) {
   test_util::Random random(seed);
   const auto keys = sort_test::random_keys(count, seed);
   const auto run = [&](const std::vector<std::int64_t>& offsets) {
-    const sort_test::Job job(
+    const sort_test::CheckedSort job(
         sorter, keys,
         {forms_of(sorter, Division::offsets_32).back(), 0, {}, Division::offsets_32, offsets});
     job.enqueue(Tuning::usual, {});
@@ -97,8 +97,8 @@ void check_bad_offsets(const Sorter& sorter, int count, std::uint64_t seed) {
 }
 
 void check_refusals(const Sorter& sorter, std::uint64_t seed) {
-  const sort_test::Job job(sorter, sort_test::random_keys(100, seed),
-                           {{}, 0, {}, Division::offsets_32, {0, 40, 100}});
+  const sort_test::CheckedSort job(sorter, sort_test::random_keys(100, seed),
+                                   {{}, 0, {}, Division::offsets_32, {0, 40, 100}});
   job.enqueue(Tuning::usual, {});
   const auto expect_refused = [&](const std::string& what, auto spoil) {
     sort_test::Call call = job.call({warpbook::SortOrder::descending});
