@@ -41,16 +41,6 @@ std::vector<unsigned> histogram(const std::vector<T>& values, std::size_t bins) 
   return counts;
 }
 
-// Where each run of equal values starts, and then where the last one ends.
-template <class T>
-std::vector<int> run_starts(const std::vector<T>& values) {
-  std::vector<int> starts;
-  for (std::size_t i = 0; i <= values.size(); ++i) {
-    if (i == 0 || i == values.size() || values[i] != values[i - 1]) starts.push_back(i);
-  }
-  return starts;
-}
-
 // The columns of each row's k highest scores, best first. Of equal scores, the earlier is better.
 // A NaN is the highest score.
 inline std::vector<int> top_columns(const std::vector<double>& scores, int columns, int k) {

@@ -22,6 +22,13 @@ std::uint64_t bits_of(Key key) {
   return bits;
 }
 
+// Maps the bits of a float whose sign is the bit `sign` to a number that orders as the float does.
+// Both zeros give that of +0, and a NaN lies past the infinity of its sign, as in CUB.
+inline std::uint64_t ordered_float_bits(std::uint64_t bits, std::uint64_t sign) {
+  const std::uint64_t magnitude = bits % sign;
+  return bits > sign ? sign - 1 - magnitude : sign + magnitude;
+}
+
 // The key's place among all the values of its type. Both zeros take the place of +0, and every NaN
 // takes the last place.
 template <class Key>
@@ -32,9 +39,7 @@ std::uint64_t place_in_type(Key key) {
   } else {
     constexpr std::uint64_t place_of_zero = std::uint64_t{1} << (8 * sizeof(Key) - 1);
     if (std::isnan(widened(key))) return place_of_zero + (place_of_zero - 1);
-    const std::uint64_t magnitude = bits_of(key) % place_of_zero;
-    const bool is_below_zero = bits_of(key) > place_of_zero;
-    return is_below_zero ? place_of_zero - 1 - magnitude : place_of_zero + magnitude;
+    return ordered_float_bits(bits_of(key), place_of_zero);
   }
 }
 

@@ -1,8 +1,10 @@
-// Sums, extremes and their indices, and how far a floating-point sum may be from the true one.
+// Reductions, extremes and their indices, and how far a floating-point sum may be from the true
+// one.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -20,6 +22,14 @@ auto first_nan(const std::vector<T>& values) {
 }
 
 }  // namespace detail
+
+// Each value is converted to Total and then combined, from left to right. `count` is at least 1.
+template <class Total, class Iterator, class Op>
+Total reduce(Iterator values, std::size_t count, Op op) {
+  auto total = static_cast<Total>(values[0]);
+  for (std::size_t i = 1; i < count; ++i) total = op(total, static_cast<Total>(values[i]));
+  return total;
+}
 
 // Integers are summed modulo 2^64, as NumPy sums them. Floats are summed in long double, with
 // Neumaier's compensation, which leaves an error far below that of any sum in double.

@@ -6,6 +6,9 @@
 #include <map>
 #include <vector>
 
+#include "reference/reduce.h"
+#include "reference/segmented.h"
+
 namespace reference {
 
 template <class T>
@@ -14,22 +17,32 @@ struct Partition {
   std::vector<T> rejected;
 };
 
-template <class T, class Predicate>
-Partition<T> partition(const std::vector<T>& values, Predicate predicate) {
+// As in Thrust, the predicate is asked about stencil[i] in place of values[i].
+template <class T, class Mark, class Predicate>
+Partition<T> partition(const std::vector<T>& values, const std::vector<Mark>& stencil,
+                       Predicate predicate) {
   Partition<T> parts;
-  for (const T& value : values) {
-    (predicate(value) ? parts.selected : parts.rejected).push_back(value);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    (predicate(stencil[i]) ? parts.selected : parts.rejected).push_back(values[i]);
   }
   return parts;
 }
 
+template <class T, class Predicate>
+Partition<T> partition(const std::vector<T>& values, Predicate predicate) {
+  return reference::partition(values, values, predicate);
+}
+
 template <class T, class Flag>
 Partition<T> partition_flagged(const std::vector<T>& values, const std::vector<Flag>& flags) {
-  Partition<T> parts;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    (static_cast<bool>(flags[i]) ? parts.selected : parts.rejected).push_back(values[i]);
-  }
-  return parts;
+  return reference::partition(values, flags,
+                              [](const Flag& flag) { return static_cast<bool>(flag); });
+}
+
+template <class T, class Mark, class Predicate>
+std::vector<T> filter(const std::vector<T>& values, const std::vector<Mark>& stencil,
+                      Predicate predicate) {
+  return reference::partition(values, stencil, predicate).selected;
 }
 
 template <class T, class Predicate>
@@ -44,24 +57,36 @@ std::vector<T> filter_flagged(const std::vector<T>& values, const std::vector<Fl
 
 // Where each run starts, and then the number of keys. Neighbours are compared with ==, so -0 and +0
 // share a run, and each NaN is a run by itself.
-template <class Key>
-std::vector<std::int64_t> run_offsets(const std::vector<Key>& keys) {
-  std::vector<std::int64_t> offsets;
+template <class Offset = std::int64_t, class Key>
+std::vector<Offset> run_offsets(const std::vector<Key>& keys) {
+  std::vector<Offset> offsets;
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (i == 0 || !(keys[i - 1] == keys[i])) offsets.push_back(static_cast<std::int64_t>(i));
+    if (i == 0 || !(keys[i - 1] == keys[i])) offsets.push_back(static_cast<Offset>(i));
   }
-  offsets.push_back(static_cast<std::int64_t>(keys.size()));
+  offsets.push_back(static_cast<Offset>(keys.size()));
   return offsets;
+}
+
+template <class Key>
+Segments runs_of(const std::vector<Key>& keys) {
+  const std::vector<int> offsets = run_offsets<int>(keys);
+  return {{offsets.begin(), offsets.end() - 1}, {offsets.begin() + 1, offsets.end()}};
+}
+
+template <class T, class Index>
+std::vector<T> gather(const std::vector<T>& values, const std::vector<Index>& indices) {
+  std::vector<T> gathered;
+  gathered.reserve(indices.size());
+  for (const Index index : indices) gathered.push_back(values[index]);
+  return gathered;
 }
 
 // Each run's first key.
 template <class Key>
 std::vector<Key> unique(const std::vector<Key>& keys) {
-  const std::vector<std::int64_t> offsets = run_offsets(keys);
-  std::vector<Key> firsts;
-  firsts.reserve(offsets.size() - 1);
-  for (std::size_t run = 0; run + 1 < offsets.size(); ++run) firsts.push_back(keys[offsets[run]]);
-  return firsts;
+  std::vector<std::int64_t> starts = run_offsets(keys);
+  starts.pop_back();
+  return reference::gather(keys, starts);
 }
 
 template <class Key, class Total>
@@ -76,11 +101,8 @@ Runs<Key, Total> reduce_by_key(const std::vector<Key>& keys, const std::vector<T
   const std::vector<std::int64_t> offsets = run_offsets(keys);
   Runs<Key, Total> runs{reference::unique(keys), {}};
   for (std::size_t run = 0; run + 1 < offsets.size(); ++run) {
-    auto total = static_cast<Total>(values[offsets[run]]);
-    for (std::int64_t i = offsets[run] + 1; i < offsets[run + 1]; ++i) {
-      total = op(total, static_cast<Total>(values[i]));
-    }
-    runs.totals.push_back(total);
+    runs.totals.push_back(reference::reduce<Total>(values.begin() + offsets[run],
+                                                   offsets[run + 1] - offsets[run], op));
   }
   return runs;
 }

@@ -13,7 +13,7 @@
 #include <iostream>
 #include <vector>
 
-#include "reference/collectives.h"
+#include "reference/select.h"
 #include "test_util.h"
 
 constexpr int block_threads = 128;
@@ -101,7 +101,7 @@ void encode_and_decode(const std::vector<int>& host_values) {
   encode<<<1, block_threads>>>(values.data(), values.size(), runs);
   WARPBOOK_CHECK(cudaGetLastError());
 
-  const std::vector<int> expected_starts = reference::run_starts(host_values);
+  const std::vector<int> expected_starts = reference::run_offsets<int>(host_values);
   const int count = run_count.to_host().front();
   test_util::expect_equal<int>("runs", count, expected_starts.size() - 1);
   std::vector<int> starts = run_starts.to_host();

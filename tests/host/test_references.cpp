@@ -166,11 +166,6 @@ TEST(Collectives, HistogramHasEmptyBinsToo) {
   EXPECT_THAT(reference::histogram<int>({3, 0, 3}, 5), ElementsAre(1, 0, 0, 2, 0));
 }
 
-TEST(Collectives, RunStartsCloseWithTheEnd) {
-  EXPECT_THAT(reference::run_starts<int>({4, 4, 9, 4, 4, 4}), ElementsAre(0, 2, 3, 6));
-  EXPECT_THAT(reference::run_starts<int>({}), ElementsAre(0));
-}
-
 TEST(Collectives, TopColumnsPreferTheEarlierOfATie) {
   EXPECT_THAT(reference::top_columns({1, 5, 5, 9, -1, -4, -2, -1}, 4, 3),
               ElementsAre(3, 1, 2, 0, 3, 2));
@@ -189,10 +184,21 @@ TEST(Segmented, CombinesFromLeftToRightAndLeavesTheOutsideAlone) {
   const std::vector<int> offsets{1, 4, 4, 5};
   const auto append = [](int number, int digit) { return 10 * number + digit; };
   EXPECT_THAT(reference::segmented_reduce(digits, offsets, append, 0), ElementsAre(123, 0, 4));
-  EXPECT_THAT(reference::segmented_inclusive_scan(digits, offsets, append, -1),
+  const std::vector<int> outside(6, -1);
+  EXPECT_THAT(reference::inclusive<int>(append).of(digits, offsets, outside),
               ElementsAre(-1, 1, 12, 123, 4, -1));
-  EXPECT_THAT(reference::segmented_exclusive_scan(digits, offsets, append, 7, -1),
+  EXPECT_THAT(reference::exclusive(append, 7).of(digits, offsets, outside),
               ElementsAre(-1, 7, 71, 712, 7, -1));
+  EXPECT_EQ(reference::reduce<int>(&digits[1], 3, append), 123);
+}
+
+TEST(Segmented, LeavesTheGapsAlone) {
+  const std::vector<int> digits{1, 2, 9, 3};
+  const reference::Segments segments{{0, 3, 3}, {2, 3, 4}};
+  const auto append = [](int number, int digit) { return 10 * number + digit; };
+  EXPECT_THAT(reference::segmented_reduce(digits, segments, append, 7), ElementsAre(712, 7, 73));
+  EXPECT_THAT(reference::inclusive<int>(append, 7).of(digits, segments),
+              ElementsAre(71, 712, 0, 73));
 }
 
 TEST(Segmented, RunningSumsStartAfreshAtEachOffset) {
@@ -208,6 +214,20 @@ TEST(Select, BothPartsKeepTheirOrder) {
   EXPECT_THAT(parts.selected, ElementsAre(2, 8));
   EXPECT_THAT(parts.rejected, ElementsAre(5, 3, 1));
   EXPECT_THAT((reference::filter_flagged<int, int>(values, {2, 0, 0, 0, 1})), ElementsAre(5, 1));
+}
+
+TEST(Select, AStencilChoosesInPlaceOfTheValues) {
+  const auto is_even = [](int mark) { return mark % 2 == 0; };
+  EXPECT_THAT((reference::filter<int, int>({5, 2, 3}, {4, 1, 0}, is_even)), ElementsAre(5, 3));
+}
+
+TEST(Select, RunOffsetsCloseWithTheEnd) {
+  const std::vector<int> keys{4, 4, 9, 4, 4, 4};
+  EXPECT_THAT(reference::run_offsets(keys), ElementsAre(0, 2, 3, 6));
+  EXPECT_THAT(reference::runs_of(keys).begins, ElementsAre(0, 2, 3));
+  EXPECT_THAT(reference::runs_of(keys).ends, ElementsAre(2, 3, 6));
+  EXPECT_THAT(reference::run_offsets(std::vector<int>{}), ElementsAre(0));
+  EXPECT_EQ(reference::runs_of<int>({}).count(), 0);
 }
 
 TEST(Select, ARunIsNamedByItsFirstKeyAndEachNanIsOne) {

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "reference/reduce.h"
 #include "support/affine.h"
 #include "test_util.h"
 #include "warpbook/operators.cuh"
@@ -112,11 +113,10 @@ Result combine(const Result& total, const Result& value) {
   }
 }
 
-// The reference: one value after another, from the left. `count` is at least 1.
-template <class Reduction>
-auto fold(const typename Reduction::Value* first, std::size_t count) {
-  using Result = typename Reduction::Result;
-  return std::accumulate(first + 1, first + count, static_cast<Result>(*first), combine<Reduction>);
+// `count` is at least 1.
+template <class Reduction, class Result = typename Reduction::Result>
+Result reduce_on_host(const typename Reduction::Value* first, std::size_t count) {
+  return reference::reduce<Result>(first, count, combine<Reduction>);
 }
 
 }  // namespace support

@@ -35,8 +35,7 @@ std::uint64_t place_in_order(const void* key, Format format) {
   const std::uint64_t sign = format.sign_bit();
   if (format.kind == Format::Kind::unsigned_integer) return bits;
   if (format.kind != Format::Kind::floating) return bits ^ sign;
-  const std::uint64_t magnitude = bits % sign;
-  return bits > sign ? sign - 1 - magnitude : sign + magnitude;
+  return reference::ordered_float_bits(bits, sign);
 }
 
 std::vector<std::int64_t> stable_order(const void* keys, int count, Format format, Order order) {

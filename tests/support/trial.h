@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "reference/segmented.h"
 #include "support/format.h"
 #include "test_util/errors.h"
 
@@ -19,13 +20,7 @@ namespace support {
 
 using Bytes = std::vector<std::uint8_t>;
 
-// Segment s is from begins[s] up to ends[s].
-struct Segments {
-  std::vector<int> begins;
-  std::vector<int> ends;
-
-  [[nodiscard]] int count() const { return static_cast<int>(begins.size()); }
-};
+using reference::Segments;
 
 enum class Launch : std::uint8_t {
   on_stream,

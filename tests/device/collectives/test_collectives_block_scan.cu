@@ -1,4 +1,4 @@
-// cub::BlockScan agrees with left folds: each algorithm, in odd and multi-dimensional blocks, with
+// cub::BlockScan agrees with the host: each algorithm, in odd and multi-dimensional blocks, with
 // a prefix callback that carries the total through three tiles in the same storage.
 
 #include <algorithm>
@@ -91,7 +91,7 @@ void add_algorithm(support::Suite& suite, const std::string& name) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  support::Suite suite("Checks cub::BlockScan against left folds on the host.");
+  support::Suite suite("Checks cub::BlockScan against scans on the host.");
   add_algorithm<cub::BLOCK_SCAN_RAKING>(suite, "raking");
   add_algorithm<cub::BLOCK_SCAN_RAKING_MEMOIZE>(suite, "memoize");
   // With a partial warp, this tests CUB's silent change to raking.

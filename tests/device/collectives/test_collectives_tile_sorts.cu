@@ -7,7 +7,7 @@
 #include <string>
 
 #include "support/block.cuh"
-#include "support/folds.h"
+#include "support/operators.h"
 #include "support/sorted.h"
 #include "support/trials.h"
 #include "support/values.h"

@@ -1,4 +1,4 @@
-// cub::WarpReduce agrees with a left fold: by shuffles and through shared memory, on whole and
+// cub::WarpReduce agrees with the host: by shuffles and through shared memory, on whole and
 // partial logical warps and on segments.
 
 #include <algorithm>
@@ -53,11 +53,11 @@ void check(Kernel<T> kernel, const Tile& tile, std::uint64_t seed) {
   std::vector<T> expected(3 * values.size(), support::poison<T>());
   for (std::size_t first = 0; first < values.size(); first += width) {
     const std::size_t length = first / width % width + 1;
-    expected[3 * first] = support::fold<Reduction>(&values[first], width);
-    expected[3 * first + 1] = support::fold<Reduction>(&values[first], length);
+    expected[3 * first] = support::reduce_on_host<Reduction>(&values[first], width);
+    expected[3 * first + 1] = support::reduce_on_host<Reduction>(&values[first], length);
     for (std::size_t head = 0; head < width; head += length) {
       expected[3 * (first + head) + 2] =
-          support::fold<Reduction>(&values[first + head], std::min(length, width - head));
+          support::reduce_on_host<Reduction>(&values[first + head], std::min(length, width - head));
     }
   }
   test_util::expect_equal("whole, partial and segmented results, by lane",
@@ -81,7 +81,7 @@ void add_reduction(support::Suite& suite, const std::string& name) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  support::Suite suite("Checks cub::WarpReduce against a left fold on the host.");
+  support::Suite suite("Checks cub::WarpReduce against a reduction on the host.");
   add_reduction<support::SumOf<int>>(suite, "int");
   add_reduction<support::SumOf<double>>(suite, "double");
   add_reduction<support::Composition>(suite, "non_commutative");

@@ -1,4 +1,4 @@
-// cub::WarpScan agrees with left folds, by shuffles and through shared memory, and gives its total
+// cub::WarpScan agrees with the host, by shuffles and through shared memory, and gives its total
 // and its broadcast to every lane of the right logical warp.
 
 #include <cstddef>
@@ -54,9 +54,9 @@ void check(Kernel<T> kernel, const Tile& tile, std::uint64_t seed) {
     for (std::size_t lane = valid; lane < width; ++lane) values[first + lane] = Reduction::identity;
     T before = values[0];
     for (std::size_t lane = 0; lane < width; ++lane) {
-      expected.insert(expected.end(), {support::fold<Reduction>(&values[first], lane + 1),
-                                       support::fold<Reduction>(&values[first], valid), before,
-                                       values[first + first / tile.size()]});
+      expected.insert(expected.end(), {support::reduce_on_host<Reduction>(&values[first], lane + 1),
+                                       support::reduce_on_host<Reduction>(&values[first], valid),
+                                       before, values[first + first / tile.size()]});
       before = support::combine<Reduction>(before, values[first + lane]);
     }
   }
@@ -76,7 +76,7 @@ void add_widths(support::Suite& suite, const std::string& name) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  support::Suite suite("Checks cub::WarpScan against left folds on the host.");
+  support::Suite suite("Checks cub::WarpScan against scans on the host.");
   add_widths<support::SumOf<int>, 1, 2, 3, 7, 8, 16, 31, 32>(suite, "int");
   add_widths<support::SumOf<double>, 4, 5, 32>(suite, "double");
   add_widths<support::Composition, 1, 2, 3, 7, 8, 16, 31, 32>(suite, "non_commutative");

@@ -15,7 +15,7 @@ endfunction()
 
 add_bundle(elementwise adjacent_difference copy find for histogram transform)
 add_bundle(compaction partition run_length_encode select top_k)
-add_bundle(folds reduce scan segmented_reduce segmented_scan)
+add_bundle(reductions reduce scan segmented_reduce segmented_scan)
 add_bundle(sorts merge merge_sort radix_sort)
 add_bundle(segmented_sorts segmented_radix_sort segmented_sort)
 

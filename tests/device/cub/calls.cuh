@@ -10,9 +10,11 @@
 #include <vector>
 
 #include "device/cub/algorithms.h"
+#include "reference/segmented.h"
+#include "reference/select.h"
 #include "support/cases.h"
-#include "support/folds.h"
 #include "support/launches.h"
+#include "support/operators.h"
 #include "support/values.h"
 #include "test_util/memory_pools.h"
 

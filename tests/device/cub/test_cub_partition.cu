@@ -21,9 +21,9 @@ Check two_way(Call call) {
     } else {
       run(trial, call, trial.input(values), parts, count, trial.count, is_chosen);
     }
-    auto expected = selected(values, values, is_chosen);
+    auto expected = reference::filter(values, is_chosen);
     trial.expect("the count", count, {static_cast<int>(expected.size())});
-    const auto others = selected(values, values, is_chosen, false);
+    const auto others = reference::partition(values, is_chosen).rejected;
     expected.insert(expected.end(), others.rbegin(), others.rend());
     trial.expect("both parts", parts, expected);
   };
@@ -43,10 +43,10 @@ void three_way(Trial& trial) {
   run(trial, CALL(cub::DevicePartition::If), trial.input(values), first, second, third, counts,
       trial.count, is_first, is_second);
 
-  const auto firsts = selected(values, values, is_first);
-  const auto rest = selected(values, values, is_first, false);
-  const auto seconds = selected(rest, rest, is_second);
-  auto thirds = selected(rest, rest, is_second, false);
+  const auto firsts = reference::filter(values, is_first);
+  const auto rest = reference::partition(values, is_first).rejected;
+  const auto seconds = reference::filter(rest, is_second);
+  auto thirds = reference::partition(rest, is_second).rejected;
   if (!thirds.empty() && trial.after(third)[0].index != thirds[0].index) {
     std::reverse(thirds.begin(), thirds.end());
   }

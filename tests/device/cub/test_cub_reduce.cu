@@ -12,12 +12,13 @@ using namespace cub_test;
 
 // `arguments` are what the function takes after the count.
 template <class T, class Total, class Call, class Op, class... Arguments>
-Check fold(Call call, Op op, Total initial, Arguments... arguments) {
+Check reduction(Call call, Op op, Total initial, Arguments... arguments) {
   return [=](Trial& trial) {
     const auto values = exact_terms<T>(trial);
     auto* const total = trial.output<Total>(1);
     run(trial, call, trial.input(values), total, trial.count, arguments...);
-    trial.expect("the total", total, reduced(values, trial.segments, op, initial));
+    trial.expect("the total", total,
+                 reference::segmented_reduce(values, trial.segments, op, initial));
   };
 }
 
@@ -45,8 +46,9 @@ Check extreme(Call call, T initial) {
     const auto values = values_with_late_best<T>(trial, Better{});
     T* const best = trial.output<T>(1);
     run(trial, call, trial.input(values), best, trial.count);
-    trial.expect_equivalent("the extreme", best,
-                            reduced(values, trial.segments, Best<Better>{}, initial));
+    trial.expect_equivalent(
+        "the extreme", best,
+        reference::segmented_reduce(values, trial.segments, Best<Better>{}, initial));
   };
 }
 
@@ -76,11 +78,13 @@ Check by_key(Call call) {
     int* const count = trial.output<int>(1);
     run(trial, call, trial.input(keys), names, trial.input(values), sums, count, Plus{},
         trial.count);
-    const Segments runs = runs_of(keys);
+    const Segments runs = reference::runs_of(keys);
     trial.expect("the count", count, {runs.count()});
-    trial.expect("sums", sums, reduced(values, runs, Plus{}, T{}));
-    trial.expect_equivalent("keys", names, picked(keys, runs.begins));
-    if (CUB_VERSION >= 300300) trial.expect("last keys", names, picked(keys, runs.ends, -1));
+    trial.expect("sums", sums, reference::segmented_reduce(values, runs, Plus{}, T{}));
+    trial.expect_equivalent("keys", names, reference::unique(keys));
+    std::vector<int> lasts = runs.ends;
+    for (int& last : lasts) --last;
+    if (CUB_VERSION >= 300300) trial.expect("last keys", names, reference::gather(keys, lasts));
   };
 }
 
@@ -109,14 +113,14 @@ int main(int argc, char** argv) {
   const Keyed start{-5, 7, 9};
   const int64_t seven = 7;
   Algorithms all("cub::DeviceReduce");
-  all.add("Sum/i8_to_i64", fold<int8_t>(CALL(Cub::Sum), Plus{}, int64_t{0}));
-  all.add("Sum/bf16", fold<__nv_bfloat16>(CALL(Cub::Sum), Plus{}, __nv_bfloat16(0.0F)));
-  all.add("Sum/f32", fold<float>(CALL(Cub::Sum), Plus{}, 0.0F));
+  all.add("Sum/i8_to_i64", reduction<int8_t>(CALL(Cub::Sum), Plus{}, int64_t{0}));
+  all.add("Sum/bf16", reduction<__nv_bfloat16>(CALL(Cub::Sum), Plus{}, __nv_bfloat16(0.0F)));
+  all.add("Sum/f32", reduction<float>(CALL(Cub::Sum), Plus{}, 0.0F));
   all.add_sizes("Sum/f32/inexact", float_sums);
   all.add("Reduce/struct/iterators",
-          fold<Keyed>(with_iterators(CALL(Cub::Reduce)), Merge{}, start, Merge{}, start));
-  all.add("TransformReduce/i16",
-          fold<int16_t>(CALL(Cub::TransformReduce), AddSquare{}, seven, Plus{}, Square{}, seven));
+          reduction<Keyed>(with_iterators(CALL(Cub::Reduce)), Merge{}, start, Merge{}, start));
+  all.add("TransformReduce/i16", reduction<int16_t>(CALL(Cub::TransformReduce), AddSquare{}, seven,
+                                                    Plus{}, Square{}, seven));
   all.add("Min/f16", extreme<__half, Less>(CALL(Cub::Min), __half(65504.0F)));
   all.add("Max/i16", extreme<int16_t, Greater>(CALL(Cub::Max), INT16_MIN));
   all.add("ArgMin/f32", SINCE_2_8(first_extreme<float, Less>(CALL(Cub::ArgMin))));
@@ -126,6 +130,6 @@ int main(int argc, char** argv) {
           by_key<Keyed, double>(with_iterators(CALL(Cub::ReduceByKey))));
   // The call is older, but ignores its stream: see known defect 41.
   all.add("Sum/i8_to_i64/single_call",
-          SINCE_3_3(fold<int8_t>(SINGLE_CALL(Cub::Sum), Plus{}, int64_t{0})));
+          SINCE_3_3(reduction<int8_t>(SINGLE_CALL(Cub::Sum), Plus{}, int64_t{0})));
   return all.run(argc, argv);
 }

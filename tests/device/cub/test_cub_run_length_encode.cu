@@ -7,12 +7,6 @@
 
 using namespace cub_test;
 
-std::vector<int> lengths_of(const Segments& runs) {
-  std::vector<int> lengths(runs.count());
-  for (int r = 0; r < runs.count(); ++r) lengths[r] = runs.ends[r] - runs.begins[r];
-  return lengths;
-}
-
 // Any key of a run may name it, because of known defect 19.
 template <class T, class Call>
 Check encode(Call call) {
@@ -22,10 +16,10 @@ Check encode(Call call) {
     int* const lengths = trial.output<int>(trial.count);
     int* const count = trial.output<int>(1);
     run(trial, call, trial.input(values), keys, lengths, count, trial.count);
-    const Segments runs = runs_of(values);
-    trial.expect("the count", count, {runs.count()});
-    trial.expect("lengths", lengths, lengths_of(runs));
-    trial.expect_equivalent("keys", keys, picked(values, runs.begins));
+    const auto runs = reference::run_length_encode<int>(values);
+    trial.expect("the count", count, {static_cast<int>(runs.keys.size())});
+    trial.expect("lengths", lengths, runs.totals);
+    trial.expect_equivalent("keys", keys, runs.keys);
   };
 }
 
@@ -37,12 +31,12 @@ Check non_trivial(Call call) {
     int* const lengths = trial.output<int>(trial.count);
     int* const count = trial.output<int>(1);
     run(trial, call, trial.input(values), offsets, lengths, count, trial.count);
-    const Segments runs = runs_of(values);
-    const auto all_lengths = lengths_of(runs);
+    const Segments runs = reference::runs_of(values);
+    const auto all_lengths = reference::run_length_encode<int>(values).totals;
     const auto is_long = [](int length) { return length > 1; };
-    const auto long_lengths = selected(all_lengths, all_lengths, is_long);
+    const auto long_lengths = reference::filter(all_lengths, is_long);
     trial.expect("the count", count, {static_cast<int>(long_lengths.size())});
-    trial.expect("offsets", offsets, selected(runs.begins, all_lengths, is_long));
+    trial.expect("offsets", offsets, reference::filter(runs.begins, all_lengths, is_long));
     trial.expect("lengths", lengths, long_lengths);
   };
 }

@@ -25,7 +25,7 @@ Check sums(Call call, Total initial, Arguments... arguments) {
   return [=](Trial& trial) {
     const auto values = exact_terms<T>(trial);
     trial.expect("sums", run_by_offsets<T, Total>(trial, call, values, arguments...),
-                 reduced(values, trial.segments, Plus{}, initial));
+                 reference::segmented_reduce(values, trial.segments, Plus{}, initial));
   };
 }
 
@@ -43,8 +43,9 @@ template <class T, class Better, class Call>
 Check extremes(Call call, T initial) {
   return [=](Trial& trial) {
     const auto values = values_with_late_best<T>(trial, Better{});
-    trial.expect_equivalent("extremes", run_by_offsets<T, T>(trial, call, values),
-                            reduced(values, trial.segments, Best<Better>{}, initial));
+    trial.expect_equivalent(
+        "extremes", run_by_offsets<T, T>(trial, call, values),
+        reference::segmented_reduce(values, trial.segments, Best<Better>{}, initial));
   };
 }
 
@@ -76,7 +77,8 @@ Check equal_segments(Call call) {
     auto* const totals = trial.output<std::int64_t>(rows);
     run(trial, call, trial.input(values), totals, rows, trial.count);
     const Segments segments = Setup::segmented(std::vector<int>(rows, trial.count), 0).segments;
-    trial.expect("sums", totals, reduced(values, segments, Plus{}, std::int64_t{0}));
+    trial.expect("sums", totals,
+                 reference::segmented_reduce(values, segments, Plus{}, std::int64_t{0}));
   };
 }
 

@@ -12,23 +12,25 @@ using Cub = cub::DeviceSegmentedScan;
 #endif
 
 using namespace cub_test;
+using reference::exclusive;
+using reference::inclusive;
 
 // `arguments` are what the function takes after the number of segments.
 template <class T, class Op, class Call, class... Arguments>
-Check scan(Call call, Scan<T, Op> reference, Arguments... arguments) {
+Check scan(Call call, reference::Scan<T, Op> on_host, Arguments... arguments) {
   return [=](Trial& trial) {
     const auto values = exact_terms<T>(trial);
     const Segments& segments = trial.segments;
     const auto [in, out] = trial.input_and_output(values);
     run(trial, call, in, out, trial.input(segments.begins), trial.input(segments.ends),
         segments.count(), arguments...);
-    trial.expect("prefixes", out, reference.of(values, segments, trial.before(out)));
+    trial.expect("prefixes", out, on_host.of(values, segments, trial.before(out)));
   };
 }
 
 // The overload whose results have offsets of their own, here one item later.
 template <class T, class Op, class Call>
-Check shifted_scan(Call call, Scan<T, Op> reference) {
+Check shifted_scan(Call call, reference::Scan<T, Op> on_host) {
   return [=](Trial& trial) {
     const auto values = exact_terms<T>(trial);
     const Segments& segments = trial.segments;
@@ -37,7 +39,7 @@ Check shifted_scan(Call call, Scan<T, Op> reference) {
     T* const out = trial.output<T>(trial.count + 1);
     run(trial, call, trial.input(values), out, trial.input(segments.begins),
         trial.input(segments.ends), trial.input(later), segments.count());
-    auto expected = reference.of(values, segments, trial.before(out));
+    auto expected = on_host.of(values, segments, trial.before(out));
     std::rotate(expected.begin(), expected.end() - 1, expected.end());
     trial.expect("prefixes", out, expected);
   };
@@ -48,12 +50,13 @@ int main(int argc, char** argv) {
   [[maybe_unused]] const Affine start{3, 5};
   Algorithms all("cub::DeviceSegmentedScan");
   all.add_segmented("InclusiveSegmentedSum/i8",
-                    SINCE_3_3(scan(CALL(Cub::InclusiveSegmentedSum), inclusive<int8_t>())));
-  all.add_segmented("InclusiveSegmentedSum/f16/output_offsets",
-                    SINCE_3_3(shifted_scan(CALL(Cub::InclusiveSegmentedSum), inclusive<__half>())));
+                    SINCE_3_3(scan(CALL(Cub::InclusiveSegmentedSum), inclusive<int8_t>(Plus{}))));
+  all.add_segmented(
+      "InclusiveSegmentedSum/f16/output_offsets",
+      SINCE_3_3(shifted_scan(CALL(Cub::InclusiveSegmentedSum), inclusive<__half>(Plus{}))));
   all.add_segmented(
       "ExclusiveSegmentedSum/f64/iterators",
-      SINCE_3_3(scan(with_iterators(CALL(Cub::ExclusiveSegmentedSum)), exclusive<double>())));
+      SINCE_3_3(scan(with_iterators(CALL(Cub::ExclusiveSegmentedSum)), exclusive<double>(Plus{}))));
   all.add_segmented(
       "InclusiveSegmentedScan/struct",
       SINCE_3_3(scan(CALL(Cub::InclusiveSegmentedScan), inclusive<Affine>(Compose{}), Compose{})));
@@ -63,7 +66,8 @@ int main(int argc, char** argv) {
   all.add_segmented("ExclusiveSegmentedScan/struct",
                     SINCE_3_3(scan(CALL(Cub::ExclusiveSegmentedScan), exclusive(Compose{}, start),
                                    Compose{}, start)));
-  all.add_segmented("InclusiveSegmentedSum/i8/single_call",
-                    SINCE_3_4(scan(SINGLE_CALL(Cub::InclusiveSegmentedSum), inclusive<int8_t>())));
+  all.add_segmented(
+      "InclusiveSegmentedSum/i8/single_call",
+      SINCE_3_4(scan(SINGLE_CALL(Cub::InclusiveSegmentedSum), inclusive<int8_t>(Plus{}))));
   return all.run(argc, argv);
 }

@@ -31,16 +31,16 @@ Check keep(Call call) {
     std::vector<T> expected;
     if constexpr (How == By::predicate) {
       run_with()(is_chosen);
-      expected = selected(values, values, is_chosen);
+      expected = reference::filter(values, is_chosen);
     } else if constexpr (How == By::flags) {
       run_with(trial.input(flags_of(marks, is_chosen)))();
-      expected = selected(values, marks, is_chosen);
+      expected = reference::filter(values, marks, is_chosen);
     } else if constexpr (How == By::predicate_on_flags) {
       run_with(trial.input(marks))(is_chosen);
-      expected = selected(values, marks, is_chosen);
+      expected = reference::filter(values, marks, is_chosen);
     } else {
       run_with()();
-      expected = picked(values, runs_of(values).begins);
+      expected = reference::unique(values);
     }
     trial.expect("the count", count, {static_cast<int>(expected.size())});
     trial.expect("kept items", kept, expected);
@@ -56,10 +56,10 @@ void unique_by_key(Trial& trial) {
   int* const count = trial.output<int>(1);
   run(trial, CALL(cub::DeviceSelect::UniqueByKey), trial.input(keys), trial.input(values),
       kept_keys, kept_values, count, trial.count);
-  const Segments runs = runs_of(keys);
+  const Segments runs = reference::runs_of(keys);
   trial.expect("the count", count, {runs.count()});
-  trial.expect("kept keys", kept_keys, picked(keys, runs.begins));
-  trial.expect("kept values", kept_values, picked(values, runs.begins));
+  trial.expect("kept keys", kept_keys, reference::unique(keys));
+  trial.expect("kept values", kept_values, reference::gather(values, runs.begins));
 }
 
 int main(int argc, char** argv) {

@@ -5,7 +5,7 @@
 #include <cuda/atomic>
 
 #include "device/cuda/kernels.cuh"
-#include "support/folds.h"
+#include "support/operators.h"
 
 using namespace cuda_test;
 

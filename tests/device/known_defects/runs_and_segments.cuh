@@ -13,7 +13,7 @@
 #include <set>
 
 #include "device/known_defects/reproducers.cuh"
-#include "support/folds.h"
+#include "support/operators.h"
 #include "support/sorted.h"
 #include "test_util.h"
 

@@ -1,4 +1,4 @@
-// cub::BlockReduce agrees with a left fold: each algorithm, in odd and multi-dimensional blocks, on
+// cub::BlockReduce agrees with the host: each algorithm, in odd and multi-dimensional blocks, on
 // whole and partial tiles, with its storage poisoned at first and then reused.
 
 #include <cstddef>
@@ -32,17 +32,17 @@ void check(void (*kernel)(const T*, Results<T>), dim3 block, std::uint64_t seed)
   kernel<<<threads, block>>>(values.data(), {whole.data(), partial.data(), arrays.data()});
   support::finish_kernels();
 
-  const auto folds = [&](const auto& count_in_block) {
+  const auto totals = [&](const auto& count_in_block) {
     std::vector<T> results(threads);
     for (std::size_t b = 0; b < threads; ++b) {
-      results[b] = support::fold<Reduction>(&host_values[b], count_in_block(b));
+      results[b] = support::reduce_on_host<Reduction>(&host_values[b], count_in_block(b));
     }
     return results;
   };
-  test_util::expect_equal("whole tiles", whole.to_host(), folds([&](auto) { return threads; }));
-  test_util::expect_equal("partial tiles", partial.to_host(), folds([](auto b) { return b + 1; }));
+  test_util::expect_equal("whole tiles", whole.to_host(), totals([&](auto) { return threads; }));
+  test_util::expect_equal("partial tiles", partial.to_host(), totals([](auto b) { return b + 1; }));
   test_util::expect_equal("arrays", arrays.to_host(),
-                          folds([&](auto) { return threads * items_per_thread; }));
+                          totals([&](auto) { return threads * items_per_thread; }));
 }
 
 // `kernel` is null for a configuration that CUB does not support.
@@ -95,7 +95,7 @@ void add_algorithm(support::Suite& suite, const std::string& name) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  support::Suite suite("Checks cub::BlockReduce against a left fold on the host.");
+  support::Suite suite("Checks cub::BlockReduce against a reduction on the host.");
   add_algorithm<cub::BLOCK_REDUCE_WARP_REDUCTIONS>(suite, "warp_reductions");
   add_algorithm<cub::BLOCK_REDUCE_RAKING>(suite, "raking");
   add_algorithm<cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>(suite, "commutative_only");

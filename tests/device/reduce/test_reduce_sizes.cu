@@ -50,8 +50,8 @@ void check_counts(const Counts& counts, std::size_t offsets, std::uint64_t seed)
       WARPBOOK_CHECK(warpbook::reduce<Policy>(values.data() + first, count, results.data() + i,
                                               typename Reduction::Op{}, identity, scratch.data(),
                                               Scratch::bytes));
-      expected.push_back(count == 0 ? identity
-                                    : support::fold<Reduction>(&host_values[first], count));
+      expected.push_back(
+          count == 0 ? identity : support::reduce_on_host<Reduction>(&host_values[first], count));
     }
     test_util::expect_equal(concat("results of ", count, " values, by offset"), results.to_host(),
                             expected);

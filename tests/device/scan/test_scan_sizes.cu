@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "device/scan/guarded_scan.cuh"
+#include "reference/segmented.h"
 #include "support/reductions.cuh"
 #include "support/suite.h"
 #include "test_util.h"
@@ -56,20 +57,17 @@ static_assert(fits_sm_75<ScanPolicy, 8>() && fits_sm_75<Shaped<160, 192>, 128>()
               fits_sm_75<Shaped<512, 144>, 120>() && fits_sm_75<Shaped<448, 144>, 16>() &&
               fits_sm_75<Shaped<448, 144>, 8>());
 
-// One value after another, from the left.
 template <class Reduction, class Result = typename Reduction::Result>
 std::vector<Result> scan_on_host(const std::vector<typename Reduction::Value>& values,
                                  const Layout& layout, const Result& initial) {
-  std::vector<Result> results(values.size());
-  Result total{};
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const bool is_head = i % layout.shape.segment_length() == 0;
-    if (layout.exclusive) results[i] = total = is_head ? initial : total;
-    const auto value = static_cast<Result>(values[i]);
-    total = is_head && !layout.exclusive ? value : support::combine<Reduction>(total, value);
-    if (!layout.exclusive) results[i] = total;
-  }
-  return results;
+  if (values.empty()) return {};
+  const std::size_t length = layout.shape.segment_length();
+  const auto op = [](const Result& a, const Result& b) {
+    return support::combine<Reduction>(a, b);
+  };
+  const auto on_host =
+      layout.exclusive ? reference::exclusive(op, initial) : reference::inclusive<Result>(op);
+  return on_host.of(values, reference::row_offsets(values.size() / length, length));
 }
 
 template <class Reduction, class Policy>

@@ -71,9 +71,10 @@ void scan(Trial& trial, const Shape& shape, Input values, Output results, Op op,
 template <class Result, class T, class Op>
 std::vector<Result> scan_on_host(const std::vector<T>& values, const Shape& shape, Op op,
                                  std::optional<Result> initial) {
-  const auto outside = support::poison<Result>();
-  return initial ? reference::segmented_exclusive_scan(values, shape.offsets, op, *initial, outside)
-                 : reference::segmented_inclusive_scan(values, shape.offsets, op, outside);
+  const auto on_host =
+      initial ? reference::exclusive(op, *initial) : reference::inclusive<Result>(op);
+  return on_host.of(values, shape.offsets,
+                    std::vector<Result>(values.size(), support::poison<Result>()));
 }
 
 template <class Reduction, class Offset, class Tiles = Tuned>

@@ -55,8 +55,7 @@ void check_same_bits(Trial& trial, const Shape& shape) {
   support::expect_sums_within(
       IsScan ? most_additions_in_scan : most_additions_in_sum(shape.item_bound), first, values,
       [&](const std::vector<double>& terms) {
-        return IsScan ? reference::segmented_inclusive_scan<double>(terms, shape.offsets,
-                                                                    std::plus<>{})
+        return IsScan ? reference::inclusive<double>(std::plus<>{}).of(terms, shape.offsets)
                       : reference::segmented_reduce(terms, shape.offsets, std::plus<>{}, 0.0);
       });
   support::expect_same_bits(sums, first, 200, trial.random_bits(), stream,

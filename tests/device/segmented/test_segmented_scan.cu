@@ -29,8 +29,7 @@ void check_own_type(Trial& trial, const Shape& shape) {
   const __half* const input = shifted(trial).input(values);
   auto* const sums = shifted(trial).output<__half>(values.size());
   scan<int>(trial, shape, input, sums, warpbook::Sum{}, std::optional<__half>());
-  const auto expected =
-      reference::segmented_inclusive_scan<float>(values, shape.offsets, std::plus<>{});
+  const auto expected = reference::inclusive<float>(std::plus<>{}).of(values, shape.offsets);
   trial.expect<__half>("sums", sums, {expected.begin(), expected.end()});
 }
 

@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <string>
 
-#include "support/folds.h"
+#include "reference/segmented.h"
+#include "reference/select.h"
+#include "support/operators.h"
 #include "support/trials.h"
 #include "support/values.h"
 

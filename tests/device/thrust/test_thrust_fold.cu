@@ -27,7 +27,7 @@ void reduce(Trial& trial) {
   const std::int8_t* const in = trial.input(values);
   const std::int64_t initial = 7;
   expect_number("the sum", thrust::reduce(policy(trial), in, in + trial.count, initial),
-                reduced(values, trial.segments, Plus{}, initial)[0]);
+                reference::segmented_reduce(values, trial.segments, Plus{}, initial)[0]);
 }
 
 void count_if(Trial& trial) {
@@ -35,7 +35,7 @@ void count_if(Trial& trial) {
   const IsChosen is_chosen = IsChosen::at_random(trial);
   const float* const in = trial.input(values);
   expect_number("the count", thrust::count_if(policy(trial), in, in + trial.count, is_chosen),
-                selected(values, values, is_chosen).size());
+                reference::filter(values, is_chosen).size());
 }
 
 void min_element(Trial& trial) {
@@ -55,10 +55,10 @@ void reduce_by_key(Trial& trial) {
   auto* const names = trial.output<float>(trial.count);
   auto* const sums = trial.output<std::uint16_t>(trial.count);
   const auto ends = thrust::reduce_by_key(policy(trial), in, in + trial.count, terms, names, sums);
-  const Segments runs = runs_of(keys);
+  const Segments runs = reference::runs_of(keys);
   expect_number("the count", ends.first - names, runs.count());
-  trial.expect("sums", sums, reduced(values, runs, Plus{}, std::uint16_t{0}));
-  trial.expect_equivalent("keys", names, picked(keys, runs.begins));
+  trial.expect("sums", sums, reference::segmented_reduce(values, runs, Plus{}, std::uint16_t{0}));
+  trial.expect_equivalent("keys", names, reference::unique(keys));
 }
 
 template <bool IsExclusive>
@@ -70,8 +70,9 @@ void scan(Trial& trial) {
   } else {
     thrust::inclusive_scan(policy_without_wait(trial), in, in + trial.count, out, Compose{});
   }
-  const auto reference = IsExclusive ? exclusive(Compose{}, start) : inclusive<Affine>(Compose{});
-  trial.expect("prefixes", out, reference.of(values, trial.segments, values));
+  const auto on_host = IsExclusive ? reference::exclusive(Compose{}, start)
+                                   : reference::inclusive<Affine>(Compose{});
+  trial.expect("prefixes", out, on_host.of(values, trial.segments, values));
 }
 
 template <bool IsExclusive>
@@ -85,8 +86,9 @@ void scan_by_key(Trial& trial) {
   } else {
     thrust::inclusive_scan_by_key(policy(trial), first, first + trial.count, in, out);
   }
-  const auto reference = IsExclusive ? exclusive(Plus{}, 7.0F) : inclusive<float>();
-  trial.expect("prefixes", out, reference.of(values, runs_of(keys), values));
+  const auto on_host =
+      IsExclusive ? reference::exclusive(Plus{}, 7.0F) : reference::inclusive<float>(Plus{});
+  trial.expect("prefixes", out, on_host.of(values, reference::runs_of(keys), values));
 }
 
 struct Product {

@@ -30,7 +30,7 @@ void copy_if(Trial& trial) {
   auto* const out = trial.output<float>(trial.count);
   expect_range(trial, out,
                thrust::copy_if(policy(trial), in, in + trial.count, marks, out, is_chosen),
-               selected(values, stencil, is_chosen));
+               reference::filter(values, stencil, is_chosen));
 }
 
 void remove_if(Trial& trial) {
@@ -38,7 +38,7 @@ void remove_if(Trial& trial) {
   const IsChosen is_chosen = IsChosen::at_random(trial);
   std::int8_t* const data = trial.in_place(values);
   expect_range(trial, data, thrust::remove_if(policy(trial), data, data + trial.count, is_chosen),
-               selected(values, values, is_chosen, false));
+               reference::partition(values, is_chosen).rejected);
 }
 
 // Only stable_partition must keep each part in order.
@@ -52,9 +52,9 @@ void partition(Trial& trial) {
       (IsStable ? thrust::stable_partition(where, data, data + trial.count, is_chosen)
                 : thrust::partition(where, data, data + trial.count, is_chosen)) -
       data;
-  auto expected = selected(values, values, is_chosen);
+  auto expected = reference::filter(values, is_chosen);
   expect_number("the count", count, expected.size());
-  const auto others = selected(values, values, is_chosen, false);
+  const auto others = reference::partition(values, is_chosen).rejected;
   expected.insert(expected.end(), others.begin(), others.end());
 
   auto actual = trial.after(data);
@@ -70,7 +70,7 @@ void unique(Trial& trial) {
   const auto values = values_in_runs<double>(trial);
   double* const data = trial.in_place(values);
   expect_range(trial, data, thrust::unique(policy(trial), data, data + trial.count),
-               picked(values, runs_of(values).begins));
+               reference::unique(values));
 }
 
 // The keys are discarded.
@@ -81,7 +81,7 @@ void unique_by_key_copy(Trial& trial) {
   int* const starts = trial.output<int>(trial.count);
   const auto ends = thrust::unique_by_key_copy(policy(trial), in, in + trial.count, positions,
                                                thrust::make_discard_iterator(), starts);
-  expect_range(trial, starts, ends.second, runs_of(keys).begins);
+  expect_range(trial, starts, ends.second, reference::runs_of(keys).begins);
 }
 
 void gather_and_scatter(Trial& trial) {
@@ -95,7 +95,7 @@ void gather_and_scatter(Trial& trial) {
   const auto where = policy_without_wait(trial);
   thrust::gather(where, map, map + trial.count, in, gathered);
   thrust::scatter(where, gathered, gathered + trial.count, map, scattered);
-  trial.expect("gathered items", gathered, picked(values, places));
+  trial.expect("gathered items", gathered, reference::gather(values, places));
   trial.expect("items scattered back", scattered, values);
 }
 
