@@ -134,7 +134,7 @@ function(warpbook_add_device_test what)
     _warpbook_add_cuda_program(${program} warpbook_test_support ${arg_LIBRARIES})
   endif()
   list(TRANSFORM arg_NVCC_OPTIONS REPLACE ".+" "$<$<COMPILE_LANGUAGE:CUDA>:\\0>")
-  target_compile_options(${program} PRIVATE ${arg_NVCC_OPTIONS})  # Its mutants take these.
+  set_property(TARGET ${program} APPEND PROPERTY COMPILE_OPTIONS ${arg_NVCC_OPTIONS})  # Its mutants take these.
   set(run ARGS ${arg_ARGS} STDOUT "${arg_STDOUT}" STDERR_CONTAINS ${arg_STDERR_CONTAINS})
   _warpbook_add_run(test.${family}.${what} ${program} ${run} LABELS gpu test ${family} ${arg_LABELS})
   if(arg_OPTIMISE_HOST)

@@ -57,7 +57,6 @@ function(add_mutant program fault)
   foreach(property IN ITEMS LINK_LIBRARIES COMPILE_OPTIONS COMPILE_DEFINITIONS CUDA_ARCHITECTURES)
     get_property(value TARGET ${program} PROPERTY ${property})
     list(REMOVE_ITEM value warpbook_warnings)  # A fault may well leave a variable unused.
-    list(FILTER value EXCLUDE REGEX "^bundle_")  # A mutant is compiled alone.
     set_property(TARGET ${mutant} PROPERTY ${property} ${value})
   endforeach()
   set_target_properties(${mutant} PROPERTIES COMPILE_WARNING_AS_ERROR OFF

@@ -43,6 +43,7 @@ expect_refusal(long_direct_dft cpu 2 "from 1 to 4096" pipeline_thrust --size 409
 expect_refusal(missing_input cpu 2 "absent.npy cannot be read" reduce_device --input absent.npy)
 expect_refusal(lone_signal cpu 2 "give both or neither" pipeline_libraries --input-y y.npy)
 expect_refusal(no_such_case cpu 2 "is not in the name of any case" test_printf_limit --filter absent)
+expect_refusal(bundle_by_its_own_name cpu 2 " test_printf_limit" bundle_printf_all)
 expect_refusal(second_cpu cpu 2 "there is no device 1" reduce_thrust_cpu --device 1)
 expect_refusal(host_memory cpu 1 "4611686018427387904 bytes needed"
                reduce_thrust_cpu --size 576460752303423488)
