@@ -43,9 +43,7 @@ function(_warpbook_forget_cccl)
 endfunction()
 
 _warpbook_wanted_cccl(_warpbook_wanted_root)
-# The second test is for a folder that an earlier release configured, and whose choice is unknown.
-if(NOT _warpbook_wanted_root STREQUAL "${_warpbook_cccl_root}"
-   OR (DEFINED CACHE{CMAKE_CACHEFILE_DIR} AND NOT DEFINED CACHE{_warpbook_cccl_root}))
+if(NOT _warpbook_wanted_root STREQUAL "${_warpbook_cccl_root}")
   _warpbook_forget_cccl()
 endif()
 set(_warpbook_cccl_root "${_warpbook_wanted_root}" CACHE INTERNAL "")

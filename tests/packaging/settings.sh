@@ -45,8 +45,6 @@ expect 1 "names two folders" configure -DCCCL_ROOT="$PWD/first"
 unset CCCL_ROOT
 expect 1 "no longer set" configure -UCCCL_ROOT
 expect 1 "has no CCCL" configure -DCCCL_ROOT="$PWD/absent"
-configure -DCCCL_ROOT= -U_warpbook_cccl_root -DCCCL_DIR="$PWD/first/lib/cmake/cccl"  # An old cache.
-! grep -F "$PWD/first" build/CMakeCache.txt || fail "an earlier release's choice is kept"
 configure -DCCCL_ROOT="$PWD/second"
 configure -DCCCL_ROOT=
 ! grep -E "/(first|second|absent)" build/CMakeCache.txt || fail "the toolkit's CCCL is not back"
