@@ -11,8 +11,8 @@ install(TARGETS warpbook_host_util warpbook_test_util warpbook_primitives warpbo
 install(EXPORT warpbook NAMESPACE warpbook:: FILE warpbook-targets.cmake
         DESTINATION lib/cmake/warpbook COMPONENT library)
 
-# A program written for one release works with every later one.
-write_basic_package_version_file(warpbook-config-version.cmake COMPATIBILITY AnyNewerVersion
+# A new minor version may change the interface: see CHANGELOG.md.
+write_basic_package_version_file(warpbook-config-version.cmake COMPATIBILITY SameMinorVersion
                                  ARCH_INDEPENDENT)
 install(FILES cmake/warpbook-config.cmake cmake/checks.cmake cmake/summary.cmake
               cmake/arguments.cmake cmake/gpu_sharing.cmake cmake/resource_file.cmake

@@ -16,6 +16,12 @@ case $way in
     cmake --install "$BUILD" --component library --prefix "$PWD/installed"
     mv installed moved
     setting=-DCMAKE_PREFIX_PATH=$PWD/moved
+    # Only the same minor version will do. The last choice stays in the cache for the build.
+    IFS=. read -r major minor _ < <(moved/bin/warpbook_run --version | cut -d' ' -f2)
+    ask_for() { cmake -B build -DWAY="$way" "$setting" -DVERSION="$1"; }
+    expect 1 "considered but not accepted" ask_for 0.1
+    expect 1 "considered but not accepted" ask_for "$major.$((minor + 1))"
+    ask_for "$major.$minor"
     ;;
   FetchContent)
     command -v git >/dev/null || fail "this test needs git"

@@ -1,10 +1,10 @@
-# A project of somebody else's. WAY says how it gets Warpbook.
+# A project of somebody else's. WAY says how it gets Warpbook, and VERSION which one it asks for.
 cmake_minimum_required(VERSION 3.25)
 set(CMAKE_CUDA_ARCHITECTURES 75)
 project(consumer LANGUAGES CUDA)
 
 if(WAY STREQUAL "find_package")
-  find_package(warpbook 0.1 REQUIRED)
+  find_package(warpbook ${VERSION} REQUIRED)
 elseif(WAY STREQUAL "FetchContent")
   include(FetchContent)
   FetchContent_Declare(warpbook GIT_REPOSITORY "${WARPBOOK_URL}" GIT_TAG main)
