@@ -1,3 +1,8 @@
+# At -O1 the host code compiles in little over half the time, and the references are about as fast.
+# nvcc's -O leaves the kernels as they are.
+string(REPLACE "-O3" "-O1" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 add_subdirectory(printf)
 add_subdirectory(radix_rank)
 add_subdirectory(reduce)

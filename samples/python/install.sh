@@ -7,4 +7,5 @@ rm -rf "$copy" "$target"
 "$cmake" -DSAMPLE=python_module "-DTO=$copy" -P "$(dirname "$0")/../../cmake/export_sample.cmake"
 architectures=$(IFS=';' && echo "$*")
 CMAKE_EXECUTABLE=$cmake CUDACXX=$nvcc CUDAARCHS=$architectures \
-  "$python" -m pip install --no-index --no-build-isolation --target "$target" "$copy"
+  "$python" -m pip install --no-index --no-build-isolation --target "$target" "$copy" \
+  --config-settings=cmake.define.CMAKE_CUDA_FLAGS_RELEASE="-O1 -DNDEBUG"  # As for the other samples.

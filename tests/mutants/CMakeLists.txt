@@ -1,6 +1,9 @@
 # Builds the planted faults that each family declares in tests/device/FAMILY/mutants.cmake.
 include(add_mutant.cmake)
 
+# As for the mutants that nvcc compiles.
+string(REPLACE "-O3" "-Og" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 # Stops unless each sample and each test of CUB, Thrust or CUDA has a mutant of its source, and each
 # primitive one of its header or of a detail/ header whose name starts with its own.
 function(check_mutant_coverage)
