@@ -1,10 +1,17 @@
 _warpbook_use_dependency(GTest "Host tests")
 
+# Parsing GoogleTest takes longer than most tests' own code, and optimising its macros is slow.
+add_compile_options(-Og)
+file(CONFIGURE OUTPUT gtest_headers.cpp CONTENT "")
+add_library(gtest_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/gtest_headers.cpp")
+target_link_libraries(gtest_headers PRIVATE warpbook_warnings GTest::gtest_main GTest::gmock)
+target_precompile_headers(gtest_headers PRIVATE <gmock/gmock.h> <gtest/gtest.h> <complex> <filesystem> <fstream>)
+
 function(add_host_test name)
   add_executable(test_${name} test_${name}.cpp)
   target_link_libraries(test_${name} PRIVATE warpbook_host_util warpbook_test_support warpbook_warnings
                                              warpbook_tool_headers GTest::gtest_main GTest::gmock ${ARGN})
-  target_compile_options(test_${name} PRIVATE -Og)  # Optimising GoogleTest's macros is slow.
+  target_precompile_headers(test_${name} REUSE_FROM gtest_headers)
   warpbook_add_check(test.harness.${name} COMMAND test_${name} LABELS cpu test harness)
 endfunction()
 
