@@ -5,7 +5,8 @@ source "$(dirname "$0")/steps.sh"
 enter settings
 unset CCCL_ROOT
 
-configure() { cmake -S "$SOURCE" -B "$PWD/build" --preset samples "$@"; }
+# Without HIP, whose headers each configure may try to compile.
+configure() { cmake -S "$SOURCE" -B "$PWD/build" --preset samples -DWARPBOOK_HIP_INCLUDE_DIR=OFF "$@"; }
 entries() { ctest --test-dir build --show-only | sed -n 's/^ *Test *#[0-9]*: //p' | xargs; }
 
 expect 1 "known_defects" configure -DWARPBOOK_FAMILIES="scan;redcue"

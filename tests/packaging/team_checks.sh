@@ -5,7 +5,11 @@ enter team_checks
 cp -r "$SOURCE/tests/packaging/team_checks" ours
 
 # The family `docs` puts nothing in the suite, so only the tools and the team's program are built.
-configure() { cmake -S "$SOURCE" -B "$PWD/build" --preset test -DWARPBOOK_FAMILIES=docs -DWARPBOOK_HOST_TESTS=OFF "$@"; }
+# HIP and the device tests are left out, since configuring them runs the compiler.
+configure() {
+  cmake -S "$SOURCE" -B "$PWD/build" --preset samples -DWARPBOOK_PACKAGING_TESTS=ON -DWARPBOOK_FAMILIES=docs \
+    -DWARPBOOK_HIP_INCLUDE_DIR=OFF "$@"
+}
 expect 1 "must name a folder with a CMakeLists.txt" configure -DWARPBOOK_EXTRA_CHECKS="$PWD/absent"
 mkdir unfit
 echo 'add_test(plain false)' >unfit/CMakeLists.txt
