@@ -7,8 +7,7 @@ cpack --config "$BUILD/CPackConfig.cmake" -B packed
 mkdir unpacked
 tar -xf packed/warpbook-*.tar.gz -C unpacked --strip-components=1
 [[ -z $(find unpacked -type l \( -lname '*/*' -o -xtype l \)) ]] || fail "a link leads out of its folder, or nowhere"
-[[ $(unpacked/bin/test_printf_limit --list) == $("$BUILD/bin/test_printf_limit" --list) ]] ||
-  fail "a bundled test does not start"
+expect 0 too_late unpacked/bin/test_printf_limit --list  # A link to its bundle.
 ! grep -rIF -e "$SOURCE/" -e "$BUILD/" unpacked || fail "the archive refers to the trees that made it"
 
 [[ -s unpacked/README.md ]] || fail "the archive has no README"
