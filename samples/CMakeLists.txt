@@ -1,7 +1,13 @@
 # At -O1 the host code compiles in little over half the time, and the references are about as fast.
-# nvcc's -O leaves the kernels as they are.
-string(REPLACE "-O3" "-O1" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+# The kernels stay the same.
+string(REPLACE "-O3" "-Xcompiler=-O1" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+# For a sample that reaches cub::DeviceScan, in which GCC 12 at -O1 wrongly warns that `dispatch` may
+# be used uninitialized. nvcc's -O3 wins over -Xcompiler=-O1.
+function(avoid_false_scan_warning sample)
+  set_source_files_properties(${sample}.cu PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+endfunction()
 
 add_subdirectory(printf)
 add_subdirectory(radix_rank)
