@@ -14,10 +14,8 @@ function(add_bundle bundle)
 endfunction()
 
 add_bundle(elementwise adjacent_difference copy find for histogram transform)
-add_bundle(compaction partition run_length_encode select top_k)
-add_bundle(reductions reduce scan segmented_reduce segmented_scan)
-add_bundle(sorts merge merge_sort radix_sort)
-add_bundle(segmented_sorts segmented_radix_sort segmented_sort)
+add_bundle(scans partition reduce run_length_encode scan segmented_reduce segmented_scan select top_k)
+add_bundle(sorts merge merge_sort radix_sort segmented_radix_sort segmented_sort)
 
 foreach(part IN ITEMS past_32_bits sorts_past_32_bits)
   warpbook_add_device_test(${part} BUNDLE large LIBRARIES cub_algorithms LABELS large

@@ -1,7 +1,5 @@
-# Several files, so that they compile in parallel.
-add_library(radix_rank_kernels STATIC
-            kernels_basic.cu kernels_memoize.cu kernels_match.cu kernels_early_counts.cu
-            kernels_warpbook.cu)
+# Two files, so that they compile in parallel. Each further one would parse CUB again.
+add_library(radix_rank_kernels STATIC kernels_counters.cu kernels_match.cu)
 target_link_libraries(radix_rank_kernels PRIVATE warpbook_test_support CCCL::CCCL warpbook_primitives
                                                  warpbook_warnings)
 

@@ -1,3 +1,10 @@
 #include "device/radix_rank/kernels.cuh"
 
-template std::vector<rank_test::Kernel> rank_test::kernels_of<rank_test::Algorithm::match>();
+namespace rank_test {
+
+template std::vector<Kernel> kernels_of<Algorithm::match>();
+template std::vector<Kernel> kernels_of<Algorithm::early_counts_any>();
+template std::vector<Kernel> kernels_of<Algorithm::early_counts_atomic_or>();
+template std::vector<Kernel> kernels_of<Algorithm::warpbook>();
+
+}  // namespace rank_test
