@@ -33,7 +33,18 @@ inline void copy_to_host(void* to, const std::uint8_t* from, std::size_t bytes) 
   std::copy_n(from, bytes, static_cast<std::uint8_t*>(to));
 }
 #else
-using Memory = test_util::DeviceBuffer<std::uint8_t>;
+// Unlike a DeviceBuffer, it starts unwritten.
+class Memory {
+ public:
+  explicit Memory(std::size_t bytes) {
+    test_util::detail::require_device_memory(static_cast<double>(bytes));
+    WARPBOOK_CHECK(cudaMalloc(memory_.out(), bytes));
+  }
+  [[nodiscard]] std::uint8_t* data() const { return static_cast<std::uint8_t*>(memory_.get()); }
+
+ private:
+  test_util::Owned<void*, cudaFree> memory_;
+};
 
 // Each has finished when it returns, or work on a non-blocking stream could overtake it. None waits
 // for such a stream.
@@ -50,7 +61,6 @@ inline void copy_from_host(std::uint8_t* to, const void* from, std::size_t bytes
 
 inline void copy_to_host(void* to, const std::uint8_t* from, std::size_t bytes) {
   WARPBOOK_CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost));
-  WARPBOOK_CHECK(cudaStreamSynchronize(nullptr));
 }
 #endif
 

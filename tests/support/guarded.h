@@ -2,6 +2,7 @@
 // here.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -16,17 +17,24 @@ namespace support {
 // It differs from the poison, so that poison copied into a guard shows.
 inline constexpr std::uint8_t guard_byte = 0xC3;
 
-// The bytes between the guards start as a DeviceBuffer's do, so initcheck sees them as unwritten.
+// The bytes between the guards start `offset` bytes past an aligned address.
 class GuardedBytes {
  public:
-  // They start `offset` bytes past an aligned address.
+  // Poisoned, except with WARPBOOK_POISON=0, so that initcheck sees them as unwritten.
   GuardedBytes(std::size_t bytes, std::size_t offset, std::uint8_t guard = guard_byte)
-      : first_(guard_bytes + offset),
-        bytes_(bytes),
-        guard_(guard),
-        memory_(first_ + bytes + guard_bytes) {
-    back_end::fill(memory_.data(), first_, guard);
-    back_end::fill(data() + bytes, guard_bytes, guard);
+      : first_(guard_bytes + offset), bytes_(bytes), guard_(guard) {
+    const std::vector<std::uint8_t> band(first_, guard);
+    back_end::copy_from_host(memory_.data(), band.data(), first_);
+    back_end::copy_from_host(data() + bytes, band.data(), guard_bytes);
+    if (test_util::detail::environment_switch("WARPBOOK_POISON", true)) fill_bytes(poison_byte);
+  }
+
+  // In one copy and no memset, which would wait for its turn on a GPU that tests share.
+  GuardedBytes(const void* host, std::size_t bytes, std::size_t offset)
+      : first_(guard_bytes + offset), bytes_(bytes) {
+    std::vector<std::uint8_t> all(first_ + bytes + guard_bytes, guard_byte);
+    std::copy_n(static_cast<const std::uint8_t*>(host), bytes, &all[first_]);
+    back_end::copy_from_host(memory_.data(), all.data(), all.size());
   }
 
   [[nodiscard]] std::uint8_t* data() const { return memory_.data() + first_; }
@@ -51,8 +59,8 @@ class GuardedBytes {
 
   std::size_t first_;
   std::size_t bytes_;
-  std::uint8_t guard_;
-  back_end::Memory memory_;
+  std::uint8_t guard_ = guard_byte;
+  back_end::Memory memory_{first_ + bytes_ + guard_bytes};
 };
 
 // By default aligned to 8 bytes, as the primitives' contracts ask, and to no more.
@@ -64,15 +72,13 @@ inline GuardedBytes guarded_scratch(std::size_t bytes, std::size_t offset = 8) {
 template <class T>
 class Guarded {
  public:
-  Guarded(std::size_t count, std::size_t offset)
-      : memory_(count * sizeof(T), offset * sizeof(T), poison_byte) {
+  Guarded(std::size_t count, std::size_t offset) : memory_(count * sizeof(T), offset * sizeof(T)) {
     poison();
   }
 
   // It starts as `values` instead.
-  Guarded(const std::vector<T>& values, std::size_t offset) : Guarded(values.size(), offset) {
-    copy_from(values);
-  }
+  Guarded(const std::vector<T>& values, std::size_t offset)
+      : memory_(values.data(), values.size() * sizeof(T), offset * sizeof(T)) {}
 
   [[nodiscard]] T* data() const { return reinterpret_cast<T*>(memory_.data()); }
 

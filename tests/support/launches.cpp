@@ -87,7 +87,7 @@ cudaStream_t stream_for(const Trial& trial) {
   if (trial.launch != Launch::behind_producer) return stream;
 
   // Work that goes to another stream by mistake now finds zeros, or has its results overwritten.
-  static std::list<back_end::Memory> held_back;
+  static std::list<test_util::DeviceBuffer<std::uint8_t>> held_back;
   held_back.clear();
   for (const auto& array : trial.arrays()) {
     held_back.emplace_back(array->after());

@@ -26,11 +26,8 @@ class TrialArray {
       : format(item),
         role(use),
         bytes(size * item.bytes),
-        before_(bytes, poison_byte),
-        memory_(bytes, offset * item.bytes) {
-    if (values != nullptr && bytes > 0) std::memcpy(before_.data(), values, bytes);
-    restore();
-  }
+        before_(copy_or_poison(values, bytes)),
+        memory_(before_.data(), bytes, offset * item.bytes) {}
 
   [[nodiscard]] std::uint8_t* data() const { return memory_.data(); }
 
@@ -57,6 +54,12 @@ class TrialArray {
   }
 
  private:
+  static Bytes copy_or_poison(const void* values, std::size_t size) {
+    Bytes copy(size, poison_byte);
+    if (values != nullptr && size > 0) std::memcpy(copy.data(), values, size);
+    return copy;
+  }
+
   Bytes before_;
   GuardedBytes memory_;
 };
