@@ -49,9 +49,12 @@ _warpbook_share_gpus($<TARGET_FILE:warpbook_count_gpus>)
 
 add_subdirectory(common)
 add_subdirectory(tools)
+# No sample or test uses floats of 8 bits or fewer. This spares each file the parsing of their headers.
+add_compile_definitions(CCCL_DISABLE_NVFP8_SUPPORT)
 # The families' targets choose what is built of these.
 add_subdirectory(samples EXCLUDE_FROM_ALL)
 add_subdirectory(tests EXCLUDE_FROM_ALL)
+set_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS "")  # The peers and users' own checks get CCCL as it is.
 if(WARPBOOK_BENCHMARKS)
   add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
 else()

@@ -35,7 +35,7 @@ endif()
 
 # nvcc with this build's host compiler and CCCL, for what asks whether a source compiles.
 set(_warpbook_nvcc "${CMAKE_CUDA_COMPILER}" -std=c++17 -arch=sm_75 "-I${PROJECT_SOURCE_DIR}/common"
-                   "-I${_warpbook_cccl_headers}")
+                   "-I${_warpbook_cccl_headers}" -DCCCL_DISABLE_NVFP8_SUPPORT)
 if(CMAKE_CUDA_HOST_COMPILER)
   list(APPEND _warpbook_nvcc "-ccbin=${CMAKE_CUDA_HOST_COMPILER}")
 endif()

@@ -40,6 +40,9 @@ endforeach()
 configure_file(fragments.cu.in fragments.cu @ONLY)
 add_library(docs_fragments OBJECT "${CMAKE_CURRENT_BINARY_DIR}/fragments.cu")
 target_link_libraries(docs_fragments PRIVATE warpbook_primitives)
+# They are never run, so their kernels need no machine code.
+target_compile_options(docs_fragments PRIVATE
+                       $<$<VERSION_GREATER_EQUAL:$<CUDA_COMPILER_VERSION>,13.0>:--fdevice-syntax-only>)
 add_dependencies(docs docs_fragments)
 
 find_program(WARPBOOK_PYTHON python3 DOC "The Python that runs the tests")
