@@ -31,7 +31,7 @@ expect 1 "ON or OFF" export_sample printf_grid absent "$SOURCE" -DPRIMITIVES=sca
 [[ ! -e absent ]] || fail "a refusal left a folder"
 
 export_sample printf_grid grown "$SOURCE" -DNAME=mine -DPRIMITIVES=ON
-diff -r "$SOURCE/common/warpbook" grown/common/warpbook
+diff -rN "$SOURCE/common/warpbook" grown/common/warpbook  # -N ignores an empty folder in the checkout.
 ! grep -rh '^#include "' grown/common/warpbook | grep -v '"warpbook/' || fail "a primitive needs more"
 ! grep -rw printf_grid grown || fail "the copy keeps its old name"
 cmake -S grown -B grown/build
