@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from report_results import Case, Results, speedup_over_fastest
 from report_tables import table, time_text
 
+CUB_AND_PYTORCH = "the faster of CUB and PyTorch"
+
 
 @dataclass(frozen=True)
 class Headline:
@@ -109,7 +111,7 @@ HEADLINES = [
     Headline(
         "Top-k",
         "top_k",
-        "the faster of CUB and PyTorch",
+        CUB_AND_PYTORCH,
         ("top_k/",),
         [
             ("top_k/f32_k50/64", 128256, "for 50 of each of 64 rows of 128,256"),
@@ -119,7 +121,7 @@ HEADLINES = [
     Headline(
         "Histogram",
         "histogram",
-        "the faster of CUB and PyTorch",
+        CUB_AND_PYTORCH,
         ("histogram/",),
         [
             ("histogram/i32_256_bins", 2**28, "on 2^28 integers in 256 bins"),
@@ -159,12 +161,14 @@ def measured_row(headline: Headline, results: Results) -> list[str]:
         for name, size, words in headline.quoted
     ]
     covered = [name for name in results if name.startswith(headline.prefixes)]
-    worst = min(
-        (case for name in covered for case in results[name].values()), key=speedup_over_fastest
-    )
+    cases = [case for name in covered for case in results[name].values()]
+    worst = min(cases, key=speedup_over_fastest)
     worst_name = "/".join(worst["name"].split("/")[:3])
     worst_cell = f"{speedup_text(worst)} on `{worst_name}`"
-    return [headline.link, headline.peer, "; ".join(quoted), worst_cell]
+    peer = headline.peer
+    if peer == CUB_AND_PYTORCH and not any("pytorch_us" in case for case in cases):
+        peer = "CUB"  # time_pytorch.py has not added its times.
+    return [headline.link, peer, "; ".join(quoted), worst_cell]
 
 
 def headline_table(old_table: str, results: Results, families: Sequence[str]) -> str:

@@ -177,6 +177,13 @@ class Report(unittest.TestCase):
         self.assertTrue(self.headline("Top-k")[0].startswith("7.00 for 50 "))
         self.assertTrue(self.headline("Histogram")[0].startswith("1.50 on 2^28 "))
 
+    def test_a_headline_names_pytorch_only_if_it_was_timed(self):
+        self.save("top_k", [case("top_k/f32_k50", "64x128256", 40.0)])
+        self.assertEqual(self.report().returncode, 0)
+        readme = self.readme.read_text("utf-8")
+        self.assertIn("top-k.md) | CUB | 40.0 for 50 ", readme)
+        self.assertIn("histogram.md) | the faster of CUB and PyTorch | ", readme)
+
     def test_one_family_changes_only_its_headline_and_names_its_card(self):
         self.assertEqual(self.report().returncode, 0)
         before = self.readme.read_text("utf-8").splitlines()
