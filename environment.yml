@@ -1,7 +1,7 @@
 # The whole toolchain from conda-forge, for a machine with no CUDA Toolkit. The driver is not in it.
 #
 #   micromamba create -y -f environment.yml
-#   micromamba run -n warpbook env -u CUDAARCHS cmake --workflow --preset samples
+#   micromamba run -n warpbook cmake --workflow --preset samples
 name: warpbook
 channels:
   - conda-forge

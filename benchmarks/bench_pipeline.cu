@@ -64,7 +64,7 @@ class Pipelines {
   void one_fft() {
     WARPBOOK_CHECK(cublasCaxpy(blas_, n_ * batch_, &alpha, pairs(x_), 1, pairs(y_copy_), 1));
     WARPBOOK_CHECK(cufftExecC2C(plan_, pairs(y_copy_), pairs(spectra_), CUFFT_FORWARD));
-    WARPBOOK_CHECK(warpbook::inclusive_scan(spectra_.data(), warpbook::ScanShape(batch_, 2ULL * n_),
+    WARPBOOK_CHECK(warpbook::inclusive_scan(spectra_.data(), warpbook::EqualRows(batch_, 2ULL * n_),
                                             sums_.data(), warpbook::Sum{}, scan_scratch_.data(),
                                             scan_scratch_.bytes(), stream_));
   }

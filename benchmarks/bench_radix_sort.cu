@@ -19,7 +19,7 @@
 
 using bench::Pattern;
 using test_util::DeviceBuffer;
-namespace sorting = warpbook::detail::sorting;
+namespace sorting = warpbook::detail::sort;
 
 // Value is void for keys alone. The values are the indices, which CUB needs for an argsort too.
 template <class Key, class Value, bool IsArgsort>
@@ -89,11 +89,11 @@ std::set<int> counts_for(int largest_power) {
     if (power <= largest_power) counts.insert(1 << power);
   }
   constexpr int large = Tiles::Large::size;
-  constexpr int merged = warpbook::detail::radix_sort::most_to_merge<Policy, Key>(sizeof(Key));
+  constexpr int merged = sorting::max_to_merge<Policy, Key>(sizeof(Key));
   counts.insert(sizeof(Key) == 8 || sizeof(sorting::ValueOrNone<Value>) == 8
                     ? 2304
                     : 4864);  // CUB's one tile.
-  counts.insert({warpbook::detail::radix_sort::SmallTile<Policy, Key>::size, merged, merged + 1,
+  counts.insert({sorting::SmallTile<Policy, Key>::size, merged, merged + 1,
                  Policy::fewest_large_tiles * large - 1, 132 * large + 1});
   return counts;
 }

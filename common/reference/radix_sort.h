@@ -29,17 +29,17 @@ inline std::uint64_t ordered_float_bits(std::uint64_t bits, std::uint64_t sign) 
   return bits > sign ? sign - 1 - magnitude : sign + magnitude;
 }
 
-// The key's place among all the values of its type. Both zeros take the place of +0, and every NaN
-// takes the last place.
+// The key's position among all the values of its type. Both zeros take that of +0, and every NaN
+// takes the last.
 template <class Key>
-std::uint64_t place_in_type(Key key) {
+std::uint64_t ordered_bits(Key key) {
   if constexpr (std::is_integral_v<Key>) {
     return static_cast<std::uint64_t>(key) -
            static_cast<std::uint64_t>(std::numeric_limits<Key>::min());
   } else {
-    constexpr std::uint64_t place_of_zero = std::uint64_t{1} << (8 * sizeof(Key) - 1);
-    if (std::isnan(widened(key))) return place_of_zero + (place_of_zero - 1);
-    return ordered_float_bits(bits_of(key), place_of_zero);
+    constexpr std::uint64_t sign = std::uint64_t{1} << (8 * sizeof(Key) - 1);
+    if (std::isnan(widened(key))) return sign + (sign - 1);
+    return ordered_float_bits(bits_of(key), sign);
   }
 }
 
@@ -62,9 +62,9 @@ inline std::vector<std::int64_t> order_by_bits(const std::vector<std::uint64_t>&
 template <class Key>
 std::vector<std::int64_t> sort_order(const std::vector<Key>& keys, bool descending, int begin_bit,
                                      int end_bit) {
-  std::vector<std::uint64_t> places(keys.size());
-  std::transform(keys.begin(), keys.end(), places.begin(), place_in_type<Key>);
-  return order_by_bits(places, descending, begin_bit, end_bit);
+  std::vector<std::uint64_t> ordered(keys.size());
+  std::transform(keys.begin(), keys.end(), ordered.begin(), ordered_bits<Key>);
+  return order_by_bits(ordered, descending, begin_bit, end_bit);
 }
 
 // The keys' bits, in `order`. As numbers, NaNs would never compare equal, and the zeros always.

@@ -26,6 +26,7 @@ auto first_nan(const std::vector<T>& values) {
 // Each value is converted to Total and then combined, from left to right. `count` is at least 1.
 template <class Total, class Iterator, class Op>
 Total reduce(Iterator values, std::size_t count, Op op) {
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8 is a number.
   auto total = static_cast<Total>(values[0]);
   for (std::size_t i = 1; i < count; ++i) total = op(total, static_cast<Total>(values[i]));
   return total;

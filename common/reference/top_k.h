@@ -27,8 +27,8 @@ TopK top_k(const std::vector<Key>& keys, const std::vector<std::int64_t>& offset
   for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
     ranked.clear();
     for (std::int64_t i = offsets[s]; i < offsets[s + 1]; ++i) {
-      const std::uint64_t place = place_in_type(keys[i]);
-      ranked.emplace_back(largest ? ~place : place, i - offsets[s]);
+      const std::uint64_t bits = ordered_bits(keys[i]);
+      ranked.emplace_back(largest ? ~bits : bits, i - offsets[s]);
     }
     const std::size_t filled = std::min(k, ranked.size());
     std::nth_element(ranked.begin(), ranked.begin() + filled, ranked.end());

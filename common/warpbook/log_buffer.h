@@ -9,8 +9,8 @@
 #include <cstring>
 #include <utility>
 
+#include "warpbook/detail/core/spans.h"
 #include "warpbook/detail/log/layout.h"
-#include "warpbook/detail/spans.h"
 #include "warpbook/log_contents.h"
 
 namespace warpbook {
@@ -36,7 +36,7 @@ class Log {
 };
 
 // Enqueues the emptying of the log. No kernel may be logging while that runs.
-inline cudaError_t clear_log(const Log& log, cudaStream_t stream = nullptr) {
+[[nodiscard]] inline cudaError_t clear_log(const Log& log, cudaStream_t stream = nullptr) {
   const auto& buffer = detail::LogBuffer::of(log);
   if (buffer.header == nullptr) return cudaErrorInvalidValue;
   const std::size_t bytes = log_overhead_bytes + buffer.capacity * detail::log_unit_bytes;
@@ -46,8 +46,8 @@ inline cudaError_t clear_log(const Log& log, cudaStream_t stream = nullptr) {
 // Makes `*log` a log in the buffer, and enqueues its emptying. Call it again at any time, with
 // another buffer, for another size. Returns cudaErrorInvalidValue for a buffer that is null,
 // misaligned, smaller than log_overhead_bytes, or neither device memory nor pinned.
-inline cudaError_t open_log(Log* log, void* buffer, std::size_t bytes,
-                            cudaStream_t stream = nullptr) {
+[[nodiscard]] inline cudaError_t open_log(Log* log, void* buffer, std::size_t bytes,
+                                          cudaStream_t stream = nullptr) {
   if (log == nullptr || bytes < log_overhead_bytes ||
       !detail::Span{buffer, bytes, detail::log_unit_bytes}.is_valid()) {
     return cudaErrorInvalidValue;
@@ -65,7 +65,7 @@ inline cudaError_t open_log(Log* log, void* buffer, std::size_t bytes,
 
 // Copies the log out, and leaves it as it is. First wait for every stream that logs to it or clears
 // it. For pinned memory this makes no CUDA call, so it works when that wait has returned a fault.
-inline cudaError_t read_log(const Log& log, LogContents* contents) {
+[[nodiscard]] inline cudaError_t read_log(const Log& log, LogContents* contents) {
   const auto& buffer = detail::LogBuffer::of(log);
   if (buffer.header == nullptr || contents == nullptr) return cudaErrorInvalidValue;
   const auto fetch = [&](void* to, const void* from, std::size_t bytes) {

@@ -1,6 +1,6 @@
 // warpbook::LogContents: a log's records on the host, as read_log() in log_buffer.h delivers them.
 //
-// They start in the order in which they took their room, which keeps each thread's own in order.
+// They start in the order in which they took their space, which keeps each thread's own in order.
 #pragma once
 
 #include <algorithm>
@@ -33,7 +33,7 @@ class LogContents {
 
   [[nodiscard]] std::size_t size() const { return records_.size(); }
 
-  // How many records found no room.
+  // How many records found no space.
   [[nodiscard]] std::uint64_t dropped() const { return copy_.dropped; }
 
   // The least size of buffer that would have held every record.
@@ -41,7 +41,7 @@ class LogContents {
     return sizeof(detail::LogHeader) + copy_.reserved_units * detail::log_unit_bytes;
   }
 
-  // Room that holds no whole record: a fault stopped a call, or a stray write hit the buffer.
+  // Space that holds no whole record: a fault stopped a call, or a stray write hit the buffer.
   [[nodiscard]] std::uint64_t unreadable_bytes() const {
     return records_.unreadable_units() * detail::log_unit_bytes;
   }
@@ -53,9 +53,9 @@ class LogContents {
   void sort() {
     using detail::StoredRecord;
     const auto is_earlier = [](StoredRecord a, StoredRecord b) {
-      return std::pair(a.tag(), a.place()) < std::pair(b.tag(), b.place());
+      return std::pair(a.tag(), a.thread_id()) < std::pair(b.tag(), b.thread_id());
     };
-    detail::in_parts(
+    detail::in_parallel(
         records_.data(), records_.data() + size(),
         [=](auto* first, auto* last) { std::stable_sort(first, last, is_earlier); },
         [=](auto* first, auto* middle, auto* last) {
@@ -67,8 +67,8 @@ class LogContents {
     if (index >= size()) throw std::out_of_range("warpbook::LogContents has no such record");
     const detail::StoredRecord stored = records_.data()[index];
     const auto thread =
-        static_cast<std::uint32_t>(stored.place() % (1U << detail::log_thread_bits));
-    return {stored.tag(), stored.place() >> detail::log_thread_bits, thread,
+        static_cast<std::uint32_t>(stored.thread_id() % (1U << detail::log_thread_bits));
+    return {stored.tag(), stored.thread_id() >> detail::log_thread_bits, thread,
             records_.text(index, index + 1)};
   }
 
@@ -76,17 +76,17 @@ class LogContents {
   [[nodiscard]] std::string text() const { return records_.text(0, size()); }
 
   // Writes that text, then a line on whatever is missing, and flushes. Other threads make the next
-  // pieces meanwhile. Returns false if the file did not take it all.
+  // chunks meanwhile. Returns false if the file did not take it all.
   [[nodiscard]] bool write(std::FILE* file) const {
-    constexpr std::size_t piece = 16384;
+    constexpr std::size_t chunk = 16384;
     const std::size_t lead = detail::reader_threads();
-    std::deque<std::future<std::string>> pieces;
-    for (std::size_t first = 0; first < size() || !pieces.empty(); pieces.pop_front()) {
-      for (; first < size() && pieces.size() < lead; first += piece) {
-        const std::size_t end = std::min(first + piece, size());
-        pieces.push_back(std::async([this, first, end] { return records_.text(first, end); }));
+    std::deque<std::future<std::string>> chunks;
+    for (std::size_t first = 0; first < size() || !chunks.empty(); chunks.pop_front()) {
+      for (; first < size() && chunks.size() < lead; first += chunk) {
+        const std::size_t end = std::min(first + chunk, size());
+        chunks.push_back(std::async([this, first, end] { return records_.text(first, end); }));
       }
-      const std::string text = pieces.front().get();
+      const std::string text = chunks.front().get();
       if (std::fwrite(text.data(), 1, text.size(), file) != text.size()) return false;
     }
     return std::fputs(missing().c_str(), file) >= 0 && std::fflush(file) == 0;

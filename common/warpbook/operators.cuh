@@ -4,7 +4,7 @@
 #include <cuda/std/limits>
 #include <cuda/std/type_traits>
 
-#include "warpbook/detail/convert.cuh"
+#include "warpbook/detail/core/convert.cuh"
 
 namespace warpbook {
 namespace detail {

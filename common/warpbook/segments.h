@@ -24,8 +24,8 @@ class EqualRows {
 
   // A product that overflows gives the largest number, which every call refuses.
   [[nodiscard]] constexpr std::uint64_t item_bound() const {
-    constexpr std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
-    return length_ != 0 && rows_ > most / length_ ? most : rows_ * length_;
+    constexpr std::uint64_t max = std::numeric_limits<std::uint64_t>::max();
+    return length_ != 0 && rows_ > max / length_ ? max : rows_ * length_;
   }
 
  private:

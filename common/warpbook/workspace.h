@@ -1,19 +1,12 @@
 // warpbook::Workspace: scratch that looks after itself. A primitive takes one in place of its
 // `scratch, scratch_bytes, stream`, and then runs on the workspace's stream.
 //
-// Memory    It comes from a pool of Warpbook's own when a call needs more, and goes back when the
-//           workspace is destroyed. Both happen in stream order. The pool keeps up to 512 MiB for
-//           later workspaces. The stream must outlive the workspace.
+// Memory    It grows and is freed in stream order. The stream must outlive the workspace.
 // Sharing   One workspace serves any sequence of calls on one GPU, from one host thread at a time.
 //           Work that may run at the same time needs another, and that includes a graph's replays.
-//           Each host thread has its own cudaStreamPerThread, so a workspace on that stream is
-//           used and destroyed by one thread.
-// Graphs    Memory that a graph captured lives as long as the workspace. A call that would have to
-//           grow it during a capture returns cudaErrorStreamCaptureUnsupported, and the capture
-//           goes on. Call reserve() first, or make the same calls once outside the capture. Launch
-//           the graph on the workspace's stream, or order it after that stream.
+// Graphs    It cannot grow during a capture, so call reserve() first.
 //
-// docs/primitives.md has the cases in which a workspace waits for the GPU.
+// The contract is in docs/primitives.md.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -22,8 +15,8 @@
 #include <utility>
 #include <vector>
 
-#include "warpbook/detail/build.h"
-#include "warpbook/detail/workspace_memory.h"
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/core/workspace_memory.h"
 
 namespace warpbook {
 namespace detail {
@@ -32,7 +25,7 @@ namespace detail {
 // rest, which spares them a launch to zero it.
 inline constexpr std::size_t zeroed_scratch_bytes = 32896;
 
-struct WorkspaceParts;
+struct WorkspaceAccess;
 
 }  // namespace detail
 
@@ -72,8 +65,8 @@ class Workspace {
   // The most scratch that a call can have without the workspace growing.
   [[nodiscard]] std::size_t capacity() const { return memory_.capacity; }
 
-  // Makes room for any call whose NAME_scratch_bytes() is at most `bytes`, and for every reduction,
-  // argmin, argmax and exact sum. If it fails, the workspace keeps what it had. Returns
+  // Grows enough for any call whose NAME_scratch_bytes() is at most `bytes`, and for every
+  // reduction, argmin, argmax and exact sum. If it fails, the workspace keeps what it had. Returns
   // cudaErrorInvalidDevice if the current GPU is not the one that holds its memory.
   [[nodiscard]] WARPBOOK_DETAIL_HIDDEN cudaError_t reserve(std::size_t bytes = 0) {
     int device = 0;
@@ -84,8 +77,8 @@ class Workspace {
     if (memory_.zeroed != nullptr && device != memory_.device) return cudaErrorInvalidDevice;
 
     if (capture != cudaStreamCaptureStatusNone) {
-      const bool has_room = memory_.zeroed != nullptr && bytes <= memory_.capacity;
-      if (!has_room) return cudaErrorStreamCaptureUnsupported;
+      const bool fits = memory_.zeroed != nullptr && bytes <= memory_.capacity;
+      if (!fits) return cudaErrorStreamCaptureUnsupported;
       memory_.is_any_captured = true;
       if (bytes > 0) memory_.is_general_captured = true;
       return cudaSuccess;
@@ -100,7 +93,7 @@ class Workspace {
   }
 
  private:
-  friend struct detail::WorkspaceParts;
+  friend struct detail::WorkspaceAccess;
 
   WARPBOOK_DETAIL_HIDDEN cudaError_t start_on(int device) {
     memory_.device = device;

@@ -71,16 +71,16 @@ void run_one_fft(const PipelineJob& job, const float2* x, float2* y, float* sums
   WARPBOOK_CHECK(cufftSetStream(plan, stream));
 
   const auto* const spectra = reinterpret_cast<const float*>(y);
-  const warpbook::ScanShape shape{job.batch, 2 * job.n};  // Each signal is a segment.
-  const test_util::DeviceBuffer<std::byte> scratch(warpbook::scan_scratch_bytes<float>(shape));
+  const warpbook::EqualRows rows(job.batch, 2 * job.n);  // Each signal is a row.
+  const test_util::DeviceBuffer<std::byte> scratch(warpbook::scan_scratch_bytes<float>(rows));
   const auto enqueue = [&] {
     WARPBOOK_CHECK(cublasCaxpy_64(blas, n * batch, &alpha, x, 1, y, 1));
     WARPBOOK_CHECK(cufftExecC2C(plan, y, y, CUFFT_FORWARD));
     if (job.exclusive) {
-      WARPBOOK_CHECK(warpbook::exclusive_scan(spectra, shape, sums, warpbook::Sum{}, /*initial=*/0,
+      WARPBOOK_CHECK(warpbook::exclusive_scan(spectra, rows, sums, warpbook::Sum{}, /*initial=*/0,
                                               scratch.data(), scratch.bytes(), stream));
     } else {
-      WARPBOOK_CHECK(warpbook::inclusive_scan(spectra, shape, sums, warpbook::Sum{}, scratch.data(),
+      WARPBOOK_CHECK(warpbook::inclusive_scan(spectra, rows, sums, warpbook::Sum{}, scratch.data(),
                                               scratch.bytes(), stream));
     }
   };

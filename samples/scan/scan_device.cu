@@ -23,8 +23,8 @@
 #include "warpbook/device/segmented_scan.cuh"
 
 struct Segments {
-  std::optional<warpbook::ScanShape> shape;  // If they are known to be equal.
-  std::vector<std::int64_t> offsets;         // One more than the segments.
+  std::optional<warpbook::EqualRows> rows;  // If they are known to be equal.
+  std::vector<std::int64_t> offsets;        // One more than the segments.
 };
 
 // The sums are added up in their own type. Added as bytes, 260 ones would come to 4.
@@ -40,10 +40,10 @@ std::vector<Result> scan_on_device(const std::vector<T>& host_values, const Segm
   const T* const in = values.data();
   Result* const out = sums.data();
   const warpbook::Sum sum;
-  if (const auto& shape = segments.shape) {
+  if (const auto& rows = segments.rows) {
     WARPBOOK_CHECK(exclusive
-                       ? warpbook::exclusive_scan(in, *shape, out, sum, /*initial=*/0, workspace)
-                       : warpbook::inclusive_scan(in, *shape, out, sum, workspace));
+                       ? warpbook::exclusive_scan(in, *rows, out, sum, /*initial=*/0, workspace)
+                       : warpbook::inclusive_scan(in, *rows, out, sum, workspace));
   } else {
     offsets = test_util::DeviceBuffer<std::int64_t>(segments.offsets);
     const warpbook::RaggedSegments ragged(offsets.data(), offsets.size() - 1, values.size());
@@ -61,7 +61,7 @@ Segments equal_segments(std::size_t count, std::size_t length) {
                                                   count, " values; give a length that does"));
   }
   test_util::require_host_memory(test_util::bytes_of<std::int64_t>(count / length));
-  return {warpbook::ScanShape(count / length, length),
+  return {warpbook::EqualRows(count / length, length),
           reference::row_offsets(count / length, length)};
 }
 
@@ -81,7 +81,7 @@ auto scan_and_check(const std::vector<T>& values, const Segments& segments, bool
     std::cout << test_util::first_few("values", values) << test_util::first_few("sums", sums);
     last = test_util::exact_digits(sums.back());
   } else {
-    constexpr int most_additions = 100;  // That any value goes through, as scan.cuh promises.
+    constexpr int most_additions = 100;  // That any value goes through, by the contract.
     const auto bounds =
         reference::running_error_bounds(std::vector<Result>(values.begin(), values.end()),
                                         segments.offsets, exclusive, most_additions);
@@ -113,7 +113,7 @@ int main(int argc, char** argv) {
               offsets.empty() ? equal_segments(input.count, length.value_or(input.count))
                               : Segments{{}, test_util::load_offsets(offsets, input.count)};
           test_util::refuse_undefined_scan(input.path, input.values, segments.offsets,
-                                           !segments.shape);
+                                           !segments.rows);
           program.start(input, test_util::memory_for::scan);
           program.save(output, {input.count}, scan_and_check(input.values, segments, exclusive));
         });

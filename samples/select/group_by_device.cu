@@ -83,7 +83,7 @@ auto group_and_check(const test_util::WideArray<Key>& keys, const test_util::Wid
 
   const auto groups = reference::group_by(reference::filter_flagged(keys.values, flags),
                                           reference::filter_flagged(values.values, flags));
-  constexpr int most_additions = 100;  // That any value goes through, as runs.cuh promises.
+  constexpr int most_additions = 100;  // That any value goes through, by the contract.
   test_util::expect_equal("keys", group_keys, groups.keys);
   test_util::expect_segment_sums("sums", sums, groups.values, groups.offsets, most_additions);
 

@@ -19,6 +19,7 @@ expect_compile_error(fft_signals FFT "4096,3" "at most 8192 values in all")
 expect_compile_error(reduce_identity REDUCE "1,result,cuda::std::bit_or<>{}" "pass an identity after the operator")
 expect_compile_error(reduce_count REDUCE "result,result,warpbook::Sum{}" "pass warpbook::DeviceCount(pointer, bound)")
 expect_compile_error(scan_result SCAN "std::array<char,129>" "of at most 128 bytes")
+expect_compile_error(scan_shape SCAN_SHAPE "warpbook::RaggedSegments(values,1,1)" "call segmented_inclusive_scan")
 expect_compile_error(segments_kind SEGMENTS "5" "Give the segments as warpbook::EqualRows(rows, length)")
 expect_compile_error(segments_offsets SEGMENTS "warpbook::RaggedSegments<short>(narrow,1,1)"
                      "Offsets are integers of 32 or 64 bits")
@@ -47,5 +48,5 @@ expect_compile_error(log_checked_when_off LOG_OFF "\\\"%d\\\",real" "at most 32 
 warpbook_add_check(test.log.compiled_away LABELS cpu test log
                    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/no_log.sh" ${compile} "-DLOG=\\\"text\\\"")
 
-warpbook_add_check(test.usage.released_code LABELS cpu test usage
-                   COMMAND ${_warpbook_nvcc} -ptx -o /dev/null "${CMAKE_CURRENT_SOURCE_DIR}/released.cu")
+warpbook_add_check(test.usage.user_types LABELS cpu test usage
+                   COMMAND ${_warpbook_nvcc} -ptx -o /dev/null "${CMAKE_CURRENT_SOURCE_DIR}/user_types.cu")

@@ -29,6 +29,11 @@ cudaError_t misuse(const int* values, int* result, warpbook::Workspace& workspac
 
 #include "warpbook/device/scan.cuh"
 const auto bytes = warpbook::scan_scratch_bytes<SCAN>(1);
+#elif defined(SCAN_SHAPE)
+#include "warpbook/device/scan.cuh"
+cudaError_t misuse(int* values, warpbook::Workspace& workspace) {
+  return warpbook::inclusive_scan(values, SCAN_SHAPE, values, warpbook::Sum{}, workspace);
+}
 #elif defined(SEGMENTS)
 #include "warpbook/device/segmented_reduce.cuh"
 cudaError_t misuse(int* values, const short* narrow, warpbook::Workspace& workspace) {

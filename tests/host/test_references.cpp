@@ -123,8 +123,7 @@ template <class Key>
 void expect_places_order_as_values(const std::vector<Key>& keys) {
   for (const Key a : keys) {
     for (const Key b : keys) {
-      ASSERT_EQ(reference::place_in_type(a) < reference::place_in_type(b), a < b)
-          << +a << ' ' << +b;
+      ASSERT_EQ(reference::ordered_bits(a) < reference::ordered_bits(b), a < b) << +a << ' ' << +b;
     }
   }
 }
@@ -136,8 +135,8 @@ TEST(SortOrder, PlacesOrderAsValuesDo) {
   expect_places_order_as_values(test_util::random_values<double>(300, 1));
   expect_places_order_as_values<float>({0.0F, -0.0F, Limits::denorm_min(), -Limits::denorm_min(),
                                         Limits::lowest(), Limits::infinity(), -Limits::infinity()});
-  EXPECT_EQ(reference::place_in_type(std::int8_t{-1}), 0x7FU);
-  EXPECT_EQ(reference::place_in_type(-1.0F), ~0xBF800000U);
+  EXPECT_EQ(reference::ordered_bits(std::int8_t{-1}), 0x7FU);
+  EXPECT_EQ(reference::ordered_bits(-1.0F), ~0xBF800000U);
 }
 
 TEST(SortOrder, KeepsTiesInBothDirections) {

@@ -5,8 +5,14 @@ include(add_mutant.cmake)
 string(REPLACE "-O3" "-Og" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # Stops unless each sample and each test of CUB, Thrust or CUDA has a mutant of its source, and each
-# primitive one of its header or of a detail/ header whose name starts with its own.
+# primitive one of its header or of its engine.
 function(check_mutant_coverage)
+  # Where two primitives share an engine, the files that are only this one's.
+  set(arg_extremes_files reduce/arg_extremes.cuh)
+  set(radix_sort_files "sort/(buckets|fill|plan).*")
+  set(segmented_scan_files scan/ragged_segments.cuh)
+  set(segmented_sort_files sort/split.cuh)
+
   get_property(mutated GLOBAL PROPERTY _warpbook_mutated)
   get_property(samples GLOBAL PROPERTY _warpbook_samples)
   get_property(skipped GLOBAL PROPERTY _warpbook_skipped_samples)
@@ -16,7 +22,14 @@ function(check_mutant_coverage)
   list(FILTER tests INCLUDE REGEX "/test_(cub|thrust|cuda)_[^/]*$")
   list(TRANSFORM tests REPLACE "^.*/([^/]*)\\.cu$" "\\1")
   foreach(subject IN LISTS samples skipped primitives tests)
-    string(REGEX REPLACE "/([^/]+)\\.cuh$" "/(detail/)?\\1.*" pattern "${subject}")
+    set(pattern "${subject}")
+    if(subject MATCHES "([^/]+)\\.cuh$")
+      set(files "${CMAKE_MATCH_1}/.*")
+      if(DEFINED ${CMAKE_MATCH_1}_files)
+        set(files "${${CMAKE_MATCH_1}_files}")
+      endif()
+      set(pattern "(${subject}|common/warpbook/detail/${files})")
+    endif()
     if(NOT ";${mutated};" MATCHES ";${pattern};")
       message(FATAL_ERROR "${subject} has no mutant. Add one to tests/device/FAMILY/mutants.cmake.")
     endif()

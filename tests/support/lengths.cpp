@@ -38,7 +38,7 @@ constexpr Pattern patterns[] = {
     {"up_to_100", false, [](Progress& at) { return at.up_to(100); }},
     {"every_length", false, [](Progress& at) { return at.index + 1; }},
     {"power_law", false, [](Progress& at) { return at.power_law(); }},
-    // These end where strips and tiles do.
+    // These end where warp tiles and tiles do.
     {"whole_warps", false, [](Progress& at) { return 16 << at.up_to(6); }},
     {"long_and_short", false,
      [](Progress& at) { return at.up_to(at.index % 300 == 150 ? at.size / 3 + 1 : 3); }},

@@ -9,18 +9,19 @@ namespace support {
 
 // The values from `first` to `last` of the segment that starts at `head`. They count from 1, so
 // zeros are of no segment.
-struct Stretch {
+struct Interval {
   std::uint32_t first;
   std::uint32_t last;
   std::uint32_t head;
 };
 
 // An exclusive scan's initial value.
-inline constexpr Stretch before_any{~0U, ~0U, ~0U};
+inline constexpr Interval before_any{~0U, ~0U, ~0U};
 
 // One for each of `count` values.
-inline std::vector<Stretch> stretches(const std::vector<std::int64_t>& offsets, std::size_t count) {
-  std::vector<Stretch> values(count);
+inline std::vector<Interval> intervals(const std::vector<std::int64_t>& offsets,
+                                       std::size_t count) {
+  std::vector<Interval> values(count);
   for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
     const auto head = static_cast<std::uint32_t>(offsets[s] + 1);
     for (std::uint32_t i = head; i <= offsets[s + 1]; ++i) values[i - 1] = {i, i, head};
@@ -28,12 +29,12 @@ inline std::vector<Stretch> stretches(const std::vector<std::int64_t>& offsets, 
   return values;
 }
 
-// On the device it counts each call that is not for adjacent stretches of one segment, even if the
+// On the device it counts each call that is not for adjacent intervals of one segment, even if the
 // result is dropped.
 struct Join {
   unsigned* wrong_calls;
 
-  __host__ __device__ Stretch operator()(Stretch earlier, Stretch later) const {
+  __host__ __device__ Interval operator()(Interval earlier, Interval later) const {
 #ifdef __CUDA_ARCH__
     const bool fits = earlier.head == ~0U
                           ? later.first == later.head

@@ -30,7 +30,7 @@ void normalise(std::vector<Bytes>& table, const std::vector<Column>& columns, in
 
 }  // namespace
 
-std::uint64_t place_in_order(const void* key, Format format) {
+std::uint64_t ordered_bits(const void* key, Format format) {
   const std::uint64_t bits = format.key_bits(key);
   const std::uint64_t sign = format.sign_bit();
   if (format.kind == Format::Kind::unsigned_integer) return bits;
@@ -39,11 +39,11 @@ std::uint64_t place_in_order(const void* key, Format format) {
 }
 
 std::vector<std::int64_t> stable_order(const void* keys, int count, Format format, Order order) {
-  std::vector<std::uint64_t> places(count);
+  std::vector<std::uint64_t> ordered(count);
   for (int i = 0; i < count; ++i) {
-    places[i] = place_in_order(static_cast<const std::uint8_t*>(keys) + i * format.bytes, format);
+    ordered[i] = ordered_bits(static_cast<const std::uint8_t*>(keys) + i * format.bytes, format);
   }
-  return reference::order_by_bits(places, order.is_descending, order.begin_bit, order.end_bit);
+  return reference::order_by_bits(ordered, order.is_descending, order.begin_bit, order.end_bit);
 }
 
 void expect_sorted(const Trial& trial, Order order, const std::vector<Column>& columns,
@@ -55,7 +55,7 @@ void expect_sorted(const Trial& trial, Order order, const std::vector<Column>& c
     expected.push_back(trial.bytes_before(column.sorted));
   }
   const Format key = columns[0].format;
-  const auto place_at = [&](int i) { return place_in_order(&expected[0][i * key.bytes], key); };
+  const auto bits_at = [&](int i) { return ordered_bits(&expected[0][i * key.bytes], key); };
 
   for (int s = 0; s < trial.segments.count(); ++s) {
     const int begin = trial.segments.begins[s];
@@ -70,7 +70,7 @@ void expect_sorted(const Trial& trial, Order order, const std::vector<Column>& c
       }
     }
     for (int tie = begin, next = begin; !order.is_stable && tie < end; tie = next) {
-      while (next < end && place_at(next) == place_at(tie)) ++next;
+      while (next < end && bits_at(next) == bits_at(tie)) ++next;
       normalise(actual, columns, tie, next);
       normalise(expected, columns, tie, next);
     }

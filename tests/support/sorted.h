@@ -10,19 +10,19 @@
 
 namespace support {
 
-// The key's place among all the values of its type. Both zeros take the place of +0, and a NaN lies
+// The key's position among all the values of its type. Both zeros take that of +0, and a NaN lies
 // past the infinity of its sign.
-std::uint64_t place_in_order(const void* key, Format format);
+std::uint64_t ordered_bits(const void* key, Format format);
 
 template <class Key>
-std::uint64_t place_in_order(const Key& key) {
-  return place_in_order(&key, format_of<Key>());
+std::uint64_t ordered_bits(const Key& key) {
+  return ordered_bits(&key, format_of<Key>());
 }
 
 struct Order {
   bool is_stable;  // If not, equal keys may come in any order, each with its own value.
   bool is_descending;
-  int begin_bit = 0;  // Only these bits of a key's place count.
+  int begin_bit = 0;  // Only these of a key's ordered bits count.
   int end_bit = 64;
 };
 

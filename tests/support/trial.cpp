@@ -121,7 +121,7 @@ void Trial::expect_start(const std::string& what, const void* array, const void*
   std::copy_n(static_cast<const std::uint8_t*>(expected), size * format.bytes, whole.begin());
   for (std::size_t at = 0; !is_exact && at < std::min(size * format.bytes, actual.size());
        at += format.bytes) {
-    if (place_in_order(&actual[at], format) == place_in_order(&whole[at], format)) {
+    if (ordered_bits(&actual[at], format) == ordered_bits(&whole[at], format)) {
       std::copy_n(&actual[at], format.bytes, &whole[at]);
     }
   }

@@ -70,8 +70,9 @@ class OutputFolder {
 
   // report.json comes last, so it marks the whole set as complete.
   void publish(const std::vector<std::string>& runs, const std::string& report_text) const {
-    for (const std::string& run : runs)
+    for (const std::string& run : runs) {
       put_in_place(unfinished_junit(run), path_ / junit_name(run));
+    }
     const fs::path unfinished = fs::path(work_) / "report.partial";
     test_util::detail::write_whole_file(unfinished, {report_text});
     put_in_place(unfinished, report());

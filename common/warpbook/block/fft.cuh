@@ -7,6 +7,7 @@
 //           frequency, number t + i * threads_per_signal.
 // Twiddles  N values in device memory, which make_block_fft_twiddles() writes once for each N.
 // Barriers  Two uses of one Storage need a __syncthreads() between them.
+// The contract is in docs/primitives/block-fft.md.
 //
 // It is Stockham's algorithm: each pass transforms in registers, and the move through shared memory
 // between two passes also sorts, so that no bit reversal is left at the end.
@@ -16,12 +17,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cuda/cmath>
 
-#include "warpbook/block/detail/fft_butterfly.cuh"
-#include "warpbook/block/detail/fft_exchange.cuh"
-#include "warpbook/detail/build.h"
-#include "warpbook/detail/launcher.cuh"
-#include "warpbook/detail/spans.h"
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/core/launcher.cuh"
+#include "warpbook/detail/core/spans.h"
+#include "warpbook/detail/fft/butterfly.cuh"
+#include "warpbook/detail/fft/exchange.cuh"
 
 namespace warpbook {
 
@@ -61,16 +63,17 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 
 // Enqueues the writing of the n twiddle factors for length n.
 // Returns cudaErrorInvalidValue for a null or misaligned pointer, or a length that is not covered.
-inline cudaError_t make_block_fft_twiddles(float2* twiddles, std::uint64_t n,
-                                           cudaStream_t stream = nullptr) {
+[[nodiscard]] inline cudaError_t make_block_fft_twiddles(float2* twiddles, std::uint64_t n,
+                                                         cudaStream_t stream = nullptr) {
   if (!is_block_fft_length(n) || !detail::span_of(twiddles, n).is_valid()) {
     return cudaErrorInvalidValue;
   }
   constexpr int threads = 128;
   const auto length = static_cast<unsigned>(n);
   detail::Launcher launcher(stream);
-  launcher.launch(detail::write_twiddles<float2>, {detail::divide_up(n, threads), threads},
-                  twiddles, length, detail::fft_values_per_thread(length));
+  launcher.launch(detail::write_twiddles<float2>,
+                  {cuda::ceil_div<std::uint64_t>(n, threads), threads}, twiddles, length,
+                  detail::fft_values_per_thread(length));
   return launcher.status();
 }
 
@@ -126,9 +129,9 @@ class BlockFft {
     if constexpr (Done * radix < N) {
       const unsigned signal_first = threadIdx.x / threads_per_signal * N;
       if (Done > 1) __syncthreads();
-      storage_.move(values,
-                    detail::Places<Done>{signal_first + (thread - frequency) * radix + frequency},
-                    detail::Places<threads_per_signal>{signal_first + thread});
+      storage_.move(
+          values, detail::Positions<Done>{signal_first + (thread - frequency) * radix + frequency},
+          detail::Positions<threads_per_signal>{signal_first + thread});
       join<Done * radix>(values, twiddles);
     }
   }

@@ -1,20 +1,17 @@
-// warpbook::BlockRadixRank: the place that a stable sort by one digit gives to each key of a tile.
+// warpbook::BlockRadixRank: the position that a stable sort by one digit gives each key of a tile.
 //
 // Block     Exactly BlockThreads threads, in any shape, and all of them make each call.
-// Layout    Warp-striped: keys[item] is the tile's key at position(item). A partial last warp
-//           stripes over the lanes that it has.
-// Digits    digit_of(key) gives a number below 2^Bits. It is called twice for a key.
+// Layout    Warp-striped: keys[item] is the tile's key at position(item).
 // Partial   With a `size`, only the keys at positions below it are looked at, counted or ranked.
-// Barriers  Counting holds up to three. The Storage needs no preparation, and no barrier between
-//           one tile and the next. If you also use its memory for something else, put a
-//           barrier before that use and one after it.
+// Barriers  Counting holds up to three. The Storage needs none between one tile and the next.
 //
-// warpbook/detail/radix_rank.cuh shows how it works.
+// The contract is in docs/primitives/block-radix-rank.md. warpbook/detail/radix_rank/rank.cuh shows
+// how it works.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include "warpbook/detail/radix_rank.cuh"
+#include "warpbook/detail/radix_rank/rank.cuh"
 #include "warpbook/sort_order.h"
 
 namespace warpbook {

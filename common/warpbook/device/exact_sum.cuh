@@ -1,19 +1,11 @@
 // warpbook::exact_sum: the exact sum of floats or doubles, rounded once.
 //
-// Result    The value nearest to the true sum, and of two the even one. So it is the same for every
-//           order of the values, policy and GPU. Cancellation and subnormals lose nothing, with
-//           --use_fast_math too, and it is infinite only if the true sum is too large for its type.
-//           An infinite value decides it; both infinities, or any NaN, give NaN. Zero is +0.
-// Values    Of the result's type, from a pointer at any valid address or a random-access iterator.
-// Count     An integer from 0 to 2^48, or a DeviceCount with such a bound.
-// Scratch   A Workspace, with which a call is one launch. Or exact_sum_scratch_bytes<Float>() of
-//           device memory, 8-byte aligned, in any state. Calls that may run at the same time each
-//           need their own.
-// Aliasing  The result and the scratch must overlap nothing else.
-// Errors    It returns cudaErrorInvalidValue, and launches nothing, for a null or misaligned
-//           pointer, an overlap, too little scratch, or too many values.
+// Values    Of the result's type, from a pointer or a random-access iterator.
+// Result    The value nearest to the true sum, so it is the same in any order and on any GPU.
+// Scratch   A Workspace, or exact_sum_scratch_bytes() of device memory in any state.
+//           Calls that may run at the same time each need their own.
 //
-// It never waits for the host, so it can be captured in a graph. Only a Workspace allocates.
+// The contract is in docs/primitives/exact-sum.md.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -21,8 +13,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "warpbook/detail/build.h"
-#include "warpbook/device/detail/exact_sum/kernel.cuh"
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/exact_sum/launch.cuh"
 #include "warpbook/device_count.h"
 #include "warpbook/workspace.h"
 
@@ -35,13 +27,8 @@ struct ExactSumPolicy {
   static constexpr int blocks = 0;
 };
 
-template <class Float>
-constexpr std::size_t exact_sum_scratch_bytes() {
-  return sizeof(detail::ExactSumScratch<Float>);
-}
-
-// For floats. Doubles need more.
-constexpr std::size_t exact_sum_scratch_bytes() { return exact_sum_scratch_bytes<float>(); }
+// The same for every type, count and policy.
+constexpr std::size_t exact_sum_scratch_bytes() { return detail::exact_sum_bytes; }
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
@@ -51,15 +38,7 @@ template <class Policy = ExactSumPolicy, class Iterator, class Count, class Floa
   return detail::launch_exact_sum<Policy>(values, count, result, workspace);
 }
 
-template <class Policy = ExactSumPolicy>
-cudaError_t exact_sum(const float* values, std::uint64_t count, float* result, void* scratch,
-                      std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::launch_exact_sum<Policy>(values, count, result, {scratch, scratch_bytes, stream});
-}
-
-// The same, for doubles, an iterator or a DeviceCount.
-template <class Policy = ExactSumPolicy, class Iterator, class Count, class Float,
-          detail::UnlessPlainFloats<Count, Iterator, Float> = 0>
+template <class Policy = ExactSumPolicy, class Iterator, class Count, class Float>
 [[nodiscard]] cudaError_t exact_sum(Iterator values, Count count, Float* result, void* scratch,
                                     std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
   return detail::launch_exact_sum<Policy>(values, count, result, {scratch, scratch_bytes, stream});

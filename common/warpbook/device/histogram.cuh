@@ -1,19 +1,11 @@
 // warpbook::histogram: counts the values in each bin, and those that fall in none.
 //
-// Values    Integers of 8 to 64 bits, float, double, __half or __nv_bfloat16, from a pointer or a
-//           random-access iterator.
-// Count     An integer up to 2^40 that a counter can hold, or a DeviceCount with such a bound.
-// Bins      1 to 2^24 EvenBins or EdgeBins, from warpbook/bins.h. The last bin includes its
-//           upper edge, unless they are given LastEdge::excluded.
-// Integers  They are binned exactly, with no rounding of a value, a bound or an edge.
-// Floats    They fall where numpy.histogram puts the same values as float64.
+// Values    Integers or floats, from a pointer or a random-access iterator.
+// Bins      EvenBins or EdgeBins, from warpbook/bins.h. The last includes its upper edge.
 // Counts    Integers of 32 or 64 bits, which the call overwrites. `unbinned` may be null.
 // Scratch   A Workspace, or histogram_scratch_bytes() of device memory.
-// Aliasing  The inputs are only read. The outputs and the scratch must overlap nothing else.
-// Errors    It returns cudaErrorInvalidValue, and enqueues nothing, for too many values, bins that
-//           can_bin refuses, a null or misaligned pointer, or an overlap.
 //
-// It never waits for the host, so it can be captured in a graph. Only a Workspace allocates.
+// The contract is in docs/primitives/histogram.md.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -23,8 +15,8 @@
 #include <type_traits>
 
 #include "warpbook/bins.h"
-#include "warpbook/detail/build.h"
-#include "warpbook/device/detail/histogram/launch.cuh"
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/histogram/launch.cuh"
 #include "warpbook/device_count.h"
 #include "warpbook/workspace.h"
 
@@ -48,10 +40,7 @@ struct HistogramPolicy {
 // It is 0, since the blocks add straight into the counts. So the scratch may be null.
 constexpr std::size_t histogram_scratch_bytes(std::uint64_t /*bins*/) { return 0; }
 
-// Whether a histogram of such values takes these bins. Even bins need finite bounds, with `low`
-// under `high`. For floats, a bin must be at least as wide as the gap between doubles at the
-// bounds. For integers, both bounds must fit in 125 bits once they are scaled to whole numbers by
-// one power of two. So a bound of 0.1, which has 55 binary places, allows another of up to 2^70.
+// Whether a histogram of such values takes these bins.
 template <class Value, class Bins>
 bool can_bin(const Bins& bins) {
   return detail::histogram::can_bin<Value>(bins);

@@ -1,22 +1,12 @@
 // warpbook::reduce: reduces values on the device to one.
 //
-// Values    A pointer, at any address that is valid for its type, or a random-access iterator. Each
-//           value is converted to the type of *result before it is combined. So 32-bit integers sum
-//           into a 64-bit result. A 16-bit float result is summed in float, and rounded once.
-// Count     An integer from 0 up, or a DeviceCount.
-// Operator  Associative and commutative, with an identity: op(identity, x) == x. The identity is
-//           combined any number of times, so it is not a starting value. No values give it back.
-//           Leave it out for Sum, Min, Max, cuda::std::plus and cuda::std::multiplies.
-// Order     Fixed by the count, a DeviceCount's bound, the types and the policy: floats give the
-//           same bits on every run, at every alignment.
-// Scratch   A Workspace, with which a call is one launch. Or reduce_scratch_bytes() of device
-//           memory, 8-byte aligned, in any state. Calls that may run at the same time each need
-//           their own, or may HANG THE GPU.
-// Aliasing  The result and the scratch must overlap nothing else.
-// Errors    It returns cudaErrorInvalidValue, and launches nothing, for a null or misaligned
-//           pointer, an overlap, or too little scratch. An iterator's memory cannot be checked.
+// Values    From a pointer or a random-access iterator. They are combined in the result's type.
+// Operator  Associative and commutative. Its identity is not a starting value. Leave it out for
+//           Sum, Min, Max, cuda::std::plus and cuda::std::multiplies.
+// Scratch   A Workspace, or reduce_scratch_bytes() of device memory in any state.
+//           Calls that may run at the same time each need their own, or may HANG THE GPU.
 //
-// It never waits for the host, so it can be captured in a graph. Only a Workspace allocates.
+// The contract is in docs/primitives/reduce.md.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -25,8 +15,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "warpbook/detail/build.h"
-#include "warpbook/device/detail/reduce/fold.cuh"
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/reduce/by_operator.cuh"
 #include "warpbook/device_count.h"
 #include "warpbook/operators.cuh"
 #include "warpbook/workspace.h"
@@ -46,7 +36,7 @@ struct ReducePolicy {
 };
 
 // The same for every type, count and policy.
-constexpr std::size_t reduce_scratch_bytes() { return detail::fold_scratch_bytes; }
+constexpr std::size_t reduce_scratch_bytes() { return detail::reduction_scratch_bytes; }
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
@@ -67,25 +57,7 @@ template <class Policy = ReducePolicy, class Iterator, class Count, class Result
 
 // With your own scratch.
 
-template <class Policy = ReducePolicy, class T, class Result, class Op>
-cudaError_t reduce(const T* values, std::uint64_t count, Result* result, Op op,
-                   std::remove_cv_t<Result> identity, void* scratch, std::size_t scratch_bytes,
-                   cudaStream_t stream = nullptr) {
-  return detail::launch_reduce<Policy>(values, count, result, op, identity,
-                                       {scratch, scratch_bytes, stream});
-}
-
-template <class Policy = ReducePolicy, class T, class Result, class Op>
-cudaError_t reduce(const T* values, std::uint64_t count, Result* result, Op op, void* scratch,
-                   std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::launch_reduce<Policy>(values, count, result, op, detail::identity_of<Result, Op>(),
-                                       {scratch, scratch_bytes, stream});
-}
-
-// The same two, for an iterator or a DeviceCount.
-
-template <class Policy = ReducePolicy, class Iterator, class Count, class Result, class Op,
-          detail::UnlessPlain<Count, Iterator> = 0>
+template <class Policy = ReducePolicy, class Iterator, class Count, class Result, class Op>
 [[nodiscard]] cudaError_t reduce(Iterator values, Count count, Result* result, Op op,
                                  std::remove_cv_t<Result> identity, void* scratch,
                                  std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
@@ -93,8 +65,7 @@ template <class Policy = ReducePolicy, class Iterator, class Count, class Result
                                        {scratch, scratch_bytes, stream});
 }
 
-template <class Policy = ReducePolicy, class Iterator, class Count, class Result, class Op,
-          detail::UnlessPlain<Count, Iterator> = 0>
+template <class Policy = ReducePolicy, class Iterator, class Count, class Result, class Op>
 [[nodiscard]] cudaError_t reduce(Iterator values, Count count, Result* result, Op op, void* scratch,
                                  std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
   return detail::launch_reduce<Policy>(values, count, result, op, detail::identity_of<Result, Op>(),

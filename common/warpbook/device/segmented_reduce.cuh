@@ -1,30 +1,13 @@
 // warpbook::segmented_reduce: reduces each segment of an array to one result. The work is split by
 // items and not by segments, so no mix of lengths is very slow.
 //
-// Values    A pointer, at any address that is valid for its type, or a random-access iterator. Each
-//           value is converted to the type of the results before it is combined. 16-bit float
-//           results are summed in float, and each rounded once.
-// Segments  EqualRows or RaggedSegments, from warpbook/segments.h. Any may be empty.
-// Results   One for each segment: a pointer or a random-access iterator. One that cannot be read
-//           back, such as a transform output iterator, is given totals of the values' type.
-// Types     Trivially copyable, default constructible and of at most 128 bytes. The results' is
-//           aligned to at most 16.
-// Operator  Associative, with an identity, which is the result of an empty segment. It need not
-//           commute. The identity is combined any number of times, so it is not a starting value.
-//           Leave it out for Sum, Min, Max, cuda::std::plus and cuda::std::multiplies.
-// Order     Fixed by the segments, the results' type and the policy: floats give the same bits on
-//           every run, at every alignment. With the default policy a float goes through at most 64
-//           additions, plus one for every 2^18 values of its segment.
-// Scratch   A Workspace. Or segmented_reduce_scratch_bytes<Result>(segments) of device memory,
-//           8-byte aligned, in any state. Calls that may run at the same time each need their own.
-//           It is under 1 KiB plus 1% of the values and offsets, unless the results are wider than
-//           8 bytes and wider than the values or the offsets.
-// Aliasing  The results and the scratch must overlap nothing else.
-// Errors    It returns cudaErrorInvalidValue, and launches nothing, for a null or misaligned
-//           pointer, an overlap, too little scratch, or 2^31 tiles. An iterator's memory cannot be
-//           checked. With no segments it does nothing, and succeeds.
+// Arrays    Pointers or random-access iterators. Values are combined in the results' type.
+// Segments  EqualRows or RaggedSegments, from warpbook/segments.h. An empty one gives the identity.
+// Operator  Associative. Leave the identity out for Sum, Min, Max, cuda::std::plus and multiplies.
+// Scratch   A Workspace, or segmented_reduce_scratch_bytes() of device memory in any state.
+//           Calls that may run at the same time each need their own.
 //
-// It never waits for the host, so it can be captured in a graph. Only a Workspace allocates.
+// The contract is in docs/primitives/segmented-reduce.md.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -32,8 +15,8 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "warpbook/detail/build.h"
-#include "warpbook/device/detail/segmented_reduce/launch.cuh"
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/segmented_reduce/launch.cuh"
 #include "warpbook/operators.cuh"
 #include "warpbook/segments.h"
 #include "warpbook/workspace.h"

@@ -1,21 +1,22 @@
 // warpbook::segmented_inclusive_scan and segmented_exclusive_scan: running totals that start anew
 // in each segment, in one pass. The work is split by items, so no mix of lengths is very slow.
 //
-// Segments  EqualRows or RaggedSegments, from warpbook/segments.h. Any may be empty. A result has
-//           the index of its value, and none is written outside the segments.
-// Order     Fixed by the segments, their bounds, the results' type and the policy.
-// Scratch   A Workspace, or segmented_scan_scratch_bytes<Result>(segments) of device memory.
+// Segments  EqualRows or RaggedSegments, from warpbook/segments.h. Nothing is written outside them.
+// Arrays    Pointers or random-access iterators. Values are combined in the results' type.
+// Operator  Associative. It need not commute or have an identity.
+// Rounding  Float sums of weights that are never negative CAN STEP DOWN, OR RISE AT A ZERO.
+// Scratch   A Workspace, or segmented_scan_scratch_bytes() of device memory in any state.
+//           Calls that may run at the same time each need their own, or may HANG THE GPU.
 //
-// All else is as in warpbook/device/scan.cuh: the values, the results, the types, the operator, the
-// rounding, the scratch, scanning in place and the errors.
+// The contract is in docs/primitives/segmented-scan.md.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include <cstddef>
 
-#include "warpbook/detail/build.h"
-#include "warpbook/device/detail/segmented_scan/launch.cuh"
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/scan/launch_segmented.cuh"
 #include "warpbook/device/scan.cuh"
 #include "warpbook/segments.h"
 #include "warpbook/workspace.h"
@@ -35,7 +36,7 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 template <class Policy = ScanPolicy, class Input, class Segments, class Output, class Op>
 [[nodiscard]] cudaError_t segmented_inclusive_scan(Input values, const Segments& segments,
                                                    Output results, Op op, Workspace& workspace) {
-  return detail::segmented_scan::launch<Policy>(values, segments, results, op, nullptr, workspace);
+  return detail::launch_segmented_scan<Policy>(values, segments, results, op, nullptr, workspace);
 }
 
 template <class Policy = ScanPolicy, class Input, class Segments, class Output, class Op>
@@ -43,8 +44,8 @@ template <class Policy = ScanPolicy, class Input, class Segments, class Output, 
                                                    Output results, Op op, void* scratch,
                                                    std::size_t scratch_bytes,
                                                    cudaStream_t stream = nullptr) {
-  return detail::segmented_scan::launch<Policy>(values, segments, results, op, nullptr,
-                                                {scratch, scratch_bytes, stream});
+  return detail::launch_segmented_scan<Policy>(values, segments, results, op, nullptr,
+                                               {scratch, scratch_bytes, stream});
 }
 
 // results[i] combines `initial` with the values before values[i] in its segment.
@@ -54,7 +55,7 @@ template <class Policy = ScanPolicy, class Input, class Segments, class Output, 
                                                    Output results, Op op,
                                                    detail::TotalFor<Input, Output> initial,
                                                    Workspace& workspace) {
-  return detail::segmented_scan::launch<Policy>(values, segments, results, op, &initial, workspace);
+  return detail::launch_segmented_scan<Policy>(values, segments, results, op, &initial, workspace);
 }
 
 template <class Policy = ScanPolicy, class Input, class Segments, class Output, class Op>
@@ -63,8 +64,8 @@ template <class Policy = ScanPolicy, class Input, class Segments, class Output, 
                                                    detail::TotalFor<Input, Output> initial,
                                                    void* scratch, std::size_t scratch_bytes,
                                                    cudaStream_t stream = nullptr) {
-  return detail::segmented_scan::launch<Policy>(values, segments, results, op, &initial,
-                                                {scratch, scratch_bytes, stream});
+  return detail::launch_segmented_scan<Policy>(values, segments, results, op, &initial,
+                                               {scratch, scratch_bytes, stream});
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

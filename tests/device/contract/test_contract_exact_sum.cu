@@ -23,7 +23,7 @@ struct ExactSum : contract::PeriodicSums<Float, Float> {
   }
 
   static std::size_t scratch_bytes(std::uint64_t /*count*/) {
-    return warpbook::exact_sum_scratch_bytes<Float>();
+    return warpbook::exact_sum_scratch_bytes();
   }
 
   template <class Count, class... Tail>

@@ -22,7 +22,7 @@ struct RaggedArgsort : contract::Triples<std::int64_t> {
   static contract::Traits traits() {
     contract::Traits traits;
     traits.outputs = 2;
-    // The longest segments are short, for a warp or two, and for a block or the big team.
+    // The longest segments are short, for a warp or two, and for a block of either size.
     traits.counts = {301, 36901, 611669};
     return traits;
   }
@@ -74,7 +74,7 @@ struct RowOfPairs : contract::Adapter {
   static contract::Traits traits() {
     contract::Traits traits;
     traits.inputs = traits.outputs = 2;
-    // A team, a merge, medium tiles and large ones.
+    // A tile sort, a merge, medium tiles and large ones.
     traits.counts = {1001, 20011, 300007, 2500007};
     return traits;
   }

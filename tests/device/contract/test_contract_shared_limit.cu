@@ -8,7 +8,7 @@
 
 #include "support/suite.h"
 #include "test_util.h"
-#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/core/launcher.cuh"
 
 namespace {
 

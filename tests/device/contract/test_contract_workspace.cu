@@ -26,7 +26,7 @@ constexpr std::size_t mebibyte = 1U << 20U;
 
 Workspace workspace_on(cudaStream_t stream, bool wants_pool) {
   Workspace workspace(stream);
-  if (!wants_pool) warpbook::detail::WorkspaceParts::avoid_pool(workspace);
+  if (!wants_pool) warpbook::detail::WorkspaceAccess::avoid_pool(workspace);
   return workspace;
 }
 

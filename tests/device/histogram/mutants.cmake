@@ -2,7 +2,7 @@ add_mutant(histogram_cub bins_for_levels CAUGHT_BY "even bins: " REPLACE "bins +
 add_mutant(histogram_device dropped_value CAUGHT_BY "counts: "
            REPLACE "values.data(), values.size()" WITH "values.data(), values.size() - 1")
 function(add_histogram_mutant fault header filter)
-  add_mutant(test_histogram_limits ${fault} IN common/warpbook/device/detail/histogram/${header}
+  add_mutant(test_histogram_limits ${fault} IN common/warpbook/detail/histogram/${header}
              ARGS --filter ${filter} CAUGHT_BY "counts of " ${ARGN})
 endfunction()
 add_histogram_mutant(unchecked_quotient launch.cuh known_counts REPLACE "slot_of.is_exact ?" WITH "!slot_of.is_exact ?")

@@ -10,10 +10,10 @@ add_mutant(test_pipeline_stages wrong_stream IN tests/device/pipeline/chain.cuh
 add_mutant(pipeline_fused wrong_kind CAUGHT_BY "scan of signal 0: "
            REPLACE "kind = job.exclusive ?" WITH "kind = !job.exclusive ?")
 add_mutant(pipeline_fused one_segment ARGS --size 37 --batch 5 CAUGHT_BY "scan of signal 1: "
-           REPLACE "shape{job.batch, 2 * job.n}" WITH "shape{1, job.batch * 2 * job.n}")
+           REPLACE "rows(job.batch, 2 * job.n)" WITH "rows(1, job.batch * 2 * job.n)")
 add_mutant(test_pipeline_block_fft coarse_twiddles IN common/warpbook/block/fft.cuh
            ARGS --filter 4096x1/random CAUGHT_BY "spectra (error "
            REPLACE "-2.0 * steps" WITH "-2.0000005 * steps")
-add_mutant(test_pipeline_fused dropped_warp IN common/warpbook/device/detail/fused_pipeline/kernel.cuh
+add_mutant(test_pipeline_fused dropped_warp IN common/warpbook/detail/fused_pipeline/kernel.cuh
            ARGS --filter 100/inclusive CAUGHT_BY "scan of signal 3: "
            REPLACE "earlier < warp;" WITH "earlier + 1 < warp;")

@@ -11,7 +11,7 @@ add_mutant(test_radix_rank_block wrong_digit ARGS --filter match/130x1x1/keys=4/
            CAUGHT_BY "ranks of equal digits at bit 5: "
            REPLACE "push_back(tile.digit.first_bit)" WITH "push_back(tile.digit.first_bit & ~1)")
 
-add_mutant(test_radix_rank_partial_tiles unstable IN common/warpbook/detail/radix_rank.cuh
+add_mutant(test_radix_rank_partial_tiles unstable IN common/warpbook/detail/radix_rank/rank.cuh
            ARGS --filter 256x1x1/keys=16/bits=8 CAUGHT_BY "ranks: "
            REPLACE "use(item, next_rank - 1)"
            WITH "use(item, next_rank - __popc(sharing & up_to_mine) + __popc(sharing & ~up_to_mine))")

@@ -1,4 +1,4 @@
-// What radix_sort.cuh promises besides the order and the contract of every primitive.
+// What the radix sort promises besides the order and the contract of every primitive.
 
 #include <cstddef>
 #include <cstdint>

@@ -20,8 +20,8 @@ void check_random_sort(const std::vector<Sorter>& sorters, sort_test::Choices& c
   const Sorter sorter = choose.one_of(sorters);
   const warpbook::SortBy by = choose.by(sorter.key_bits());
   sort_test::Setup setup{choose.one_of(sort_test::forms_of(sorter)), choose.below(4) * 1UL};
-  const int places = (by.end_bit.value_or(sorter.key_bits()) - by.begin_bit + 7) / 8;
-  if (choose.below(2) == 0) setup.lowest_place = choose.below(places);
+  const int digits = (by.end_bit.value_or(sorter.key_bits()) - by.begin_bit + 7) / 8;
+  if (choose.below(2) == 0) setup.lowest_digit_index = choose.below(digits);
   const auto tuning =
       choose.one_of<Tuning>({Tuning::usual, Tuning::medium_tiles, Tuning::two_blocks});
   const auto [kind, keys] = choose.keys(count, sorter.key_bits());

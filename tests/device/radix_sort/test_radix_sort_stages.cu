@@ -75,16 +75,16 @@ sort_test::sorting::Progress progress_after(const Sorter& sorter, const std::str
   job.enqueue(Tuning::medium_tiles, {});
   job.verify({}, input);
   sort_test::sorting::Progress progress{};
-  WARPBOOK_CHECK(cudaMemcpy(&progress, sort_test::sorting::first_line_of(job.call({}).scratch),
+  WARPBOOK_CHECK(cudaMemcpy(&progress, warpbook::detail::first_line_of(job.call({}).scratch),
                             sizeof(progress), cudaMemcpyDeviceToHost));
   return progress;
 }
 
-void expect_places(const Sorter& sorter, const std::string& input, const Words& keys,
-                   unsigned places) {
+void expect_passes(const Sorter& sorter, const std::string& input, const Words& keys,
+                   unsigned digits) {
   for (const sort_test::Form form : forms_of(sorter)) {
     const auto progress = progress_after(sorter, input, keys, {form});
-    test_util::expect_equal("places with a pass", progress.variation.places_to_sort(), places);
+    test_util::expect_equal("digits with a pass", progress.variation.digits_to_sort(), digits);
   }
 }
 
@@ -92,16 +92,16 @@ void expect_places(const Sorter& sorter, const std::string& input, const Words& 
 void check_shared_digits(const Sorter& sorter, std::uint64_t seed) {
   for (unsigned varying = 0; varying < 16; ++varying) {
     std::uint64_t mask = 0;
-    for (unsigned place = 0; place < 4; ++place) {
-      if ((varying >> place & 1U) == 0) continue;
-      mask |= std::uint64_t{0xFF} << (8 * place);
+    for (unsigned digit_index = 0; digit_index < 4; ++digit_index) {
+      if ((varying >> digit_index & 1U) == 0) continue;
+      mask |= std::uint64_t{0xFF} << (8 * digit_index);
     }
     Words keys = random_keys(sorter.medium_tile + 9, seed);
     for (std::uint64_t& key : keys) key = (key & mask) ^ 0x12FF0034;
-    expect_places(sorter, concat("mask ", mask), keys, varying);
+    expect_passes(sorter, concat("mask ", mask), keys, varying);
   }
-  // Places 2 to 6 hold copies of the sign, and only the null tells place 7 from those.
-  expect_places(sorter, "small", sort_test::small_keys(small_count, 64, 10, seed), 0b11000011);
+  // Digits 2 to 6 hold copies of the sign, and only the null tells digit 7 from those.
+  expect_passes(sorter, "small", sort_test::small_keys(small_count, 64, 10, seed), 0b11000011);
 }
 
 // A single key that differs must be enough to bring a pass back.
@@ -115,12 +115,12 @@ void check_lone_key(const Sorter& sorter) {
 
 // The top two digits get passes, and leave buckets of these lengths.
 void check_buckets(const Sorter& sorter, const std::vector<int>& lengths, std::uint64_t seed) {
-  const int place = sorter.key_bytes - 2;
-  const Words keys = sort_test::clustered_keys(lengths, 8 * place, seed);
+  const int digit_index = sorter.key_bytes - 2;
+  const Words keys = sort_test::clustered_keys(lengths, 8 * digit_index, seed);
   for (const sort_test::Form form : forms_of(sorter)) {
     const auto order =
         form == sort_test::Form::in_place ? SortOrder::descending : SortOrder::ascending;
-    check_sort(sorter, Tuning::medium_tiles, "clustered", keys, {order}, {form, 1, place});
+    check_sort(sorter, Tuning::medium_tiles, "clustered", keys, {order}, {form, 1, digit_index});
   }
 }
 
@@ -136,7 +136,7 @@ void add_buckets(support::Suite& suite, const Sorter& sorter) {
     around_limits.insert(around_limits.end(), {limit, 3, limit + 1});
   }
   add("every_stage", around_limits);
-  add("small_teams", {around_limits.begin(), around_limits.begin() + 12});
+  add("small_groups", {around_limits.begin(), around_limits.begin() + 12});
   add("merged", {2, limits[4] + 1, 1});
   // These begin at every slot of a span.
   add("longest_short", std::vector<int>(370, limits[0] - 1));
@@ -145,15 +145,16 @@ void add_buckets(support::Suite& suite, const Sorter& sorter) {
 
 // The sample must see ties wherever they are, and they must not keep it from the top digits.
 void check_plan(const Sorter& sorter, std::uint64_t seed) {
-  const auto lowest_place = [&](const char* input, const Words& keys) {
-    return progress_after(sorter, input, keys).lowest_place;
+  const auto lowest_digit_index = [&](const char* input, const Words& keys) {
+    return progress_after(sorter, input, keys).lowest_digit_index;
   };
   Words keys = random_keys(4500007, seed);
-  test_util::expect("random keys skip five passes", lowest_place("random", keys) >= 5);
+  test_util::expect("random keys skip five passes", lowest_digit_index("random", keys) >= 5);
   for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = keys[i - i % 200];
-  test_util::expect("repeated keys skip four passes", lowest_place("repeated", keys) >= 4);
+  test_util::expect("repeated keys skip four passes", lowest_digit_index("repeated", keys) >= 4);
   for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = i % 10 == 0 ? keys[i] : 0;
-  test_util::expect_equal("passes that mostly equal keys skip", lowest_place("mostly 0", keys), 0);
+  test_util::expect_equal("passes that mostly equal keys skip",
+                          lowest_digit_index("mostly 0", keys), 0);
 }
 
 // Its large tiles shrink to fewer items than a medium one can, and each needs room in the scratch.

@@ -43,8 +43,7 @@ std::string sum_of(const std::vector<Float>& values, std::size_t offset = 0) {
   const DeviceBuffer<Float> sum(std::vector<Float>{12345});  // Poison would pass for a NaN.
   const Scratch scratch;
   WARPBOOK_CHECK(warpbook::exact_sum<Policy>(memory.data() + 4 + offset, values.size(), sum.data(),
-                                             scratch.data(),
-                                             warpbook::exact_sum_scratch_bytes<Float>()));
+                                             scratch.data(), warpbook::exact_sum_scratch_bytes()));
   scratch.expect_guards_unchanged();
   return exact_text(sum.to_host().front());
 }

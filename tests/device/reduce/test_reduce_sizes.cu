@@ -86,10 +86,10 @@ void add_reduction(support::Suite& suite, const std::string& type) {
       every_alignment);
   add("few_blocks", {tile, tile + tile / 2, 2 * tile, 3 * tile}, every_alignment);
 
-  // Past the most blocks, a block has two tiles. Wide results have fewer: each needs a mailbox.
-  using Mailbox = warpbook::detail::Mailbox<typename Reduction::Result>;
+  // Past the most blocks, a block has two tiles. Wide results have fewer: each needs a status.
+  using Status = warpbook::detail::TileStatus<typename Reduction::Result>;
   constexpr std::size_t blocks = std::min<std::size_t>(
-      Policy::max_blocks, warpbook::detail::fold_mailboxes.bytes / sizeof(Mailbox));
+      Policy::max_blocks, warpbook::detail::reduce_statuses.bytes / sizeof(Status));
   Counts boundaries = {tile * blocks};
   // Past this, a thread of the last block collects two totals.
   if (Policy::block_threads < blocks) {

@@ -13,16 +13,17 @@
 namespace scan_test {
 
 struct Layout {
-  warpbook::ScanShape shape;
+  warpbook::EqualRows shape;
   bool exclusive = false;
   std::size_t value_offset = 0;  // In values, from an aligned address.
   std::size_t result_offset = 0;
   bool in_place = false;
 
   [[nodiscard]] std::string text() const {
-    return test_util::concat(exclusive ? "exclusive" : "inclusive", " results of ", shape.count(),
-                             " values in segments of ", shape.segment_length(), ", at offsets ",
-                             value_offset, " and ", result_offset, in_place ? ", in place" : "");
+    return test_util::concat(exclusive ? "exclusive" : "inclusive", " results of ",
+                             shape.item_bound(), " values in segments of ", shape.length(),
+                             ", at offsets ", value_offset, " and ", result_offset,
+                             in_place ? ", in place" : "");
   }
 };
 

@@ -1,21 +1,21 @@
 add_mutant(scan_device wrong_start ARGS --exclusive CAUGHT_BY "sums: 1000003 of 1000003"
            REPLACE "/*initial=*/0" WITH "1")
-add_mutant(test_scan_sizes swapped_steps IN common/warpbook/detail/scan/tree.cuh
+add_mutant(test_scan_sizes swapped_steps IN common/warpbook/detail/core/look_back.cuh
            ARGS --filter non_commutative/around/one_wave CAUGHT_BY "results of 589823 values"
            REPLACE "__popc(steps >> step) - 1" WITH "__popc(steps) - __popc(steps >> step)")
 # The results stay right: only the operator can tell.
-add_mutant(test_scan_sizes padding_seen IN common/warpbook/detail/scan/run.cuh
+add_mutant(test_scan_sizes padding_seen IN common/warpbook/detail/scan/thread.cuh
            ARGS --filter operands/default/1x1001 CAUGHT_BY "wrong calls for the "
            REPLACE "exists = first + i < count_" WITH "exists = true")
 # Right to within rounding, but grouped by which block drew the tile.
 add_mutant(test_scan_contract order_by_timing IN common/warpbook/detail/scan/block.cuh
            ARGS --filter same_bits/1000_runs/1x20000003 CAUGHT_BY "sums that differ, by run: "
-           REPLACE "run.scan(before, has_before);"
+           REPLACE "thread.scan(before, has_before);"
            WITH "if constexpr (std::is_same_v<Total, float>) if (blockIdx.x % 2 != 0) before = before + 1 - 1;
-                 run.scan(before, has_before);")
-add_mutant(test_scan_engine carried_past_a_head IN common/warpbook/detail/scan/tree.cuh
-           ARGS --filter by_key/20011/runs_to_200 CAUGHT_BY "inclusive results: "
-           REPLACE "joins ? reach_within(heads) : 0" WITH "joins ? own_lane() : 0")
+                 thread.scan(before, has_before);")
+add_mutant(test_scan_sizes carried_past_a_head IN common/warpbook/detail/core/look_back.cuh
+           ARGS --filter operands/tiny_tiles/2x65535 CAUGHT_BY "inclusive results of 131070 values"
+           REPLACE "!has_head && width(level) > 0" WITH "width(level) > 0")
 add_mutant(scan_thrust sums_in_bytes CAUGHT_BY "starts: "
            REPLACE "starts.begin(), std::uint64_t{0}" WITH "starts.begin(), std::uint8_t{0}")
 add_mutant(scan_thrust_cpu sums_in_bytes CAUGHT_BY "ends: " REPLACE "plus<std::uint64_t>" WITH "plus<std::uint8_t>")

@@ -98,7 +98,7 @@ void check_same_as_a_pointer(std::size_t count, std::uint64_t seed) {
                                           thrust::device_ptr<float>(sums.data()), warpbook::Sum{},
                                           workspace));
   test_util::expect_equal("sums", sums.to_host(),
-                          scan_test::scan(host_values, {count}, warpbook::Sum{}, 0.0F));
+                          scan_test::scan(host_values, {{1, count}}, warpbook::Sum{}, 0.0F));
 }
 
 // As in samples/scan/README.md.

@@ -14,7 +14,7 @@ namespace {
 
 using support::two_to_32;
 using test_util::DeviceBuffer;
-using warpbook::ScanShape;
+using warpbook::EqualRows;
 
 // Against the formula, modulo the range of Result.
 template <class Result>
@@ -30,9 +30,9 @@ __global__ void count_wrong(const Result* sums, std::uint64_t count, std::uint64
 
 // Bytes are scanned in place.
 template <class Result>
-void check(ScanShape shape, bool exclusive) {
+void check(EqualRows shape, bool exclusive) {
   constexpr bool in_place = sizeof(Result) == 1;
-  const std::uint64_t count = shape.count();
+  const std::uint64_t count = shape.item_bound();
   support::require_free_memory(count + (in_place ? 0 : count * sizeof(Result)));
   const auto values = support::periodic_values(count);
   const DeviceBuffer<Result> apart(in_place ? 0 : count);
@@ -44,7 +44,7 @@ void check(ScanShape shape, bool exclusive) {
                                                       scratch.data(), scratch.bytes()));
 
   const DeviceBuffer<unsigned long long> wrong(std::vector<unsigned long long>{0});
-  count_wrong<<<4096, 256>>>(sums, count, shape.segment_length(), exclusive, wrong.data());
+  count_wrong<<<4096, 256>>>(sums, count, shape.length(), exclusive, wrong.data());
   support::finish_kernels();
   test_util::expect_equal("wrong sums", wrong.to_host().front(), 0ULL);
 }
@@ -53,13 +53,13 @@ void check(ScanShape shape, bool exclusive) {
 
 int main(int argc, char** argv) {
   support::Suite suite("Checks warpbook's scans on more than 2^32 values.");
-  const auto add = [&](const char* name, ScanShape shape, bool exclusive, auto run) {
-    suite.add(name, shape.count(), [=] { run(shape, exclusive); });
+  const auto add = [&](const char* name, EqualRows shape, bool exclusive, auto run) {
+    suite.add(name, shape.item_bound(), [=] { run(shape, exclusive); });
   };
-  add("u8/past_2_to_31", two_to_32 / 2 + 1, true, check<std::uint8_t>);
-  add("u8/exactly_2_to_32", two_to_32, false, check<std::uint8_t>);
+  add("u8/past_2_to_31", {1, two_to_32 / 2 + 1}, true, check<std::uint8_t>);
+  add("u8/exactly_2_to_32", {1, two_to_32}, false, check<std::uint8_t>);
   add("u8/short_segments", {two_to_32 / 1000 + 99, 1000}, true, check<std::uint8_t>);
   add("u8/segments_past_2_to_32", {2, two_to_32 + 7}, false, check<std::uint8_t>);
-  add("u8_to_u64", two_to_32 + 100003, false, check<std::uint64_t>);
+  add("u8_to_u64", {1, two_to_32 + 100003}, false, check<std::uint64_t>);
   return suite.run(argc, argv);
 }

@@ -20,8 +20,8 @@ namespace {
 
 using scan_test::Layout;
 using test_util::concat;
+using warpbook::EqualRows;
 using warpbook::ScanPolicy;
-using warpbook::ScanShape;
 
 // Tiles of one warp and one pack, so that a short input climbs the whole tree.
 struct TinyTiles : ScanPolicy {
@@ -48,7 +48,7 @@ constexpr bool fits_sm_75() {
   using Result = std::array<std::uint64_t, ResultBytes / 8>;
   using Tiling = warpbook::detail::ScanTiling<Policy, Result>;
   return sizeof(warpbook::detail::ScanShared<Policy::block_threads, Result>) +
-             Tiling::one_wave_packs * Tiling::least_tile_size * ResultBytes <=
+             Tiling::one_wave_packs * Tiling::min_tile_size * ResultBytes <=
          65536;
 }
 
@@ -61,7 +61,7 @@ template <class Reduction, class Result = typename Reduction::Result>
 std::vector<Result> scan_on_host(const std::vector<typename Reduction::Value>& values,
                                  const Layout& layout, const Result& initial) {
   if (values.empty()) return {};
-  const std::size_t length = layout.shape.segment_length();
+  const std::size_t length = layout.shape.length();
   const auto op = [](const Result& a, const Result& b) {
     return support::combine<Reduction>(a, b);
   };
@@ -73,7 +73,7 @@ std::vector<Result> scan_on_host(const std::vector<typename Reduction::Value>& v
 template <class Reduction, class Policy>
 void check(const Layout& layout, std::uint64_t seed) {
   using Result = typename Reduction::Result;
-  const auto values = support::make_values<Reduction>(layout.shape.count(), seed);
+  const auto values = support::make_values<Reduction>(layout.shape.item_bound(), seed);
   const auto initial = static_cast<Result>(support::make_values<Reduction>(1, ~seed).front());
   test_util::expect_equal(
       layout.text(), scan_test::scan<Policy>(values, layout, typename Reduction::Op{}, initial),
@@ -82,10 +82,10 @@ void check(const Layout& layout, std::uint64_t seed) {
 
 // Both kinds of scan: one aligned, and the other not and, if it can be, in place.
 template <class Reduction, class Policy>
-void check_both(ScanShape shape, std::uint64_t seed) {
+void check_both(EqualRows shape, std::uint64_t seed) {
   constexpr bool can_overwrite =
       sizeof(typename Reduction::Value) == sizeof(typename Reduction::Result);
-  const bool is_odd = shape.count() % 2 == 1;
+  const bool is_odd = shape.item_bound() % 2 == 1;
   check<Reduction, Policy>({shape, is_odd}, seed);
   check<Reduction, Policy>({shape, !is_odd, 1, 3, can_overwrite}, seed);
 }
@@ -93,37 +93,40 @@ void check_both(ScanShape shape, std::uint64_t seed) {
 template <class Reduction, class Policy = ScanPolicy>
 void add_cases(support::Suite& suite, const std::string& type) {
   using Tiling = warpbook::detail::ScanTiling<Policy, typename Reduction::Result>;
-  constexpr std::size_t least = Tiling::least_tile_size;
+  constexpr std::size_t least = Tiling::min_tile_size;
   constexpr std::size_t full = least * Tiling::max_packs;
   const auto add_around = [&](const char* name, std::size_t count) {
     suite.add(concat(type, "/around/", name), count, [&suite, count] {
       for (const std::size_t each : {count - 1, count, count + 1}) {
-        check_both<Reduction, Policy>(each, suite.seed());
+        check_both<Reduction, Policy>({1, each}, suite.seed());
       }
     });
   };
   add_around("one_value", 1);
-  add_around("a_strip", least * warpbook::detail::warp_threads / Policy::block_threads);
+  add_around("a_warp_tile", least * warpbook::detail::warp_threads / Policy::block_threads);
   add_around("one_pack_each", least);
   add_around("largest_single_tile", least * Policy::single_tile_packs);
   add_around("32_least_tiles", 32 * least);
   add_around("few_least_tiles", Policy::few_tiles * least);
   add_around("one_wave", Policy::few_tiles * full);
   constexpr std::size_t past_one_wave =
-      least * Tiling::one_wave_packs * Tiling::most_resident * Policy::few_tiles + full / 2 + 1;
+      least * Tiling::one_wave_packs * Tiling::max_resident * Policy::few_tiles + full / 2 + 1;
   suite.add(type + "/full_tiles", past_one_wave,
-            [&suite] { check_both<Reduction, Policy>(past_one_wave, suite.seed()); });
+            [&suite] { check_both<Reduction, Policy>({1, past_one_wave}, suite.seed()); });
 
   for (const std::size_t length : {std::size_t{1}, std::size_t{2}, std::size_t{7}, std::size_t{36},
                                    least - 1, least, 3 * least, 40 * least + 1}) {
-    const ScanShape shape(12 * least / length + 2, length);
-    suite.add(concat(type, "/segments/of_", length), shape.count(),
+    const EqualRows shape(12 * least / length + 2, length);
+    suite.add(concat(type, "/segments/of_", length), shape.item_bound(),
               [&suite, shape] { check_both<Reduction, Policy>(shape, suite.seed()); });
   }
   suite.add(concat(type, "/every_alignment"), 7 * least, [&suite] {
     for (std::size_t offset = 0; offset < 16; ++offset) {
       const Layout layout{
-          7 * least - offset, offset % 3 == 0, offset, offset * 7 % 16,
+          {1, 7 * least - offset},
+          offset % 3 == 0,
+          offset,
+          offset * 7 % 16,
           offset == 0 && sizeof(typename Reduction::Value) == sizeof(typename Reduction::Result)};
       check<Reduction, Policy>(layout, suite.seed());
     }
@@ -135,12 +138,12 @@ void add_cases(support::Suite& suite, const std::string& type) {
 template <class Reduction>
 void check_every_tiling(std::uint64_t seed) {
   using Tiling = warpbook::detail::ScanTiling<ScanPolicy, typename Reduction::Result>;
-  constexpr std::size_t step = ScanPolicy::few_tiles * Tiling::least_tile_size;
-  constexpr std::size_t end = step * Tiling::most_resident * Tiling::one_wave_packs;
+  constexpr std::size_t step = ScanPolicy::few_tiles * Tiling::min_tile_size;
+  constexpr std::size_t end = step * Tiling::max_resident * Tiling::one_wave_packs;
   for (std::size_t count = step; count <= end; count += step) {
     if (count == end || Tiling::packs_per_thread(count) != Tiling::packs_per_thread(count + 1)) {
       const std::size_t offset = count / step % 4;
-      check<Reduction, ScanPolicy>({count - 5, count / step % 3 == 0, offset, offset}, seed);
+      check<Reduction, ScanPolicy>({{1, count - 5}, count / step % 3 == 0, offset, offset}, seed);
     }
   }
 }

@@ -108,7 +108,7 @@ inline void add_rows(support::Trials& trials, const std::string& name, Check che
   add_rows_of(trials, name + "/long", {16383, 16384, 40001}, 100003, check);
 }
 
-// The sweeps that find the ends of strips and tiles without knowing their size.
+// The series of lengths that find the ends of warp tiles and tiles without knowing their size.
 inline void add_boundaries(support::Trials& trials, const std::string& name, Check ragged,
                            Check rows, int step, int most) {
   const std::vector<int> sizes = support::around_multiples(step, most);

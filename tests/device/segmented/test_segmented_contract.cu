@@ -132,10 +132,10 @@ template <class Result>
 constexpr bool ragged_scan_fits_sm_75() {
   namespace detail = warpbook::detail;
   using Policy = warpbook::ScanPolicy;
-  using Heads = detail::segmented_scan::RaggedHeads<detail::ScanTiling<Policy, Result>, int>;
+  using Heads = detail::RaggedHeads<detail::ScanTiling<Policy, Result>, int>;
   using Tiling = detail::ScanTiling<Policy, Result, Heads::shared_bytes>;
   return Heads::shared_bytes + sizeof(detail::ScanShared<Policy::block_threads, Result>) +
-             Tiling::one_wave_packs * Tiling::least_tile_size * sizeof(Result) <=
+             Tiling::one_wave_packs * Tiling::min_tile_size * sizeof(Result) <=
          65536;
 }
 static_assert(ragged_scan_fits_sm_75<char>() && ragged_scan_fits_sm_75<float>() &&

@@ -15,7 +15,7 @@ namespace {
 
 using namespace segmented_test;
 using support::Composition;
-using support::Stretch;
+using support::Interval;
 
 template <class Reduction, class Offset>
 void add_type(support::Trials& trials, const std::string& type) {
@@ -41,10 +41,10 @@ void check_operands(Trial& trial, const Shape& tight) {
   for (std::int64_t& offset : shape.offsets) offset += before;
   shape.item_bound += before + trial.random_below(3) * 101;
 
-  const std::vector<Stretch> values = support::stretches(shape.offsets, shape.item_bound);
-  const Stretch* const input = shifted(trial).input(values);
-  for (const auto& initial : {std::optional<Stretch>(), std::optional(support::before_any)}) {
-    auto* const results = shifted(trial).output<Stretch>(values.size());
+  const std::vector<Interval> values = support::intervals(shape.offsets, shape.item_bound);
+  const Interval* const input = shifted(trial).input(values);
+  for (const auto& initial : {std::optional<Interval>(), std::optional(support::before_any)}) {
+    auto* const results = shifted(trial).output<Interval>(values.size());
     const support::Tally wrong_calls(trial);
     const support::Join join{wrong_calls.data()};
     scan<int, Tiles>(trial, shape, input, results, join, initial);

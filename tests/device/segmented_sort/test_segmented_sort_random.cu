@@ -23,7 +23,7 @@ void check_random_shape(const std::vector<Sorter>& sorters, sort_test::Choices& 
   sort_test::Setup setup{choose.one_of(forms_of(sorter, Division::offsets_64)),
                          choose.below(4) * 1UL};
   setup.division = Division::offsets_64;
-  setup.offsets = support::offsets_of(choose.lengths({pattern}, size), choose.below(3) * 21);
+  setup.offsets = support::offsets_of(choose.lengths({pattern}, size), choose.below(3) * 21L);
   const auto count = static_cast<int>(setup.offsets.back()) + choose.below(3) * 21;
   const auto tuning = choose.one_of<Tuning>({Tuning::usual, Tuning::two_blocks, Tuning::small_gpu});
   const auto [kind, keys] = choose.keys(count, sorter.key_bits());

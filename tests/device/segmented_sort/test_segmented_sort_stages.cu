@@ -26,7 +26,7 @@ using test_util::concat;
 
 template <class Key, class Value>
 Sorter segment_sorter(const std::string& name) {
-  return sort_test::sorter_with<warpbook::SegmentedSortPolicy, Key, Value, Division::offsets_32,
+  return sort_test::sorter_with<sort_test::DefaultPolicy, Key, Value, Division::offsets_32,
                                 Division::rows>(name);
 }
 
@@ -66,8 +66,8 @@ void check_short_lengths(const Sorter& sorter, std::uint64_t seed) {
   }
 }
 
-// More pieces than there are teams, so that each takes several.
-void check_many_pieces(const Sorter& sorter, std::uint64_t seed) {
+// More work items than there are thread groups, so that each takes several.
+void check_many_work_items(const Sorter& sorter, std::uint64_t seed) {
   const int counts[] = {9000, 2500, 700, 150, 100};
   std::vector<int> lengths;
   for (int stage = 0; stage < 5; ++stage) {
@@ -140,7 +140,7 @@ int main(int argc, char** argv) {
     add_long("two_blocks", Tuning::two_blocks);
     add_long("large_tiles", Tuning::large_tiles);
   }
-  suite.add("f32+8/many_pieces", 6000000, [&] { check_many_pieces(floats, suite.seed()); });
+  suite.add("f32+8/many_work_items", 6000000, [&] { check_many_work_items(floats, suite.seed()); });
   suite.add("refusals", [&] { check_refusals(floats, suite.seed()); });
   return suite.run(argc, argv);
 }

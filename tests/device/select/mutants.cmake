@@ -1,23 +1,23 @@
 # Outputs have just the room needed, so no fault may raise the number of results.
-set(internals common/warpbook/device/detail/select)
-add_mutant(test_select_filter flags_of_one IN ${internals}/tests.cuh
+set(internals common/warpbook/detail/select)
+add_mutant(test_select_filter flags_of_one IN ${internals}/filter_conditions.cuh
            ARGS --filter filter_flagged/f64_by_u8/500_in_1000/small CAUGHT_BY "the number of results: 1 of 1"
            REPLACE "bytes.items[i] != 0" WITH "bytes.items[i] == 1")
 # The results stay right: only the predicate can tell.
-add_mutant(test_select_iterators padding_tested IN ${internals}/tests.cuh
+add_mutant(test_select_iterators padding_tested IN ${internals}/filter_conditions.cuh
            ARGS --filter predicate_calls/tuned/small CAUGHT_BY "calls of the predicate: "
-           REPLACE "i < count && passes(run.items[i])" WITH "passes(run.items[i]) && i < count")
+           REPLACE "i < count && passes(own.items[i])" WITH "passes(own.items[i]) && i < count")
 
-set(internals common/warpbook/device/detail/runs)
-add_mutant(test_select_runs length_cut_at_a_strip IN ${internals}/encode.cuh
+set(internals common/warpbook/detail/runs)
+add_mutant(test_select_runs length_cut_at_a_warp_tile IN ${internals}/encode.cuh
            ARGS --filter encode/tiny_tiles/up_to_100/small CAUGHT_BY "lengths: "
            REPLACE "counts.continues ? before.last : 0" WITH "0")
 add_mutant(test_select_runs swapped_carry IN ${internals}/reduce.cuh
            ARGS --filter reduce/tiny_tiles/up_to_100/small CAUGHT_BY "totals: "
-           REPLACE "combine(before.last, strip.totals[0])" WITH "combine(strip.totals[0], before.last)")
+           REPLACE "combine(before.last, warp_tile.totals[0])" WITH "combine(warp_tile.totals[0], before.last)")
 add_mutant(test_select_runs padding_combined IN ${internals}/reduce.cuh
            ARGS --filter operands/tuned/up_to_5/small CAUGHT_BY "wrong calls of the operator"
-           REPLACE "found.heads | ~items.run_mask<run_size>()" WITH "found.heads")
+           REPLACE "found.heads | ~items.item_mask<items_per_thread>()" WITH "found.heads")
 foreach(back_end IN ITEMS thrust thrust_cpu)
   add_mutant(filter_${back_end} flipped_test CAUGHT_BY "remove_if: "
              REPLACE "values.end(), is_odd)" WITH "values.end(), is_even)")

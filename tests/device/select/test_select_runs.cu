@@ -113,11 +113,11 @@ void check_own_type(Trial& trial, const std::string& pattern) {
 template <class Policy>
 void check_operands(Trial& trial, const std::string& pattern) {
   const auto keys = make_keys<int>(trial, pattern);
-  const auto values = support::stretches(reference::run_offsets(keys), keys.size());
+  const auto values = support::intervals(reference::run_offsets(keys), keys.size());
   const support::Tally wrong_calls(trial);
   const support::Join join{wrong_calls.data()};
   expect_totals<Policy>(trial, keys, values, join,
-                        reference::reduce_by_key<support::Stretch>(keys, values, join));
+                        reference::reduce_by_key<support::Interval>(keys, values, join));
   wrong_calls.expect_none("wrong calls of the operator");
 }
 

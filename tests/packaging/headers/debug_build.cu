@@ -27,20 +27,19 @@ int main() {
   double* const doubles = nullptr;
   int* const integers = nullptr;
   std::uint8_t* const bytes = nullptr;
-  warpbook::reduce(bytes, 0, doubles, warpbook::Sum{}, nullptr, 0);
-  warpbook::radix_sort_keys(bytes, 0, bytes, {}, nullptr, 0);
-  warpbook::radix_sort_pairs(doubles, integers, 0, doubles, integers, {}, nullptr, 0);
-  warpbook::inclusive_scan(bytes, 0, doubles, warpbook::Sum{}, nullptr, 0);
-  warpbook::exact_sum(nullptr, 0, nullptr, nullptr, 0);
-  warpbook::fused_pipeline({}, nullptr, nullptr, 16, 0, nullptr, {}, nullptr);
-
-  // The calls above are not [[nodiscard]], and these are.
+  float* const floats = nullptr;
   warpbook::Workspace workspace;
   const warpbook::DeviceCount count(integers, 1);
   std::int64_t* const index = nullptr;
   const warpbook::RaggedSegments<int> segments(integers, count, 1);
   const warpbook::Sum sum;
-  return warpbook::exact_sum(doubles, count, doubles, workspace) +
+  return warpbook::reduce(bytes, 0, doubles, sum, nullptr, 0) +
+         warpbook::radix_sort_keys(bytes, 0, bytes, {}, nullptr, 0) +
+         warpbook::radix_sort_pairs(doubles, integers, 0, doubles, integers, {}, nullptr, 0) +
+         warpbook::inclusive_scan(bytes, 0, doubles, sum, nullptr, 0) +
+         warpbook::fused_pipeline({}, nullptr, nullptr, 16, 0, nullptr, {}, nullptr) +
+         warpbook::exact_sum(floats, 0, floats, nullptr, 0) +
+         warpbook::exact_sum(doubles, count, doubles, workspace) +
          warpbook::argmax(doubles, count, index, nullptr, 0) +
          warpbook::segmented_reduce(bytes, segments, doubles, sum, workspace) +
          warpbook::segmented_reduce(bytes, warpbook::EqualRows(1, 1), doubles, sum, workspace) +

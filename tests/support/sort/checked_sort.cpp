@@ -68,9 +68,9 @@ void CheckedSort::verify(const warpbook::SortBy& by, const std::string& input) c
   Words values = keys;
   for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
     const std::int64_t begin = offsets[s];
-    Words places(host_keys_.begin() + begin, host_keys_.begin() + offsets[s + 1]);
-    for (std::uint64_t& place : places) place = sorter_.place_in_type(place);
-    const auto order = reference::order_by_bits(places, descending, by.begin_bit, end_bit);
+    Words ordered(host_keys_.begin() + begin, host_keys_.begin() + offsets[s + 1]);
+    for (std::uint64_t& key : ordered) key = sorter_.ordered_bits(key);
+    const auto order = reference::order_by_bits(ordered, descending, by.begin_bit, end_bit);
     for (std::size_t i = 0; i < order.size(); ++i) {
       keys[begin + i] = host_keys_[begin + order[i]];
       values[begin + i] = setup_.form == Form::argsort ? order[i] : host_values_[begin + order[i]];
@@ -106,7 +106,7 @@ Call CheckedSort::call_without_scratch(const warpbook::SortBy& by) const {
           0,
           nullptr,
           setup_.form,
-          setup_.lowest_place,
+          setup_.lowest_digit_index,
           setup_.division,
           offsets_.data(),
           std::max<std::size_t>(setup_.offsets.size(), 1) - 1};

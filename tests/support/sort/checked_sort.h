@@ -20,7 +20,7 @@ namespace sort_test {
 struct Setup {
   Form form = Form::copying;
   std::size_t shift = 0;  // Items by which the arrays are off cudaMalloc's alignment.
-  std::optional<int> lowest_place = std::nullopt;
+  std::optional<int> lowest_digit_index = std::nullopt;
   Division division = Division::none;
   std::vector<std::int64_t> offsets = {};  // NOLINT(readability-redundant-member-init): for -Wextra
 };

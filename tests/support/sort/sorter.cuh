@@ -14,7 +14,12 @@
 
 namespace sort_test {
 
-namespace sorting = warpbook::detail::sorting;
+namespace sorting = warpbook::detail::sort;
+
+// One policy for both sorts.
+struct DefaultPolicy : warpbook::RadixSortPolicy {
+  static constexpr std::size_t most_shared_bytes = warpbook::SegmentedSortPolicy::most_shared_bytes;
+};
 
 // These change only limits, so they share their base's kernels.
 template <class Base>
@@ -62,11 +67,11 @@ struct Typed {
 
 // Only the internal call can be told which passes to make.
 template <class Policy, class Key, class Value>
-cudaError_t sort_from_place(const Call& call, int lowest_place) {
+cudaError_t sort_from_digit(const Call& call, int lowest_digit_index) {
   const Typed<Key, Value> a(call);
   const auto sort = [&](const auto& arrays) {
-    return warpbook::detail::radix_sort::check_and_sort<Policy>(
-        arrays, call.count, {call.scratch, call.scratch_bytes, call.stream}, lowest_place);
+    return sorting::check_and_sort_flat<Policy>(
+        arrays, call.count, {call.scratch, call.scratch_bytes, call.stream}, lowest_digit_index);
   };
   if (call.form == Form::in_place) {
     return sort(sorting::in_place(call.by, a.sorted_keys, a.sorted_values));
@@ -81,7 +86,9 @@ cudaError_t sort_from_place(const Call& call, int lowest_place) {
 
 template <class Policy, class Key, class Value, class... Tail>
 cudaError_t sort_flat(const Call& call, Tail... tail) {
-  if (call.lowest_place) return sort_from_place<Policy, Key, Value>(call, *call.lowest_place);
+  if (call.lowest_digit_index) {
+    return sort_from_digit<Policy, Key, Value>(call, *call.lowest_digit_index);
+  }
   const Typed<Key, Value> a(call);
   const std::uint64_t count = call.count;
   if constexpr (std::is_void_v<Value>) {
@@ -154,10 +161,11 @@ Sorter sorter_with(const std::string& name) {
   using Bits = warpbook::detail::Unsigned<sizeof(Key)>;
   using Order = warpbook::detail::OrderOf<Key>;
   using Tiles = sorting::PassTiles<Policy, Bits, Moved>;
-  using Teams = sorting::Teams<Bits>;
-  static_assert(sizeof(sorting::PassStorage<typename Tiles::Medium, Order, Moved>) <= 64 << 10 &&
-                    sizeof(sorting::TeamStorage<typename Teams::Block, Bits, Moved>) <= 64 << 10,
-                "These must fit on every GPU.");
+  using Groups = sorting::ThreadGroups<Bits>;
+  static_assert(
+      sizeof(sorting::PassStorage<typename Tiles::Medium, Order, Moved>) <= 64 << 10 &&
+          sizeof(sorting::TileSortStorage<typename Groups::Block, Bits, Moved>) <= 64 << 10,
+      "These must fit on every GPU.");
   const auto scratch_bytes = [](const Call& call) {
     if (call.division != Division::none) {
       return warpbook::segmented_sort_scratch_bytes<Key, Value, Policy>(ragged<int>(call));
@@ -180,29 +188,28 @@ Sorter sorter_with(const std::string& name) {
         return sort_with<Policy, Key, Value, Divisions...>(call);
     }
   };
-  const auto place_in_type = [](std::uint64_t word) {
+  const auto ordered_bits = [](std::uint64_t word) {
     Key key;
     std::memcpy(static_cast<void*>(&key), &word, sizeof(key));
-    return reference::place_in_type(key);
+    return reference::ordered_bits(key);
   };
   return {name,
           sizeof(Key),
           sorting::bytes_of<Moved>,
-          warpbook::detail::radix_sort::SmallTile<Policy, Bits>::size,
+          sorting::SmallTile<Policy, Bits>::size,
           Tiles::Medium::size,
           Tiles::Large::size,
           sizeof(sorting::PassStorage<typename Tiles::Large, Order, Moved>),
-          {sorting::longest_short_segment, Teams::Warp::size, Teams::TwoWarps::size,
-           Teams::Block::size, Teams::Big::size, 4 * Teams::Big::size},
+          {sorting::longest_short_segment, Groups::Warp::size, Groups::TwoWarps::size,
+           Groups::Block::size, Groups::Big::size, 4 * Groups::Big::size},
           scratch_bytes,
           sort,
-          place_in_type};
+          ordered_bits};
 }
 
 template <class Key, class Value = void>
 Sorter sorter_of(const std::string& name) {
-  return sorter_with<warpbook::SegmentedSortPolicy, Key, Value, Division::none,
-                     Division::offsets_64>(name);
+  return sorter_with<DefaultPolicy, Key, Value, Division::none, Division::offsets_64>(name);
 }
 
 // The values are a float and a struct, to show that only their size matters.

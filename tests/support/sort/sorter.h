@@ -31,7 +31,7 @@ struct Call {
   std::size_t scratch_bytes;
   cudaStream_t stream;
   Form form = Form::copying;
-  std::optional<int> lowest_place =
+  std::optional<int> lowest_digit_index =
       std::nullopt;  // That gets a pass, in place of the plan's choice.
   Division division = Division::none;
   const void* offsets = nullptr;
@@ -53,7 +53,7 @@ struct Sorter {
   std::array<int, 6> limits;  // The longest segments that each stage takes, from the short ones up.
   std::size_t (*scratch_bytes)(const Call&);
   cudaError_t (*sort)(Tuning, const Call&);
-  std::uint64_t (*place_in_type)(std::uint64_t key);
+  std::uint64_t (*ordered_bits)(std::uint64_t key);
 
   [[nodiscard]] int key_bits() const { return 8 * key_bytes; }
   [[nodiscard]] bool has_argsort() const { return value_bytes == 4 || value_bytes == 8; }

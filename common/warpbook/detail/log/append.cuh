@@ -63,8 +63,8 @@ __device__ __forceinline__ void define(const LogBuffer& buffer, std::uint64_t fi
   commit(buffer, first, {units | log_is_definition, slot, 0, 0}, text);
 }
 
-// Returns once the format's definition has its room, which is thus before any record that needs it.
-// It waits only for a thread that is running, and that waits for nothing.
+// Returns once the format's definition has its space, which is thus before any record that needs
+// it. It waits only for a thread that is running, and that waits for nothing.
 __device__ __forceinline__ std::uint32_t find_slot(const LogBuffer& buffer,
                                                    const LogFormat& format) {
   for (std::uint32_t probe = 0; probe < log_format_slots; ++probe) {
@@ -83,7 +83,7 @@ __device__ __forceinline__ std::uint32_t find_slot(const LogBuffer& buffer,
 }
 
 // Both indices count x fastest.
-__device__ inline std::uint64_t place_of_thread() {
+__device__ inline std::uint64_t own_thread_id() {
   const std::uint64_t block =
       (std::uint64_t{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
   return block << log_thread_bits |
@@ -106,7 +106,7 @@ __device__ __forceinline__ void append(const LogBuffer& buffer, std::uint32_t ta
   }
 
   if (fits(buffer, first, units)) {
-    commit(buffer, first, {static_cast<std::uint32_t>(units), slot, tag, place_of_thread()},
+    commit(buffer, first, {static_cast<std::uint32_t>(units), slot, tag, own_thread_id()},
            arguments...);
   } else {
     LogCounter(buffer.header->dropped).fetch_add(1, cuda::memory_order_relaxed);

@@ -11,7 +11,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "warpbook/detail/float16.h"
+#include "warpbook/detail/core/float16.h"
 #include "warpbook/detail/log/format.h"
 #include "warpbook/detail/log/layout.h"
 

@@ -93,7 +93,7 @@ constexpr Conversion parse_conversion(std::string_view format) {
   return conversion;
 }
 
-// Calls on_text or on_conversion for each piece in turn, and stops at the first error.
+// Calls on_text or on_conversion for each of the two in turn, and stops at the first error.
 template <class OnText, class OnConversion>
 constexpr FormatError parse_format(std::string_view format, OnText on_text,
                                    OnConversion on_conversion) {

@@ -47,8 +47,8 @@ enum LogWord : std::uint8_t {
   log_size,
   log_slot,
   log_tag,
-  log_place,
-  log_arguments = log_place + 2
+  log_thread_id,
+  log_arguments = log_thread_id + 2
 };
 
 // The size word has these marks above the number of units.
@@ -56,7 +56,7 @@ inline constexpr std::uint32_t log_is_whole = 1U << 31U;
 inline constexpr std::uint32_t log_is_definition = 1U << 30U;
 inline constexpr std::uint32_t log_max_units = log_is_definition - 1;
 
-// The place is 64 bits: the block's linear index above the thread's.
+// The thread's id is 64 bits: the block's linear index above the thread's.
 inline constexpr unsigned log_thread_bits = 10;
 
 // A string is stored as its length in bytes, then those bytes, padded to whole words.
@@ -116,7 +116,7 @@ struct RecordHead {
   std::uint32_t size;  // With its marks.
   std::uint32_t slot;
   std::uint32_t tag;
-  std::uint64_t place;
+  std::uint64_t thread_id;
 };
 
 template <class... Stored>
@@ -126,7 +126,7 @@ __host__ __device__ __forceinline__ void write_record(uint4* units, const Record
   writer.put(head.size);
   writer.put(head.slot);
   writer.put(head.tag);
-  writer.put(head.place);
+  writer.put(head.thread_id);
   (writer.put(arguments), ...);
   writer.finish();
 }

@@ -29,8 +29,8 @@ struct StoredRecord {
 
   [[nodiscard]] std::uint64_t units() const { return words[log_size] & log_max_units; }
   [[nodiscard]] std::uint32_t tag() const { return words[log_tag]; }
-  [[nodiscard]] std::uint64_t place() const {
-    return words[log_place] | std::uint64_t{words[log_place + 1]} << 32U;
+  [[nodiscard]] std::uint64_t thread_id() const {
+    return words[log_thread_id] | std::uint64_t{words[log_thread_id + 1]} << 32U;
   }
   [[nodiscard]] ArgumentReader arguments() const {
     return {words + log_arguments, words + units() * log_unit_words};
@@ -43,15 +43,15 @@ class RecordList {
   RecordList() = default;
 
   explicit RecordList(LogCopy& copy)
-      : records_(zeroed_array<StoredRecord>(copy.units / least_units)) {
+      : records_(zeroed_array<StoredRecord>(copy.units / min_units)) {
     std::vector<std::optional<std::uint32_t>> maker_of_slot(log_no_slot + 1);
     std::uint64_t end_of_writes = 0;
     std::uint64_t read_units = 0;
     for (std::uint64_t first = 0; first < copy.units;) {
       const StoredRecord record{&copy.words[first * log_unit_words]};
-      const bool is_record = record.units() >= least_units && record.units() <= copy.units - first;
+      const bool is_record = record.units() >= min_units && record.units() <= copy.units - first;
       if (is_record && take(record, maker_of_slot)) read_units += record.units();
-      first += is_record ? record.units() : 1;  // Room that was never written is still zeros.
+      first += is_record ? record.units() : 1;  // Space that was never written is still zeros.
       if (record.words[log_size] != 0) end_of_writes = first;
     }
     // A full buffer ends in zeros, where the first dropped record would have begun.
@@ -72,7 +72,7 @@ class RecordList {
   }
 
  private:
-  static constexpr std::uint64_t least_units = record_units();
+  static constexpr std::uint64_t min_units = record_units();
 
   // Returns whether it could be read.
   bool take(StoredRecord record, std::vector<std::optional<std::uint32_t>>& maker_of_slot) {

@@ -56,15 +56,15 @@ class TextMaker {
   }
 
   void append(std::string& text, ArgumentReader arguments) const {
-    for (const Piece& piece : pieces_) {
-      text += piece.before;
-      append_value(text, piece, arguments);
+    for (const Directive& directive : directives_) {
+      text += directive.before;
+      append_value(text, directive, arguments);
     }
     text += ending_;
   }
 
  private:
-  struct Piece {
+  struct Directive {
     std::string before;
     std::string specification;  // As snprintf is to get it.
     LogType type;
@@ -82,30 +82,33 @@ class TextMaker {
     const int stars = static_cast<int>(std::count(specification.begin(), specification.end(), '*'));
     const bool is_plain =
         length_at == 1 && (conversion.length.empty() || conversion.type == LogType::int64);
-    pieces_.push_back(
+    directives_.push_back(
         {ending_, specification, conversion.type, stars, is_plain, conversion.length == "L"});
     ending_.clear();
   }
 
-  static void append_value(std::string& text, const Piece& piece, ArgumentReader& arguments) {
+  static void append_value(std::string& text, const Directive& directive,
+                           ArgumentReader& arguments) {
     int stars[2]{};
-    for (int i = 0; i < piece.stars; ++i) stars[i] = arguments.read<int>();
+    for (int i = 0; i < directive.stars; ++i) stars[i] = arguments.read<int>();
     const auto print = [&](auto value) {
-      const char* const format = piece.specification.c_str();
-      if (piece.stars == 0) return append_printed(text, format, value);
-      if (piece.stars == 1) return append_printed(text, format, stars[0], value);
+      const char* const format = directive.specification.c_str();
+      if (directive.stars == 0) return append_printed(text, format, value);
+      if (directive.stars == 1) return append_printed(text, format, stars[0], value);
       return append_printed(text, format, stars[0], stars[1], value);
     };
-    const char letter = piece.specification.back();
+    const char letter = directive.specification.back();
     // Most of a log is plain decimals, which to_chars makes several times as fast as snprintf.
     const auto print_integer = [&](auto value) {
-      if (!piece.is_plain || (letter != 'd' && letter != 'i' && letter != 'u')) return print(value);
+      if (!directive.is_plain || (letter != 'd' && letter != 'i' && letter != 'u')) {
+        return print(value);
+      }
       char numeral[20];
       text.append(numeral, std::to_chars(numeral, numeral + sizeof(numeral), value).ptr - numeral);
     };
     const bool is_signed = letter == 'd' || letter == 'i' || letter == 'c';
 
-    switch (piece.type) {
+    switch (directive.type) {
       case LogType::int32:
         return is_signed ? print_integer(arguments.read<int>())
                          : print_integer(arguments.read<unsigned>());
@@ -113,8 +116,8 @@ class TextMaker {
         return is_signed ? print_integer(arguments.read<long long>())
                          : print_integer(arguments.read<unsigned long long>());
       case LogType::real:
-        return piece.is_long_double ? print(static_cast<long double>(arguments.read<double>()))
-                                    : print(arguments.read<double>());
+        return directive.is_long_double ? print(static_cast<long double>(arguments.read<double>()))
+                                        : print(arguments.read<double>());
       case LogType::pointer:
         return print(arguments.read<const void*>());
       case LogType::string:
@@ -145,7 +148,7 @@ class TextMaker {
     }
   }
 
-  std::vector<Piece> pieces_;
+  std::vector<Directive> directives_;
   std::string ending_;
 };
 

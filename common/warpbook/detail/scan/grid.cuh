@@ -6,22 +6,23 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cuda/cmath>
 
-#include "warpbook/detail/build.h"
-#include "warpbook/detail/launcher.cuh"
-#include "warpbook/detail/pack.cuh"
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/core/launcher.cuh"
+#include "warpbook/detail/core/pack.cuh"
+#include "warpbook/detail/core/scratch.h"
+#include "warpbook/detail/core/tickets.cuh"
 #include "warpbook/detail/scan/kernel.cuh"
-#include "warpbook/detail/scratch.h"
-#include "warpbook/detail/tickets.cuh"
 
 namespace warpbook::detail {
 
 // The scratch: tickets, then the tree.
-inline constexpr ScratchPart scan_tickets{0, sizeof(Tickets)};
+inline constexpr ScratchRegion scan_tickets{0, sizeof(Tickets)};
 
 template <class Result>
-constexpr ScratchPart scan_nodes(std::uint64_t tiles) {
-  return scan_tickets.then(scan_tree_nodes(tiles) * sizeof(ScanNode<Result>));
+constexpr ScratchRegion scan_nodes(std::uint64_t tiles) {
+  return scan_tickets.then(look_back_nodes(tiles) * sizeof(LookBackNode<Result>));
 }
 
 inline namespace WARPBOOK_DETAIL_BUILD {
@@ -33,9 +34,9 @@ cudaError_t launch_tiles(Job job, Op op, std::uint64_t few_tiles, std::size_t va
                          const Scratch& scratch) {
   using Total = typename Job::Total;
   const std::uint64_t tiles =
-      std::max<std::uint64_t>(divide_up(job.count.bound, job.tiles.size), 1);
-  job.tiles.most = static_cast<unsigned>(tiles);
-  job.tiles.is_flat = tiles <= scan_most_flat_tiles<Total>;
+      std::max<std::uint64_t>(cuda::ceil_div<std::uint64_t>(job.count.bound, job.tiles.size), 1);
+  job.tiles.max_count = static_cast<unsigned>(tiles);
+  job.tiles.is_flat = tiles <= max_flat_tiles<Total>;
   // Memory is idle while the scratch is zeroed and the first tickets are drawn. Fetching more than
   // fits in that time would delay the tickets.
   constexpr std::size_t idle_bytes = std::size_t{3} << 20U;
@@ -49,7 +50,8 @@ cudaError_t launch_tiles(Job job, Op op, std::uint64_t few_tiles, std::size_t va
     return launcher.resident_blocks(kernel, threads, Block::shared_bytes(job.tiles, stages));
   };
 
-  // A block for each tile, if all can run at once, or if this GPU has no room for a second stage.
+  // A block for each tile, if all can run at once, or if this GPU has too little shared memory for
+  // a second stage.
   std::uint64_t blocks = tiles;
   if (Policy::stages > 1 && tiles > few_tiles && tiles > resident_blocks(1)) {
     if (const std::uint64_t resident = resident_blocks(Policy::stages); resident > 0) {
@@ -58,13 +60,13 @@ cudaError_t launch_tiles(Job job, Op op, std::uint64_t few_tiles, std::size_t va
     }
   }
 
-  const ScratchPart tree = scan_nodes<Total>(tiles);
+  const ScratchRegion tree = scan_nodes<Total>(tiles);
   const Grid grid{blocks, threads, Block::shared_bytes(job.tiles, job.tiles.stages)};
   auto* const tickets = scan_tickets.in<Tickets>(scratch.memory());
   // The nodes must be aligned to 16 bytes, and scratch only to 8. So they may start 8 bytes early,
   // in the tickets' cache line.
-  auto* const nodes = reinterpret_cast<ScanNode<Total>*>(tree.in<char>(scratch.memory()) -
-                                                         bytes_past_boundary(scratch.memory()));
+  auto* const nodes = reinterpret_cast<LookBackNode<Total>*>(tree.in<char>(scratch.memory()) -
+                                                             bytes_past_boundary(scratch.memory()));
   if (tiles == 1) {
     launcher.launch(kernel, grid, job, op, tickets, nodes);
   } else {

@@ -10,11 +10,12 @@
 
 #include <cstdint>
 
-#include "warpbook/detail/build.h"
-#include "warpbook/detail/launcher.cuh"
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/core/dependent_launch.cuh"
+#include "warpbook/detail/core/look_back.cuh"
+#include "warpbook/detail/core/tickets.cuh"
+#include "warpbook/detail/core/tile.cuh"
 #include "warpbook/detail/scan/job.cuh"
-#include "warpbook/detail/scan/tree.cuh"
-#include "warpbook/detail/tickets.cuh"
 
 namespace warpbook::detail {
 inline namespace WARPBOOK_DETAIL_BUILD {
@@ -22,19 +23,19 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 template <class Block, class Job, class Op>
 __global__ void __launch_bounds__(Block::threads)
     scan_tiles(const __grid_constant__ Job job, Op op, Tickets* tickets,
-               ScanNode<typename Job::Total>* nodes) {
+               LookBackNode<typename Job::Total>* nodes) {
   const ScanTiles& tiles = job.tiles;
   const std::uint64_t count = job.count.read();
   Block block(job, count, nodes, op);
-  const auto draw = [&] { return threadIdx.x == 0 && tiles.most > 1 ? tickets->draw() : 0; };
+  const auto draw = [&] { return threadIdx.x == 0 && tiles.max_count > 1 ? tickets->draw() : 0; };
   const auto next = [&](unsigned stage) { return stage + 1 == tiles.stages ? 0 : stage + 1; };
   // For a tile that some block is about to draw.
   const auto prefetch = [&](std::uint64_t index) {
-    block.prefetch(ScanTile(index, tiles.size, count));
+    block.prefetch(TileRange(index, tiles.size, count));
   };
 
   if (blockIdx.x < tiles.prefetched_first) prefetch(blockIdx.x);
-  if (tiles.most > 1) wait_for_previous_kernel();
+  if (tiles.max_count > 1) wait_for_previous_kernel();
   unsigned ticket = draw();
   unsigned newest = 0;
   unsigned oldest = 0;
@@ -50,7 +51,7 @@ __global__ void __launch_bounds__(Block::threads)
         block.start(newest);
         newest = next(newest);
         ++held;
-        takes_more = gridDim.x < tiles.most;
+        takes_more = gridDim.x < tiles.max_count;
       }
     }
     const bool finishes = held == tiles.stages || (held > 0 && !takes_more);

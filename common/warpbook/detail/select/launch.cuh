@@ -6,22 +6,25 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cuda/cmath>
 #include <limits>
 #include <type_traits>
 
-#include "warpbook/detail/build.h"
-#include "warpbook/detail/iterators.cuh"
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/core/grid.cuh"
+#include "warpbook/detail/core/iterators.cuh"
+#include "warpbook/detail/core/scratch.h"
+#include "warpbook/detail/core/spans.h"
+#include "warpbook/detail/core/tile.cuh"
 #include "warpbook/detail/scan/grid.cuh"
 #include "warpbook/detail/scan/tiling.cuh"
-#include "warpbook/detail/scratch.h"
 #include "warpbook/detail/select/block.cuh"
-#include "warpbook/detail/spans.h"
 
 namespace warpbook::detail {
 
 template <class T>
 constexpr void require_selectable() {
-  static_assert(is_scannable<T> && alignof(T) <= 16,
+  static_assert(is_tile_item<T> && alignof(T) <= 16,
                 "A selection's values and keys are trivially copyable, default constructible, of "
                 "at most 128 bytes, and aligned to at most 16.");
 }
@@ -32,7 +35,7 @@ constexpr std::uint64_t select_tiles(std::uint64_t count) {
                     Policy::block_threads <= 512 && Policy::stages >= 1 &&
                     Policy::stages <= scan_max_stages,
                 "A select policy needs 1 to 16 whole warps, and 1 or 2 stages.");
-  return divide_up(count, Policy::block_threads * Selection::run_size);
+  return cuda::ceil_div<std::uint64_t>(count, Policy::block_threads * Selection::items_per_thread);
 }
 
 template <class Policy, class Selection>
@@ -76,7 +79,7 @@ cudaError_t launch_selection(const Selection& selection, Op op, const Count& cou
   static_assert(is_count, "The number of results is written to an integer of 32 or 64 bits.");
   if constexpr (is_count) {
     if (count.bound > static_cast<std::uint64_t>(std::numeric_limits<Integer>::max()) ||
-        select_tiles<Policy, Selection>(count.bound) > most_grid_blocks) {
+        select_tiles<Policy, Selection>(count.bound) > max_grid_blocks) {
       return cudaErrorInvalidValue;
     }
     const cudaError_t status = scratch.prepare(
@@ -85,7 +88,7 @@ cudaError_t launch_selection(const Selection& selection, Op op, const Count& cou
     if (status != cudaSuccess) return status;
 
     SelectJob<Selection, Count> job{selection, count, {result_count, sizeof(Integer) == 8}};
-    job.tiles.size = Policy::block_threads * Selection::run_size;
+    job.tiles.size = Policy::block_threads * Selection::items_per_thread;
     return detail::launch_tiles<Policy, SelectBlock<Policy::block_threads, decltype(job), Op>>(
         job, op, 1, Selection::item_bytes, scratch);
   } else {

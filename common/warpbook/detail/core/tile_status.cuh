@@ -1,0 +1,96 @@
+// Hands one value, usually a tile's total, from one block to another, with no fence.
+//
+// Each 32 bits of the value travel in the same 64-bit word as a "full" mark. A reader that sees the
+// mark therefore has those bits too, after one trip to L2; a separate flag would cost a fence and a
+// second trip. NCCL's low-latency protocol rests on the same idea.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <cuda/atomic>
+
+namespace warpbook::detail {
+
+// Empty when all its bytes are zero. An array of them starts at a multiple of Alignment, 8 or 16.
+template <class T, unsigned Alignment = 8>
+class TileStatus {
+ public:
+  __device__ void post(const T& value) {
+    std::uint32_t payloads[word_count]{};
+    memcpy(payloads, &value, sizeof(T));
+    Words words;
+#pragma unroll
+    for (int i = 0; i < word_count; ++i) words[i] = full | payloads[i];
+    store(words);
+  }
+
+  // Waits for the value. The sender must already be running. Where many blocks wait, their polls
+  // delay the posts that they wait for, so they should pause between polls.
+  template <unsigned PauseNanoseconds = 0>
+  __device__ T read() {
+    std::uint32_t payloads[word_count];
+    std::uint64_t marks = 0;
+    while ((marks & full) == 0) {
+      Words words;
+      load(words);
+      marks = full;
+#pragma unroll
+      for (int i = 0; i < word_count; ++i) {
+        payloads[i] = static_cast<std::uint32_t>(words[i]);
+        marks &= words[i];
+      }
+      if (PauseNanoseconds > 0 && (marks & full) == 0) __nanosleep(PauseNanoseconds);
+    }
+    T value;
+    memcpy(static_cast<void*>(&value), payloads, sizeof(T));
+    return value;
+  }
+
+  // The same for a status with one reader, and leaves it empty.
+  __device__ T take() {
+    const T value = read();
+    store({});
+    return value;
+  }
+
+ private:
+  static constexpr std::uint64_t full = std::uint64_t{1} << 32U;
+  static constexpr int word_count = (sizeof(T) + 3) / 4;
+  using Words = std::uint64_t[word_count];
+  using Word = cuda::atomic_ref<std::uint64_t, cuda::thread_scope_device>;
+
+  // Two words to an instruction. PTX makes each of them atomic by itself, which is enough.
+  static constexpr bool moves_pairs = Alignment == 16 && word_count % 2 == 0;
+
+  __device__ __forceinline__ void load(Words& words) {
+#pragma unroll
+    for (int i = 0; i < word_count; i += moves_pairs ? 2 : 1) {
+      if constexpr (moves_pairs) {
+        asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];"
+                     : "=l"(words[i]), "=l"(words[i + 1])
+                     : "l"(words_ + i)
+                     : "memory");
+      } else {
+        words[i] = Word(words_[i]).load(cuda::memory_order_relaxed);
+      }
+    }
+  }
+
+  __device__ __forceinline__ void store(const Words& words) {
+#pragma unroll
+    for (int i = 0; i < word_count; i += moves_pairs ? 2 : 1) {
+      if constexpr (moves_pairs) {
+        asm volatile("st.relaxed.gpu.v2.u64 [%0], {%1, %2};"
+                     :
+                     : "l"(words_ + i), "l"(words[i]), "l"(words[i + 1])
+                     : "memory");
+      } else {
+        Word(words_[i]).store(words[i], cuda::memory_order_relaxed);
+      }
+    }
+  }
+
+  Words words_;
+};
+
+}  // namespace warpbook::detail

@@ -1,0 +1,83 @@
+// The work of the thread groups: whole segments, or the chunks of one that is too long for its
+// thread group.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "warpbook/detail/core/count.cuh"
+#include "warpbook/detail/core/warp.cuh"
+#include "warpbook/detail/sort/items.cuh"
+
+namespace warpbook::detail::sort {
+
+// A segment's chunks are of one size, but for the last.
+struct WorkItem {
+  std::uint64_t segment_begin;
+  int segment_length;
+  int chunks;
+  int chunk_size;
+  int chunk;
+
+  [[nodiscard]] __device__ int offset_of(int which) const { return which * chunk_size; }
+  [[nodiscard]] __device__ int size_of(int which) const {
+    return min(chunk_size, segment_length - offset_of(which));
+  }
+  [[nodiscard]] __device__ std::uint64_t start() const { return segment_begin + offset_of(chunk); }
+  [[nodiscard]] __device__ int size() const { return size_of(chunk); }
+};
+
+// The chunks of one array. With a count on the device, the last ones may have no items.
+struct ArrayChunks {
+  AnyCount count;
+  int max_chunks;
+  int chunk_size;
+
+  [[nodiscard]] __device__ std::uint64_t size() const { return max_chunks; }
+
+  [[nodiscard]] __device__ WorkItem operator[](std::uint64_t index) const {
+    return {0, static_cast<int>(count.read()), max_chunks, chunk_size, static_cast<int>(index)};
+  }
+};
+
+// Written by one kernel and read by later ones.
+struct WorkList {
+  std::uint64_t* entries;  // From the top: 40 bits of begin, 17 of length and 7 of chunk.
+  unsigned long long* added;
+  std::uint64_t capacity;  // Only bad offsets can ask for more.
+  unsigned tile_size;
+
+  [[nodiscard]] __device__ unsigned chunks_of(unsigned length) const {
+    return length <= tile_size ? min(length, 1U) : (length + tile_size - 1) / tile_size;
+  }
+
+  // A whole warp calls it, each lane with a segment or a length of 0.
+  __device__ __forceinline__ void add(std::uint64_t begin, unsigned length) const {
+    if (!__any_sync(whole_warp, length != 0)) return;
+    const unsigned chunks = chunks_of(length);
+    const unsigned up_to_mine = sum_up_to_lane<warp_threads>(chunks, own_lane());
+    std::uint64_t first = 0;
+    if (own_lane() == warp_threads - 1) first = atomicAdd(added, up_to_mine);
+    first = from_lane(first, warp_threads - 1) + up_to_mine - chunks;
+#pragma unroll 1
+    for (unsigned chunk = 0; chunk < chunks && first + chunk < capacity; ++chunk) {
+      entries[first + chunk] = begin << 24U | length << 7U | chunk;
+    }
+  }
+
+  [[nodiscard]] __device__ std::uint64_t size() const {
+    return min(std::uint64_t{*added}, capacity);
+  }
+
+  [[nodiscard]] __device__ WorkItem operator[](std::uint64_t index) const {
+    const std::uint64_t entry = entries[index];
+    const unsigned length = entry % (1U << 24U) >> 7U;
+    const unsigned chunks = chunks_of(length);
+    const unsigned chunk_size = chunks == 1 ? length : (length + chunks - 1) / chunks;
+    return {entry >> 24U, static_cast<int>(length), static_cast<int>(chunks),
+            static_cast<int>(chunk_size), static_cast<int>(entry % (1U << 7U))};
+  }
+};
+
+}  // namespace warpbook::detail::sort

@@ -1,0 +1,113 @@
+// How the kernels see one array, equal rows and ragged segments alike.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "warpbook/detail/core/count.cuh"
+#include "warpbook/detail/core/offsets.cuh"
+#include "warpbook/detail/core/spans.h"
+#include "warpbook/segments.h"
+
+namespace warpbook::detail::top_k {
+
+struct Range {
+  std::int64_t begin;
+  std::int64_t end;
+
+  [[nodiscard]] __host__ __device__ std::int64_t size() const { return end - begin; }
+};
+
+// Equal rows. One array is a single row, whose length may be counted on the device.
+class Rows {
+ public:
+  static constexpr bool is_ragged = false;
+
+  explicit Rows(const EqualRows& rows) : bounds_(rows), length_(CountOnHost{rows.length()}) {}
+  explicit Rows(const CountOnHost& count) : Rows(EqualRows(1, count.bound)) {}
+  explicit Rows(const CountOnDevice& count)
+      : bounds_(1, count.bound), length_(count), count_span_(count.span()) {}
+
+  [[nodiscard]] const EqualRows& bounds() const { return bounds_; }
+  [[nodiscard]] Span count_span() const { return count_span_; }
+  [[nodiscard]] static Span offsets_span() { return {}; }
+
+  [[nodiscard]] __device__ std::uint64_t count() const { return rows_; }
+  [[nodiscard]] __device__ Range items() const { return {0, (*this)[rows_ - 1].end}; }
+
+  [[nodiscard]] __device__ Range operator[](std::uint64_t row) const {
+    const auto length = static_cast<std::int64_t>(length_.read());
+    const auto begin = static_cast<std::int64_t>(row) * length;
+    return {begin, begin + length};
+  }
+
+ private:
+  EqualRows bounds_;
+  std::uint64_t rows_ = bounds_.segment_bound();
+  AnyCount length_;
+  Span count_span_;
+};
+
+template <class Offset>
+class Ragged {
+ public:
+  static constexpr bool is_ragged = true;
+
+  explicit Ragged(const RaggedSegments<Offset>& segments) : bounds_(segments), offsets_(segments) {}
+
+  [[nodiscard]] const RaggedSegments<Offset>& bounds() const { return bounds_; }
+  [[nodiscard]] Span count_span() const { return offsets_.count_span(); }
+  [[nodiscard]] Span offsets_span() const { return offsets_.span(); }
+
+  [[nodiscard]] __device__ std::uint64_t count() const { return offsets_.segments(); }
+
+  [[nodiscard]] __device__ Range items() const {
+    const ItemRange all = offsets_.items();
+    return {static_cast<std::int64_t>(all.begin), static_cast<std::int64_t>(all.end)};
+  }
+
+  // Empty or inside items(), whatever the offsets hold.
+  [[nodiscard]] __device__ Range operator[](std::uint64_t segment) const {
+    const Range all = items();
+    const std::int64_t begin = max(all.begin, static_cast<std::int64_t>(offsets_[segment]));
+    const std::int64_t end = min(all.end, static_cast<std::int64_t>(offsets_[segment + 1]));
+    return {min(begin, end), end};
+  }
+
+ private:
+  RaggedSegments<Offset> bounds_;
+  OffsetsView<Offset> offsets_;
+};
+
+template <class Segments>
+auto view_of(const Segments& segments) {
+  if constexpr (!require_segments<Segments>()) {
+    return Rows(EqualRows(0, 0));
+  } else if constexpr (detail::is_ragged<Segments>) {
+    return Ragged(segments);
+  } else {
+    return Rows(segments);
+  }
+}
+
+// What the host knows of the segments.
+struct Shape {
+  std::uint64_t segments;
+  std::uint64_t items;
+  bool is_ragged;
+
+  [[nodiscard]] constexpr std::uint64_t mean_length() const {
+    return segments == 0 ? 0 : items / segments;
+  }
+  [[nodiscard]] constexpr std::uint64_t longest() const {
+    return is_ragged ? items : mean_length();
+  }
+};
+
+template <class Segments>
+constexpr Shape shape_of(const Segments& segments) {
+  return {segments.segment_bound(), segments.item_bound(), detail::is_ragged<Segments>};
+}
+
+}  // namespace warpbook::detail::top_k
