@@ -3,6 +3,6 @@
 
 namespace test_util::detail {
 
-inline constexpr const char* warpbook_version = "0.2.0";
+inline constexpr const char* warpbook_version = "0.3.0";
 
 }  // namespace test_util::detail
