@@ -49,6 +49,7 @@ _warpbook_share_gpus($<TARGET_FILE:warpbook_count_gpus>)
 
 add_subdirectory(common)
 add_subdirectory(tools)
+include(cmake/harness.cmake)
 # No sample or test uses floats of 8 bits or fewer. This spares each file the parsing of their headers.
 add_compile_definitions(CCCL_DISABLE_NVFP8_SUPPORT)
 # The families' targets choose what is built of these.

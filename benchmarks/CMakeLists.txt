@@ -1,4 +1,5 @@
 _warpbook_use_dependency(benchmark "Benchmarks")
+link_libraries(warpbook_compiled_harness)
 
 set(results "${PROJECT_BINARY_DIR}/results")
 set(runs "")

@@ -12,7 +12,7 @@ function(_warpbook_add_bundled_program program bundle)
     add_executable(${bundle} ${bundle}.cu)
   endif()
   set_property(TARGET ${bundle} APPEND PROPERTY _warpbook_members "${CMAKE_CURRENT_SOURCE_DIR}/${program}.cu")
-  set(libraries warpbook_test_util warpbook_primitives warpbook_warnings ${ARGN})
+  set(libraries warpbook_test_util warpbook_compiled_harness warpbook_primitives warpbook_warnings ${ARGN})
   target_link_libraries(${bundle} PRIVATE ${libraries})
 
   set(link "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${program}")

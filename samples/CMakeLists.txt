@@ -1,3 +1,5 @@
+link_libraries(warpbook_compiled_harness)
+
 # At -O1 the host code compiles in little over half the time, and the references are about as fast.
 # The kernels stay the same.
 string(REPLACE "-O3" "-Xcompiler=-O1" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")

@@ -5,6 +5,7 @@ target_include_directories(warpbook_test_support INTERFACE "${CMAKE_CURRENT_SOUR
 # Most tests' host code takes far longer to optimise than to run. The kernels stay the same.
 string(REPLACE "-O3" "-Xcompiler=-Og" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 
+link_libraries(warpbook_compiled_harness)
 add_subdirectory(support)
 
 if(WARPBOOK_DEVICE_TESTS)

@@ -5,17 +5,16 @@
 #include <cuda_runtime.h>
 
 #include "test_util/errors.h"
-#include "test_util/text.h"
 
 #define WARPBOOK_CHECK(...) \
   ::test_util::detail::check_status((__VA_ARGS__), #__VA_ARGS__, {__FILE__, __LINE__})
 
 namespace test_util::detail {
 
-inline void check_status(cudaError_t status, const char* call, Place place) {
-  if (status == cudaSuccess) return;
-  throw Failure(place, concat(call, " returned ", cudaGetErrorName(status), ": ",
-                              cudaGetErrorString(status)));
-}
+void check_status(cudaError_t status, const char* call, Place place);
 
 }  // namespace test_util::detail
+
+#ifndef WARPBOOK_DETAIL_COMPILED_HARNESS
+#include "test_util/impl/cuda_check.h"
+#endif

@@ -5,6 +5,7 @@
 
 #include "test_util/cuda_check.h"
 #include "test_util/handles.h"
+#include "test_util/text.h"
 
 namespace test_util {
 

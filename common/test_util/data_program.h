@@ -41,24 +41,13 @@ class DataProgram : public Program {
   };
 
   DataProgram(std::string description, const Help& help, std::size_t default_size = 1000003,
-              std::size_t least_size = 0)
-      : Program(std::move(description)), size_(default_size) {
-    add_number("--size", size_, help.size, least_size);
-    add_seed(seed_);
-    add_input("--input", help.input);
-    add_conflict("--input", {"--size", "--seed"});
-  }
+              std::size_t least_size = 0);
+  ~DataProgram();
 
   // Each returns the flag's path, which is empty if the flag is not given.
-  const std::string& add_input(const std::string& flag, const std::string& help) {
-    add_text(flag, inputs_.emplace_back(), help, "FILE");
-    return inputs_.back();
-  }
+  const std::string& add_input(const std::string& flag, const std::string& help);
 
-  const std::string& add_output(const std::string& flag, const std::string& help) {
-    add_text(flag, outputs_.emplace_back(), help, "FILE");
-    return outputs_.back();
-  }
+  const std::string& add_output(const std::string& flag, const std::string& help);
 
   [[nodiscard]] const std::string& input_path() const { return inputs_.front(); }
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -67,13 +56,7 @@ class DataProgram : public Program {
   // As Program::run. It first refuses outputs that would lose something, and the files that `body`
   // saves appear only once it has passed.
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
-  int run(int argc, const char* const* argv, const std::function<void()>& body) {
-    return Program::run(argc, argv, [&] {
-      check_outputs();
-      body();
-      for (PendingFile& file : saved_) file.commit();
-    });
-  }
+  int run(int argc, const char* const* argv, const std::function<void()>& body);
 
   // Calls use(input) with --input, which may have any of the types, or else with draw(size, seed).
   template <class... Types, class Draw, class Use>
@@ -113,17 +96,10 @@ class DataProgram : public Program {
     save(write_npy(path, shape, values));
   }
 
-  void save(PendingFile file) { saved_.push_back(std::move(file)); }
+  void save(PendingFile file);
 
  private:
-  void check_outputs() const {
-    for (auto output = outputs_.begin(); output != outputs_.end(); ++output) {
-      for (const std::string& input : inputs_) check_output_path(*output, {input});
-      for (auto other = outputs_.begin(); other != output; ++other) {
-        check_outputs_differ(*other, *output);
-      }
-    }
-  }
+  void check_outputs() const;
 
   std::size_t size_;
   std::uint64_t seed_ = 1;
@@ -133,3 +109,7 @@ class DataProgram : public Program {
 };
 
 }  // namespace test_util
+
+#ifndef WARPBOOK_DETAIL_COMPILED_HARNESS
+#include "test_util/impl/data_program.h"
+#endif

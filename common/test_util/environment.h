@@ -2,51 +2,30 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "test_util/errors.h"
-#include "test_util/options.h"
-#include "test_util/text.h"
 
 namespace test_util::detail {
 
 inline constexpr const char* seed_variable = "WARPBOOK_SEED";
 
 // Empty if it is not set.
-inline std::string environment_text(const char* name) {
-  const char* const value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
+std::string environment_text(const char* name);
 
 // A value such as "true" is refused: reading it as "no" could turn a dead GPU into a green run.
-inline bool environment_switch(const char* name, bool if_unset) {
-  const std::string value = environment_text(name);
-  if (value.empty()) return if_unset;
-  if (value == "0" || value == "1") return value == "1";
-  throw UsageError(concat(name, ": ", visible(value), " is not one of 0, 1"));
-}
+bool environment_switch(const char* name, bool if_unset);
 
-inline std::optional<std::uint64_t> environment_seed() {
-  const std::string text = environment_text(seed_variable);
-  if (text.empty()) return std::nullopt;
-  return parse_number(seed_variable, text, 0, UINT64_MAX);
-}
+std::optional<std::uint64_t> environment_seed();
 
 inline bool is_gpu_required() { return environment_switch("WARPBOOK_REQUIRE_GPU", false); }
 
 // The command, behind the variables that chose its GPU and its input. CTest and warpbook_accept set
 // those for each test, so the user's shell does not have them.
-inline std::string reproducing_command(const std::vector<std::string>& words) {
-  std::string settings;
-  for (const char* name : {"CUDA_DEVICE_ORDER", "CUDA_VISIBLE_DEVICES", seed_variable}) {
-    if (const char* value = std::getenv(name)) {
-      settings += concat(name, '=', shell_command({value}), ' ');
-    }
-  }
-  return settings + shell_command(words);
-}
+std::string reproducing_command(const std::vector<std::string>& words);
 
 }  // namespace test_util::detail
+
+#ifndef WARPBOOK_DETAIL_COMPILED_HARNESS
+#include "test_util/impl/environment.h"
+#endif

@@ -1,7 +1,7 @@
 // The ways in which a program ends. Program::run turns each exception into its exit code.
 #pragma once
 
-#include <new>
+#include <exception>
 #include <stdexcept>
 #include <string>
 
@@ -26,9 +26,7 @@ struct Place {
 struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 
-  Failure(Place place, const std::string& message)
-      : std::runtime_error(std::string(place.file) + ':' + std::to_string(place.line) + ": " +
-                           message) {}
+  Failure(Place place, const std::string& message);
 };
 
 // A bad flag or input file. The message names it, the cause, and what is allowed.
@@ -48,12 +46,11 @@ struct NotEnoughMemory : Failure {
 };
 
 // The error's message, but in words for std::bad_alloc. Thrust's names CUDA's error after that.
-inline std::string describe(const std::exception& error) {
-  std::string message = error.what();
-  if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr) return message;
-  const bool is_device = message.find("cudaError") != std::string::npos;
-  return (is_device ? "out of device memory (" : "out of host memory (") + message + ')';
-}
+std::string describe(const std::exception& error);
 
 }  // namespace detail
 }  // namespace test_util
+
+#ifndef WARPBOOK_DETAIL_COMPILED_HARNESS
+#include "test_util/impl/errors.h"
+#endif

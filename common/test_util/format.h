@@ -2,10 +2,8 @@
 #pragma once
 
 #include <charconv>
-#include <cmath>
 #include <cstddef>
 #include <iomanip>
-#include <limits>
 #include <string>
 #include <vector>
 
@@ -23,19 +21,7 @@ std::string exact_digits(Number value) {
 
 // Prints `actual`, already checked to be within `tolerance` of `expected`, to the most digits on
 // which all such values agree. Where they agree on none, prints the interval instead.
-inline std::string guaranteed_digits(double actual, double expected, double tolerance) {
-  const auto rounded = [](double value, int digits) {
-    return concat(std::setprecision(digits), value + 0.0);  // Adding zero turns -0 into 0.
-  };
-  if (std::isnan(expected)) return "nan";
-  if (std::isinf(expected)) return rounded(actual, 1);
-  for (int digits = std::numeric_limits<double>::digits10; digits > 0; --digits) {
-    if (rounded(expected - tolerance, digits) == rounded(expected + tolerance, digits)) {
-      return rounded(actual, digits);
-    }
-  }
-  return concat(rounded(expected, 3), " +- ", rounded(tolerance, 2));
-}
+std::string guaranteed_digits(double actual, double expected, double tolerance);
 
 // A labelled line with the first few integers of an array, in columns. `base` is 10 or 16.
 template <class Integer>
@@ -49,3 +35,7 @@ std::string first_few(const std::string& label, const std::vector<Integer>& valu
 }
 
 }  // namespace test_util
+
+#ifndef WARPBOOK_DETAIL_COMPILED_HARNESS
+#include "test_util/impl/format.h"
+#endif

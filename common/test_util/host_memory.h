@@ -2,11 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <iomanip>
-
-#include "test_util/errors.h"
-#include "test_util/free_host_memory.h"
-#include "test_util/text.h"
 
 namespace test_util {
 
@@ -18,17 +13,15 @@ double bytes_of(std::uint64_t count) {
 
 namespace detail {
 
-inline void require_memory(const char* kind, double needed, double free) {
-  if (needed <= free) return;
-  throw NotEnoughMemory(concat("not enough ", kind, " memory: ", std::fixed, std::setprecision(0),
-                               needed, " bytes needed, ", free, " bytes free"));
-}
+void require_memory(const char* kind, double needed, double free);
 
 }  // namespace detail
 
 // Linux grants more memory than it has and later kills the process, so bad_alloc is no guard.
-inline void require_host_memory(double bytes) {
-  detail::require_memory("host", bytes, detail::free_host_memory());
-}
+void require_host_memory(double bytes);
 
 }  // namespace test_util
+
+#ifndef WARPBOOK_DETAIL_COMPILED_HARNESS
+#include "test_util/impl/host_memory.h"
+#endif

@@ -5,13 +5,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <fstream>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <type_traits>
-#include <utility>
 #include <vector>
 
 #include "reference/float16.h"
@@ -92,19 +89,7 @@ namespace detail {
 
 class NpyReader {
  public:
-  explicit NpyReader(std::string path) : path_(std::move(path)) {
-    std::error_code error;
-    file_bytes_ = std::filesystem::file_size(path_, error);  // Fails for a pipe or a folder too.
-    if (error) refuse("cannot be read: ", error.message(), "; name a file saved by numpy.save");
-    file_.open(path_, std::ios::binary);
-    if (!file_) refuse("cannot be opened; check its permissions");
-    try {
-      header_ = read_npy_header(file_);
-    } catch (const UsageError& problem) {
-      refuse(problem.what());
-    }
-    dtype_ = parse_dtype(header_.descr);
-  }
+  explicit NpyReader(std::string path);
 
   template <class T>
   [[nodiscard]] bool holds() const {
@@ -114,43 +99,12 @@ class NpyReader {
   // With no `advice`, a refusal suggests a conversion.
   template <class... Types>
   void require_one_of(const std::string& advice = "") const {
-    if ((holds<Types>() || ...)) return;
-    const std::string reads =
-        ", but this program reads " + join({dtype_name(dtype_of<Types>())...}, ", ");
-    if (dtype_.kind == '\0') {
-      refuse("holds dtype ", visible(header_.descr), reads,
-             "; save an array of numbers, with numpy.save");
-    }
-    refuse("holds ", dtype_name(dtype_), reads, "; ",
-           advice.empty() ? conversion_advice(dtype_, {dtype_of<Types>()...}) : advice);
+    if (!(holds<Types>() || ...)) refuse_dtype({dtype_of<Types>()...}, advice);
   }
 
   template <class T>
   Array<T> read(Empty empty) {
-    const std::string shape = shape_text(header_.shape);
-    double claimed = sizeof(T);  // Exact for any real file, and cannot wrap around for a false one.
-    for (const std::size_t extent : header_.shape) {
-      if (extent != 0) claimed *= static_cast<double>(extent);
-    }
-    if (std::count(header_.shape.begin(), header_.shape.end(), 0) > 0) {
-      if (empty == Empty::refused) {
-        refuse("is empty, with shape ", shape, "; save at least one value");
-      }
-      // The other extents may still be multiplied, to count the rows.
-      if (claimed >= 0x1p63) {
-        refuse("claims shape ", shape, ", which is too large for any array; save it again");
-      }
-      claimed = 0;
-    }
-    const std::uintmax_t held = file_bytes_ - static_cast<std::uintmax_t>(file_.tellg());
-    if (claimed > static_cast<double>(held)) {
-      refuse("is cut off: its header claims shape ", shape, ", but only ", held,
-             " bytes follow; copy or save it again");
-    }
-    if (claimed < static_cast<double>(held)) {
-      refuse("holds more than its array of shape ", shape, "; save one array to a file");
-    }
-    require_host_memory(header_.fortran_order ? 2 * claimed : claimed);
+    const std::size_t held = checked_data_bytes(empty);
     Array<T> array{header_.shape, std::vector<T>(held / sizeof(T))};
     file_.read(reinterpret_cast<char*>(array.values.data()), static_cast<std::streamsize>(held));
     if (!file_) refuse("could not be read to its end");
@@ -160,6 +114,11 @@ class NpyReader {
   }
 
  private:
+  [[noreturn]] void refuse_dtype(const std::vector<Dtype>& wanted, const std::string& advice) const;
+
+  // The size of the values, once it is known to fit both the header and the memory.
+  std::size_t checked_data_bytes(Empty empty);
+
   template <class... Parts>
   [[noreturn]] void refuse(const Parts&... parts) const {
     throw UsageError(concat(path_, ' ', parts...));
@@ -215,3 +174,7 @@ template <class T>
 }
 
 }  // namespace test_util
+
+#ifndef WARPBOOK_DETAIL_COMPILED_HARNESS
+#include "test_util/impl/npy.h"
+#endif

@@ -2,90 +2,46 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <exception>
 #include <functional>
 #include <iostream>
 #include <list>
-#include <new>
-#include <optional>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "test_util/environment.h"
 #include "test_util/errors.h"
 #include "test_util/options.h"
 #include "test_util/text.h"
 #include "test_util/verbose.h"
-#include "test_util/version.h"
 
 namespace test_util {
 namespace detail {
 
-inline void flush_stdout() {
-  if (!std::cout.flush() || std::ferror(stdout) != 0) throw Failure("cannot write to stdout");
-}
+void flush_stdout();
 
 }  // namespace detail
 
 class Program : public Options {
  public:
   // `description` opens the --help text.
-  explicit Program(std::string description) : description_(std::move(description)) {
-    add_switch("--help", help_wanted_, "show this text");
-    add_number("--device", device_, "which GPU to use");
-    add_switch("--verbose", detail::verbose, "report details and each check on stderr");
-    add_alias("--v", "--verbose");
-  }
+  explicit Program(std::string description);
+  ~Program();
 
   // The flags point into this object.
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
   // Without the flag, WARPBOOK_SEED gives the seed, if it is set.
-  void add_seed(std::uint64_t& seed) {
-    add_number("--seed", seed, "seed of the random input");
-    seed_ = &seed;
-  }
+  void add_seed(std::uint64_t& seed);
 
   // A flag like --help: the program prints what `answer` returns, and does nothing else.
   void add_query(const std::string& flag, const std::string& help,
-                 std::function<std::string()> answer) {
-    Query& query = queries_.emplace_back(Query{std::move(answer), false});
-    add_switch(flag, query.wanted, help);
-  }
+                 std::function<std::string()> answer);
 
   [[nodiscard]] int device() const { return device_; }
 
   // Parses the flags, runs `body`, and returns main's exit code. A body that returns has passed.
-  int run(int argc, const char* const* argv, const std::function<void()>& body) {
-    const std::vector<std::string> command(argv, argv + argc);
-    if (!declares_flag("--version")) {
-      add_query("--version", "show Warpbook's version",
-                [] { return concat("Warpbook ", detail::warpbook_version, '\n'); });
-    }
-    try {
-      parse({command.begin() + 1, command.end()});
-      if (!answer_query(command[0])) {
-        take_seed_from_environment();
-        body();
-        std::cout << "PASSED\n";
-      }
-      detail::flush_stdout();
-      return exit_passed;
-    } catch (const UsageError& error) {
-      std::cerr << "error: " << error.what() << '\n';
-      return exit_bad_usage;
-    } catch (const Skip& skip) {
-      std::cerr << "SKIPPED: " << skip.what() << '\n';
-      return exit_skipped;
-    } catch (const std::exception& error) {
-      std::cerr << "FAILED: " << detail::describe(error) << advice_for(error)
-                << "\nreproduce with: " << detail::reproducing_command(command) << '\n';
-      return exit_failed;
-    }
-  }
+  int run(int argc, const char* const* argv, const std::function<void()>& body);
 
  private:
   struct Query {
@@ -94,45 +50,12 @@ class Program : public Options {
   };
 
   // Returns whether a flag asked for one.
-  [[nodiscard]] bool answer_query(const std::string& program) const {
-    if (help_wanted_) {
-      std::cout << description_ << "\n\nUsage: " << program << " [FLAG...]\n"
-                << help() << "\nExit codes: 0 passed, 1 failed, 2 bad usage, 77 skipped.\n";
-      return true;
-    }
-    for (const Query& query : queries_) {
-      if (!query.wanted) continue;
-      std::cout << query.answer();
-      return true;
-    }
-    return false;
-  }
+  [[nodiscard]] bool answer_query(const std::string& program) const;
 
-  void take_seed_from_environment() {
-    const std::optional<std::uint64_t> seed = detail::environment_seed();
-    if (seed && seed_ != nullptr && !given("--seed")) *seed_ = *seed;
-  }
+  void take_seed_from_environment();
 
   // What to lower, if the error is a lack of memory.
-  [[nodiscard]] std::string advice_for(const std::exception& error) const {
-    if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr &&
-        dynamic_cast<const detail::NotEnoughMemory*>(&error) == nullptr) {
-      return "";
-    }
-    std::vector<std::string> amounts;
-    for (const char* file : {"--input", "--input-x"}) {
-      if (given(file)) amounts.push_back(concat("the size of the ", file, " file"));
-    }
-    const bool is_from_file = !amounts.empty();
-    for (const char* flag : {"--size", "--batch", "--rows", "--columns", "--height", "--keys"}) {
-      if (declares_flag(flag) && !is_from_file) amounts.emplace_back(flag);
-    }
-    for (const char* flag : {"--k", "--bins", "--blocks"}) {
-      if (given(flag)) amounts.emplace_back(flag);
-    }
-    if (amounts.empty()) return "; free some memory";
-    return "; lower " + detail::join(amounts, " or ") + ", or free some memory";
-  }
+  [[nodiscard]] std::string advice_for(const std::exception& error) const;
 
   std::string description_;
   std::list<Query> queries_;  // A list, since the flags point into it.
@@ -142,3 +65,7 @@ class Program : public Options {
 };
 
 }  // namespace test_util
+
+#ifndef WARPBOOK_DETAIL_COMPILED_HARNESS
+#include "test_util/impl/program.h"
+#endif

@@ -11,6 +11,8 @@
 
 #include "runner/child_process.h"
 #include "support/host_support.h"
+#include "test_util/capture.h"
+#include "test_util/free_host_memory.h"
 #include "test_util/host_memory.h"
 #include "test_util/program.h"
 

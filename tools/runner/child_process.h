@@ -21,7 +21,7 @@
 #include <utility>
 #include <vector>
 
-#include "test_util/capture.h"
+#include "test_util/posix.h"
 #include "test_util/text.h"
 
 namespace runner {

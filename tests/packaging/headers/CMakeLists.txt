@@ -1,11 +1,12 @@
 # Compiles each header alone, and links all of those units with one that includes every header.
 # The target header_checks builds all this, and so does the `full` preset.
+set_property(DIRECTORY PROPERTY LINK_LIBRARIES "")  # The harness is header-only, as users get it.
 string(REGEX REPLACE "([[*?])" "[\\1]" common_pattern "${PROJECT_SOURCE_DIR}/common")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/common"
      "${common_pattern}/*.h" "${common_pattern}/*.cuh")
 list(REMOVE_ITEM headers test_util/hip.h)  # It needs HIP.
 if(NOT WARPBOOK_FULL)
-  list(FILTER headers EXCLUDE REGEX "/detail/")  # No user includes them, and they take minutes.
+  list(FILTER headers EXCLUDE REGEX "/(detail|impl)/")  # No user includes them, and they take minutes.
 endif()
 
 set(units "")

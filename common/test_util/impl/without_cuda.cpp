@@ -1,0 +1,21 @@
+// The harness's definitions, compiled once. Those that call CUDA are in with_cuda.cpp, so that a
+// program for the CPU need not link it.
+
+#include "test_util/impl/capture.h"
+#include "test_util/impl/cases.h"
+#include "test_util/impl/data_program.h"
+#include "test_util/impl/edges.h"
+#include "test_util/impl/environment.h"
+#include "test_util/impl/errors.h"
+#include "test_util/impl/format.h"
+#include "test_util/impl/host_memory.h"
+#include "test_util/impl/lines.h"
+#include "test_util/impl/mask.h"
+#include "test_util/impl/npy.h"
+#include "test_util/impl/npy_dtype.h"
+#include "test_util/impl/npy_header.h"
+#include "test_util/impl/offsets.h"
+#include "test_util/impl/options.h"
+#include "test_util/impl/output_file.h"
+#include "test_util/impl/program.h"
+#include "test_util/impl/text.h"
