@@ -7,6 +7,7 @@
 #include <string>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "test_util.h"
 #include "test_util/cases.h"
@@ -17,14 +18,17 @@ namespace test_util {
 class Suite : public Cases {
  public:
   explicit Suite(std::string description) : program_(std::move(description)) {
-    program_.add_query("--list", "name the cases; needs no GPU",
-                       [this] { return list(selection_); });
-    program_.add_text("--filter", selection_.filter,
-                      "only the case of this name, or those whose name holds it");
-    program_.add_number("--size", selection_.max_size,
-                        "leave out cases that process more values; 0 for no limit");
-    program_.add_seed(seed_);
+    add_flags(selection_.max_size, "leave out cases that process more values; 0 for no limit", 0);
   }
+
+  // For cases that make as much work as they are asked for: --size sets `size`.
+  Suite(std::string description, std::uint64_t& size, const std::string& size_help)
+      : program_(std::move(description)), work_size_(&size) {
+    add_flags(size, size_help, 1);
+  }
+
+  // For declaring more flags.
+  [[nodiscard]] Options& options() { return program_; }
 
   // These two are known once the cases run.
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
@@ -35,11 +39,11 @@ class Suite : public Cases {
   // `prepare` is called before the first case.
   int run(int argc, char** argv, const Body& prepare = [] {}) {
     const auto report = [&](const std::string& name, const std::string& message) {
-      std::cerr << "case " << name << " failed: " << message << "\n  run it alone with: "
-                << detail::reproducing_command({argv[0], "--filter=" + name,
-                                                concat("--seed=", seed_),
-                                                concat("--device=", program_.device())})
-                << '\n';
+      std::vector<std::string> command{argv[0], "--filter=" + name, concat("--seed=", seed_),
+                                       concat("--device=", program_.device())};
+      if (work_size_ != nullptr) command.push_back(concat("--size=", *work_size_));
+      std::cerr << "case " << name << " failed: " << message
+                << "\n  run it alone with: " << detail::reproducing_command(command) << '\n';
       return recover();
     };
     return program_.run(argc, argv, [&] {
@@ -51,6 +55,15 @@ class Suite : public Cases {
   }
 
  private:
+  void add_flags(std::uint64_t& size, const std::string& size_help, std::uint64_t least_size) {
+    program_.add_query("--list", "name the cases; needs no GPU",
+                       [this] { return list(selection_); });
+    program_.add_text("--filter", selection_.filter,
+                      "only the case of this name, or those whose name holds it");
+    program_.add_number("--size", size, size_help, least_size);
+    program_.add_seed(seed_);
+  }
+
 #ifdef WARPBOOK_NO_CUDA
   void select_device() const { test_util::select_device(program_); }
   static bool recover() { return true; }
@@ -66,6 +79,7 @@ class Suite : public Cases {
   Program program_;
   Selection selection_;
   std::uint64_t seed_ = 1;
+  const std::uint64_t* work_size_ = nullptr;
 };
 
 #ifndef WARPBOOK_NO_CUDA
