@@ -5,6 +5,7 @@
 #include <cuda/std/type_traits>
 
 #include "warpbook/detail/core/convert.cuh"
+#include "warpbook/detail/core/opaque.cuh"
 
 namespace warpbook {
 namespace detail {
@@ -29,6 +30,15 @@ __host__ __device__ constexpr T end_of_range() {
     return Limits::infinity();
   } else {
     return -Limits::infinity();
+  }
+}
+
+// For an operand of Min or Max. Narrower types come from pointers or through value_at, and an
+// instruction more would slow their scans.
+template <class T>
+__host__ __device__ constexpr void hide_origin(T& operand) {
+  if constexpr (cuda::std::is_same_v<T, int>) {
+    if (!__builtin_is_constant_evaluated()) operand = detail::opaque(operand);
   }
 }
 
@@ -64,6 +74,8 @@ struct Min {
     if constexpr (detail::is_float16<T>) {
       return __hlt(a, b) || __hisnan(a) ? a : b;
     } else {
+      detail::hide_origin(a);
+      detail::hide_origin(b);
       return (a < b || a != a) ? a : b;
     }
   }
@@ -81,6 +93,8 @@ struct Max {
     if constexpr (detail::is_float16<T>) {
       return __hlt(b, a) || __hisnan(a) ? a : b;
     } else {
+      detail::hide_origin(a);
+      detail::hide_origin(b);
       return (b < a || a != a) ? a : b;
     }
   }

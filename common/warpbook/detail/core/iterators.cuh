@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "warpbook/detail/core/opaque.cuh"
+
 namespace warpbook::detail {
 
 template <class Iterator>
@@ -26,7 +28,11 @@ __device__ __forceinline__ Iterator advanced(Iterator start, std::int64_t distan
 // Never a proxy, which could not be converted further.
 template <class Iterator>
 __device__ __forceinline__ ValueOf<Iterator> value_at(Iterator start, std::uint64_t index) {
-  return *detail::advanced(start, index);
+  if constexpr (std::is_integral_v<ValueOf<Iterator>> && !std::is_pointer_v<Iterator>) {
+    return detail::opaque<ValueOf<Iterator>>(*detail::advanced(start, index));
+  } else {
+    return *detail::advanced(start, index);
+  }
 }
 
 // A pointer as one to const, so that the two share their kernels.
