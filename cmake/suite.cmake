@@ -118,8 +118,8 @@ function(_warpbook_add_to_suite name)
   endforeach()
 
   set(properties "")
-  foreach(property IN ITEMS DISABLED ENVIRONMENT ENVIRONMENT_MODIFICATION LABELS RESOURCE_GROUPS
-                            RESOURCE_LOCK RUN_SERIAL SKIP_RETURN_CODE TIMEOUT)
+  foreach(property IN ITEMS COST DISABLED ENVIRONMENT ENVIRONMENT_MODIFICATION LABELS
+                            RESOURCE_GROUPS RESOURCE_LOCK RUN_SERIAL SKIP_RETURN_CODE TIMEOUT)
     get_test_property("${name}" ${property} value)
     if(property STREQUAL "LABELS")
       _warpbook_labels_of(value "${name}")

@@ -80,9 +80,11 @@ class Acceptance : public testing::Test {
 
 TEST_F(Acceptance, OneBadGpuFailsTheNodeAsInTheExample) {
   add("sample.fails_on_6", "gpu",
-      "echo '  3 not run here: too large' >&2; test $CUDA_VISIBLE_DEVICES = 4");
+      "echo '  3 not run here: too large' >&2; echo 'digest of fp32: 0badcafe' >&2; "
+      "test $CUDA_VISIBLE_DEVICES = 4");
   add("sample.skips", "gpu", R"(echo 'SKIPPED: no "feature"' >&2; exit 77)");
   add_defect("one", "echo known defect 1: present >&2");
+  add_defect("three", "echo 'known defect 3: present (compiler: sum; mended in CUDA 13.3)' >&2");
   add_defect("two", "echo known defect 2: mended >&2; test $CUDA_VISIBLE_DEVICES = 4");
   run();
   std::string example = support::read_file(EXAMPLE_REPORT);
@@ -191,6 +193,17 @@ TEST_F(Acceptance, RepeatsWithNewSeedsAndChecksOnlyTheirExitCodes) {
   EXPECT_THAT(node.problems, ElementsAre());
   EXPECT_GT(node.gpus[0].run.rounds, 1U);
   EXPECT_EQ(std::set(lines.begin(), lines.end()).size(), node.gpus[0].run.rounds);
+}
+
+TEST_F(Acceptance, OnlyTheRepeatsLoadTheGpuAndForTheTimeThatIsLeft) {
+  const std::string loads = folder.path("loads");
+  node.gpus.pop_back();
+  node.repeat_for = std::chrono::seconds(4);
+  add("test.load", "gpu",
+      "echo ${WARPBOOK_LOAD_SECONDS:-none} >>'" + loads + "'; sleep ${WARPBOOK_LOAD_SECONDS:-0}");
+  run();
+  EXPECT_THAT(test_util::split_lines(support::read_file(loads)),
+              ElementsAre("none", testing::MatchesRegex("[1-4]")));
 }
 
 TEST_F(Acceptance, AFailureInARepeatEndsThemAndIsReportedWithItsSeed) {

@@ -244,6 +244,14 @@ TEST_F(Runner, TheSummarySaysWhetherThisRunTestedAGpu) {
                                      "  SKIPPED: no card\n  NO GPU WAS TESTED."));
 }
 
+TEST_F(Runner, TheSummaryCountsKnownDefectsAndNamesTheCompilers) {
+  EXPECT_THAT(ctest("defect").out,
+              HasSubstr("Known defects: 3 of the 4 that were tried are present. These are the "
+                        "compiler's:\n    9, early: mended in CUDA 13.3\n"
+                        "    10, late: not yet mended\n"));
+  EXPECT_THAT(ctest("passes").out, Not(HasSubstr("Known defects")));
+}
+
 TEST_F(Runner, CTestSharesTheVisibleGpusAndGivesALargeTestOneAlone) {
   std::filesystem::permissions(folder.write("count_gpus", "#!/bin/sh\necho 2\n"),
                                std::filesystem::perms::owner_all);

@@ -70,13 +70,22 @@ class Compare(ReportTest):
         files = self.write("old.json", self.old), self.write("new.json", self.new)
         return self.expect(["compare", *files], *expected)
 
+    def test_a_new_digest_fails_unless_the_machine_code_may_differ(self):
+        self.new["gpus"][1]["tests"][0]["digests"]["fp32"] = "12345678"
+        change = "gpu1: sample.fails_on_6: digest of fp32: 0badcafe -> 12345678"
+        self.compare(1, f"other results: {change}")
+        for fact in ("driver", "nvcc", "warpbook"):
+            with self.subTest(fact):
+                self.old = {**passing_report(), fact: "1.0"}
+                self.compare(0, change)
+
     def test_each_regression_fails_and_its_reverse_does_not(self):
         more = [{"count": 4, "reason": "too large"}]
         for change, phrase in (
             (lambda r: fail(r, 1), "new failure: gpu1: sample.fails_on_6: passed -> failed"),
             (lambda r: r["problems"].append("gpu0: CTest failed"), "new failure: gpu0: CTest"),
             (lambda r: r["problems"].append("GPUs expected: 8"), "new failure: GPUs expected"),
-            (lambda r: r["gpus"][0]["known_defects"][1].update(outcome="present"), "returned"),
+            (lambda r: r["gpus"][0]["known_defects"][2].update(outcome="present"), "returned"),
             (lambda r: r["gpus"][0]["known_defects"][0].update(outcome="skipped"), "newly skip"),
             (lambda r: r["cpu"]["tests"][0].update(outcome="skipped"), "newly skipped: cpu"),
             (lambda r: r["cpu"]["tests"].clear(), "missing: cpu: sample.on_cpu"),
@@ -207,6 +216,20 @@ class Summary(ReportTest):
         self.add_nodes(n3={**self.old, "driver": "570.9"})
         text = self.summary(0, "570.9, for CUDA 13.0: 1 of 3: n3\n", "1 x First: 1 of 3: n2\n")
         self.assertNotIn("n1", text)
+
+    def test_a_gpu_with_another_digest_than_its_kind_is_named(self):
+        self.new["gpus"][1]["tests"][0]["digests"]["fp32"] = "12345678"
+        self.add_nodes(n1=self.old, n2=self.new)
+        text = self.summary(1, "and driver:\n  n2 gpu1 (First, GPU-b): fp32\n")
+        self.assertEqual(text.count("fp32"), 1)
+
+        self.new["gpus"][1]["name"] = "Another model"
+        self.add_nodes(n2=self.new)
+        self.summary(0)
+
+        self.new["gpus"] = [{**self.new["gpus"][1], "name": "First"}]
+        self.add_nodes(n2={**self.new, "driver": "570.9"})
+        self.summary(0)
 
     def test_nodes_with_no_readable_report_are_named(self):
         self.add_nodes(n1=self.old, n2=b"{")

@@ -1,6 +1,7 @@
 // Runs the suite on the CPU and on every GPU of a node at once, with one CTest for each.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -61,9 +62,15 @@ class Acceptance {
 
  private:
   struct Conditions {
-    std::string device;  // For CUDA_VISIBLE_DEVICES.
-    std::string seed;    // Empty for each program's default.
+    std::string device;           // For CUDA_VISIBLE_DEVICES.
+    std::string seed;             // Empty for each program's default.
+    std::chrono::seconds load{};  // How long test.node.arithmetic runs. 0 for its default.
   };
+
+  // Some faults need heat. Two minutes outlast the rest of a round, within a test's time limit.
+  static std::chrono::seconds load_for(std::chrono::duration<double> time_left) {
+    return std::min(std::chrono::ceil<std::chrono::seconds>(time_left), std::chrono::seconds(120));
+  }
 
   [[nodiscard]] Run test_gpu(const Gpu& gpu) const {
     const char* const visible = node_.visible_devices ? node_.visible_devices->c_str() : nullptr;
@@ -86,7 +93,9 @@ class Acceptance {
          ++run.rounds) {
       const std::uint32_t seed = new_seed();
       const std::string repeat_name = name + "-repeat";
-      const Run repeat = run_round(repeat_name, flags, {device, std::to_string(seed)});
+      const Run repeat = run_round(
+          repeat_name, flags,
+          {device, std::to_string(seed), load_for(end - std::chrono::steady_clock::now())});
       if (repeat.problems.empty()) continue;
       run.problems = repeat.problems;
       run.failing_seed = seed;
@@ -157,6 +166,7 @@ include("${suite}/CTestTestfile.cmake"))";
     test_util::detail::write_whole_file(folder / "CTestTestfile.cmake", {tests, "\n"});
 
     std::vector<std::string> command{"env",
+                                     "--unset=WARPBOOK_LOAD_SECONDS",
                                      "--unset=WARPBOOK_POISON",
                                      "--unset=WARPBOOK_SEED",
                                      "--unset=WARPBOOK_UPDATE_STDOUT",
@@ -164,6 +174,9 @@ include("${suite}/CTestTestfile.cmake"))";
                                      "WARPBOOK_SUITE=" + suite_.string(),
                                      "CUDA_VISIBLE_DEVICES=" + conditions.device};
     if (!conditions.seed.empty()) command.push_back("WARPBOOK_SEED=" + conditions.seed);
+    if (conditions.load.count() > 0) {
+      command.push_back(test_util::concat("WARPBOOK_LOAD_SECONDS=", conditions.load.count()));
+    }
     command.insert(command.end(), {"ctest", "--test-dir", folder, "--output-on-failure"});
     command.insert(command.end(),
                    {"--output-junit", output_.unfinished_junit(name), "--overwrite",

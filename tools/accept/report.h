@@ -4,11 +4,11 @@
 
 #include <iomanip>
 #include <optional>
-#include <regex>
 #include <string>
 #include <vector>
 
 #include "accept/json.h"
+#include "accept/known_defects.h"
 #include "accept/results.h"
 #include "test_util/text.h"
 
@@ -35,6 +35,9 @@ inline std::string entry_json(json::Fields fields, const runner::Verdict& verdic
   }
   fields.insert(fields.end(), {{"seconds", seconds_json(verdict.seconds)},
                                {"cases_not_run", json::one_line_array(cases)}});
+  json::Fields digests;
+  for (const auto& [name, value] : verdict.digests) digests.emplace_back(name, json::text(value));
+  if (!digests.empty()) fields.emplace_back("digests", json::one_line_object(digests));
   return json::one_line_object(fields);
 }
 
@@ -45,14 +48,16 @@ inline std::string test_json(const std::string& name, const runner::Verdict& ver
 }
 
 inline std::string known_defect_json(const std::string& name, const runner::Verdict& verdict) {
-  static const std::regex line("known defect ([0-9]+): (present|mended)");
-  std::smatch parts;
-  if (verdict.outcome != "passed" || !std::regex_search(verdict.detail, parts, line)) {
-    return test_json(name, verdict);
+  const std::optional<Defect> defect = defect_of(verdict);
+  if (!defect) return test_json(name, verdict);
+  json::Fields fields{{"name", json::text(name)},
+                      {"outcome", json::text(defect->state)},
+                      {"number", defect->number}};
+  if (!defect->compiler_name.empty()) {
+    fields.insert(fields.end(), {{"compiler_defect", json::text(defect->compiler_name)},
+                                 {"mended_in", json::text_or_null(defect->mended_in)}});
   }
-  return entry_json(
-      {{"name", json::text(name)}, {"outcome", json::text(parts[2])}, {"number", parts[1]}},
-      verdict);
+  return entry_json(fields, verdict);
 }
 
 inline std::string libraries_json(const std::vector<Library>& libraries) {
@@ -80,6 +85,7 @@ inline std::string run_json(json::Fields fields, const Run& run) {
                  {"rounds", std::to_string(run.rounds)},
                  {"failing_seed", run.failing_seed ? std::to_string(*run.failing_seed) : "null"},
                  {"tests", json::array(tests)},
+                 {"known_defects_present", std::to_string(count_present(run.known_defects))},
                  {"known_defects", json::array(defects)}});
   return json::object(fields);
 }

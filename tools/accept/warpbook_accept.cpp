@@ -7,11 +7,13 @@
 #include <filesystem>
 #include <iostream>
 #include <iterator>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
 
 #include "accept/acceptance.h"
+#include "accept/known_defects.h"
 #include "accept/output_folder.h"
 #include "accept/probe.h"
 #include "accept/results.h"
@@ -57,9 +59,24 @@ void print_outcome(const accept::Run& run, const std::string& title) {
   std::cerr << concat(run.name, title, ": ", run.problems.empty() ? "passed" : "FAILED", ", ",
                       run.tests.size() + run.known_defects.size(), " tests, ", skipped,
                       " skipped, ", cases_not_run, " cases not run");
+  if (!run.known_defects.empty()) {
+    std::cerr << ", " << accept::count_present(run.known_defects) << " known defects present";
+  }
   if (run.rounds > 1) std::cerr << ", " << run.rounds << " rounds";
   if (run.failing_seed) std::cerr << ", the last with WARPBOOK_SEED=" << *run.failing_seed;
   std::cerr << '\n';
+}
+
+// The GPUs of a node nearly always have the same ones, so each is named once.
+void print_compiler_defects(const accept::Node& node) {
+  std::set<std::string> lines;
+  for (const accept::Gpu& gpu : node.gpus) {
+    for (const auto& [name, verdict] : gpu.run.known_defects) {
+      const auto defect = accept::defect_of(verdict);
+      if (defect && !defect->compiler_name.empty()) lines.insert(verdict.detail);
+    }
+  }
+  for (const std::string& line : lines) std::cerr << line << '\n';
 }
 
 // A pass that covers less than the whole node must say so.
@@ -115,6 +132,7 @@ int main(int argc, char** argv) {
     for (const accept::Gpu& gpu : node.gpus) {
       print_outcome(gpu.run, concat(" (", gpu.name, ", ", gpu.uuid, ')'));
     }
+    print_compiler_defects(node);
     print_limits(node);
     std::cerr << "report: " << output.report().string() << '\n';
     if (!node.problems.empty()) {

@@ -23,6 +23,8 @@ OUTCOMES = ("passed", "failed", "skipped", "present", "mended")
 NODE_FACTS = ("host", "set", "driver", "driver_cuda", "visible_devices")
 BUILD_FACTS = ("warpbook", "device_tests", "runtime", "cccl", "nvcc", "architectures")
 GPU_FACTS = ("name", "uuid", "compute_capability", "pci_bus_id", "memory_bytes", "multiprocessors")
+# With the GPU's model, these decide the machine code and so the digests.
+DIGEST_FACTS = ("warpbook", "nvcc", "architectures", "driver", "driver_cuda")
 # The share of each that a GPU must keep. A new driver may reserve a little more memory.
 GPU_CAPACITIES = {"multiprocessors": 1.0, "compute_capability": 1.0, "memory_bytes": 0.95}
 
@@ -36,6 +38,7 @@ class Test:
     outcome: str
     reason: str
     cases_not_run: dict[str, int] | None  # By reason. None if the report is too old to say.
+    digests: dict[str, str]  # Of the results of fixed work, by the unit that did it.
 
     def __str__(self) -> str:
         return f"{self.outcome} ({self.reason})" if self.reason else self.outcome
@@ -47,6 +50,7 @@ class Run:
     facts: dict[str, str]
     tests: dict[str, Test]  # The known defects too.
     problems: list[str]  # Other than a failed test.
+    kind: tuple[str, ...] = ()  # Runs of one kind must have the same digests.
 
 
 @dataclass
@@ -84,7 +88,9 @@ def read_test(entry: Any) -> Test:
     if "cases_not_run" in entry:
         groups = field(entry, "cases_not_run", list)
         cases = {field(group, "reason", str): field(group, "count", int) for group in groups}
-    return Test(entry["outcome"], str(entry.get("reason", "")), cases)
+    units = field(entry, "digests", dict) if "digests" in entry else {}
+    digests = {unit: field(units, unit, str) for unit in units}
+    return Test(entry["outcome"], str(entry.get("reason", "")), cases, digests)
 
 
 def read_run(name: str, entry: Any, problems: list[str]) -> Run:
@@ -107,6 +113,8 @@ def read_format_1(report: Any) -> Report:
         facts["libraries"] = ", ".join(libraries) or "none"
         for name, library in libraries.items():
             facts[name] = f"{field(library, 'version', str)} from {field(library, 'path', str)}"
+    for gpu in gpus:
+        gpu.kind = (gpu.facts.get("name", ""), *(facts.get(key, "") for key in DIGEST_FACTS))
     prefixes = tuple(f"{run.name}: " for run in (cpu, *gpus))
     own = [problem for problem in problems if not problem.startswith(prefixes)]
     return Report(field(report, "outcome", str) == "passed", facts, cpu, gpus, own)
@@ -174,6 +182,14 @@ def coverage_changes(place: str, old: Test, new: Test) -> Iterator[Change]:
     yield Change(regression, f"{place}{counts[0]} -> {counts[1]} cases not run{reasons}")
 
 
+def digest_changes(place: str, old: Test, new: Test, must_agree: bool) -> Iterator[Change]:
+    for unit, before in old.digests.items():
+        after = new.digests.get(unit, before)
+        if after != before:
+            text = f"{place}digest of {unit}: {before} -> {after}"
+            yield Change("other results" if must_agree else "", text)
+
+
 def run_changes(old: Run, new: Run) -> Iterator[Change]:
     place = f"{new.name}: "
     yield from fact_changes(place, old.facts, new.facts)
@@ -185,6 +201,7 @@ def run_changes(old: Run, new: Run) -> Iterator[Change]:
             yield Change(regression_of(before, after), text)
         if before and after:
             yield from coverage_changes(f"{place}{name}: ", before, after)
+            yield from digest_changes(f"{place}{name}: ", before, after, old.kind == new.kind)
 
 
 def describe(gpu: Run) -> str:
@@ -274,6 +291,14 @@ def print_odd_nodes(title: str, nodes_by_value: dict[str, list[str]]) -> None:
     print_section(title, lines)
 
 
+def odd_places(places_by_digest: dict[str, list[str]]) -> Iterator[str]:
+    """Those that are not in a majority."""
+    total = sum(len(places) for places in places_by_digest.values())
+    for places in places_by_digest.values():
+        if 2 * len(places) <= total:
+            yield from places
+
+
 class Fleet:
     """Keeps only what the summary prints, since a large fleet's reports do not fit in memory."""
 
@@ -283,6 +308,8 @@ class Fleet:
         self.places_by_cause: dict[str, list[str]] = defaultdict(list)
         self.nodes_by_driver: dict[str, list[str]] = defaultdict(list)
         self.nodes_by_gpus: dict[str, list[str]] = defaultdict(list)
+        # By the kind of run and the unit, and then by the digest.
+        self.digests: dict[tuple[str, ...], dict[str, list[str]]] = defaultdict(dict)
 
     def add(self, node: str, report: Report) -> None:
         self.gpus += len(report.gpus)
@@ -290,6 +317,11 @@ class Fleet:
             self.tests.update(test.outcome for test in run.tests.values())
         self.nodes_by_driver[driver_of(report)].append(node)
         self.nodes_by_gpus[gpus_of(report)].append(node)
+        for gpu in report.gpus:
+            place = f"{node} {describe(gpu)}"
+            for name, test in gpu.tests.items():
+                for unit, digest in test.digests.items():
+                    self.digests[(*gpu.kind, name, unit)].setdefault(digest, []).append(place)
         if report.passed:
             self.passed += 1
             return
@@ -297,6 +329,13 @@ class Fleet:
         for cause, run_name in list(causes_of(report)) or [("no cause given", "")]:
             # One copy of the place, however many tests failed there.
             self.places_by_cause[cause].append(sys.intern(f"{node} {run_name}".strip()))
+
+    def gpus_with_other_results(self) -> list[str]:
+        units_by_place = defaultdict(list)
+        for (*_, unit), places_by_digest in self.digests.items():
+            for place in odd_places(places_by_digest):
+                units_by_place[place].append(unit)
+        return [f"{place}: {', '.join(units)}" for place, units in sorted(units_by_place.items())]
 
     def print_details(self) -> None:
         print(f"GPUs: {self.gpus}")
@@ -326,13 +365,15 @@ def summarise(folder: Path, expected_nodes: int) -> bool:
         f" {len(unreadable)} with no readable report"
     )
     fleet.print_details()
+    odd_gpus = fleet.gpus_with_other_results()
+    print_section("Digests unlike those of the same model, build and driver", odd_gpus)
     print_section("No readable report", unreadable)
     if not nodes:
         print(f"{folder} holds no NODE/report.json.")
     reports = fleet.passed + fleet.failed
     if reports < expected_nodes:
         print(f"Nodes expected: {expected_nodes}; with a report: {reports}.")
-    return not fleet.failed and not unreadable and reports >= max(expected_nodes, 1)
+    return not (fleet.failed or unreadable or odd_gpus) and reports >= max(expected_nodes, 1)
 
 
 def node_count(text: str) -> int:

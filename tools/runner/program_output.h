@@ -72,4 +72,21 @@ inline CasesNotRun cases_not_run(const Outcome& outcome) {
   return cases;
 }
 
+// From the lines "digest of NAME: VALUE" of test.node.arithmetic.
+inline Digests digests(const Outcome& outcome) {
+  Digests all;
+  std::istringstream stream(outcome.err);
+  constexpr std::string_view mark = "digest of ";
+  for (std::string line; std::getline(stream, line);) {
+    if (!test_util::detail::starts_with(line, mark)) continue;
+    std::istringstream words(line.substr(mark.size()));
+    std::string name;
+    std::string value;
+    if (words >> name >> value && name.size() > 1 && name.back() == ':') {
+      all[name.substr(0, name.size() - 1)] = value;
+    }
+  }
+  return all;
+}
+
 }  // namespace runner

@@ -1,6 +1,6 @@
 // The file in which the runner leaves a test's verdict, for the summary and the acceptance report.
 // Its lines are the outcome, the detail, the name, why the output went unchecked, the seconds, and
-// then "COUNT REASON" for the cases that were not run.
+// then "COUNT REASON" for the cases that were not run, and "digest NAME VALUE" for the digests.
 #pragma once
 
 #include <cerrno>
@@ -15,6 +15,7 @@
 namespace runner {
 
 using CasesNotRun = std::map<std::string, std::size_t>;  // How many, for each reason.
+using Digests = std::map<std::string, std::string>;      // By the name of the work.
 
 struct Verdict {
   std::string outcome;  // passed, failed or skipped
@@ -23,6 +24,7 @@ struct Verdict {
   std::optional<double> seconds;  // None if the runner was killed first.
   CasesNotRun cases_not_run;
   std::string why_unchecked;  // Empty if the output was compared with all that is expected of it.
+  Digests digests{};
 };
 
 inline void write_verdict(const std::filesystem::path& path, const Verdict& verdict) {
@@ -34,6 +36,8 @@ inline void write_verdict(const std::filesystem::path& path, const Verdict& verd
        << verdict.why_unchecked << '\n';
   if (verdict.seconds) file << *verdict.seconds << '\n';
   for (const auto& [reason, count] : verdict.cases_not_run) file << count << ' ' << reason << '\n';
+  for (const auto& [name, value] : verdict.digests)
+    file << "digest " << name << ' ' << value << '\n';
   file.close();
   if (!file) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
@@ -55,6 +59,8 @@ inline Verdict read_verdict(const std::filesystem::path& path) {
   for (std::size_t count = 0; file >> count && std::getline(file.ignore(), reason);) {
     verdict.cases_not_run[reason] = count;
   }
+  file.clear();
+  for (std::string mark, name, value; file >> mark >> name >> value;) verdict.digests[name] = value;
   return verdict;
 }
 

@@ -125,6 +125,7 @@ int run_and_check(Settings settings, Verdict& verdict) {
       {/*echo=*/true, settings.exit_code, max_output_mebibytes, max_output_lines});
   test_util::detail::flush_stdout();  // Or the log would lack what the program wrote.
   verdict.cases_not_run = runner::cases_not_run(outcome);
+  verdict.digests = runner::digests(outcome);
   if (outcome.signal == 0 && outcome.exit_code == test_util::exit_skipped &&
       settings.exit_code != test_util::exit_skipped) {
     verdict.detail = runner::reason_to_skip(outcome);

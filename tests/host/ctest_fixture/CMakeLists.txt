@@ -27,3 +27,13 @@ foreach(name IN ITEMS small_1 small_2 small_3 large small_4 small_5 small_6)
   warpbook_add_check(shares.${name} COMMAND sh -c "${note} && sleep 0.2 && ${note}" ${name}
                      LABELS gpu ${name})
 endforeach()
+
+# Reproducers, as far as the summary can tell.
+function(add_defect name line)
+  warpbook_add_check(defect.${name} COMMAND sh -c [[echo "known defect $0" >&2]] "${line}"
+                     STDERR_CONTAINS "known defect" LABELS gpu)
+endfunction()
+add_defect(library "1: present")
+add_defect(mended "2: mended")
+add_defect(late "10: present (compiler: late$<SEMICOLON> not yet mended)")
+add_defect(early "9: present (compiler: early$<SEMICOLON> mended in CUDA 13.3)")
