@@ -4,8 +4,9 @@
 // with the same input, and each block reports where it ran. No block waits for another.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
-#include <cstdint>
+#include <functional>
 #include <iostream>
 #include <map>
 #include <string>
@@ -37,67 +38,83 @@ __global__ void __launch_bounds__(block_threads)
   if (threadIdx.x == 0) placements[blockIdx.x] = {start, own_multiprocessor()};
 }
 
-// What Work::check says of the results, or nothing if they are right.
+// Throws a Failure if one block's results are wrong.
 template <class Work>
-std::string fault_in(const std::vector<typename Work::Result>& results,
-                     const std::vector<typename Work::Value>& values) {
-  try {
-    Work::check(results, values);
-  } catch (const test_util::Failure& failure) {
-    return failure.what();
-  }
-  return "";
-}
+using Check = std::function<void(const std::vector<typename Work::Result>&)>;
 
-// A tolerance would hide a wrong low bit of a float. But every block runs the same code on the same
-// input, so it must also have the bits that most blocks have.
+// Collects the verdicts of any number of launches.
 template <class Work>
-std::vector<std::string> faults_by_block(const std::vector<typename Work::Result>& results,
-                                         const std::vector<typename Work::Value>& values) {
-  std::map<std::string_view, std::vector<std::size_t>> blocks_by_bits;
-  const std::size_t blocks = results.size() / Work::result_count;
-  for (std::size_t block = 0; block < blocks; ++block) {
-    const auto* const bits = reinterpret_cast<const char*>(&results[block * Work::result_count]);
-    blocks_by_bits[{bits, Work::result_count * sizeof(results[0])}].push_back(block);
-  }
-  std::vector<std::string> faults(blocks);
-  for (const auto& [bits, alike] : blocks_by_bits) {
-    const auto* const first = &results[alike.front() * Work::result_count];
-    std::string fault = fault_in<Work>({first, first + Work::result_count}, values);
-    if (fault.empty() && 2 * alike.size() <= blocks) {
-      fault = "its results are within the tolerance, but most blocks got other bits";
-    }
-    for (const std::size_t block : alike) faults[block] = fault;
-  }
-  return faults;
-}
-
-template <class Work>
-void survey(const std::string& name, const Work& work, const support::Suite& suite) {
+class Survey {
+ public:
   using Result = typename Work::Result;
-  // Each launch has a new input. Those past the least are for multiprocessors not yet reached.
-  constexpr int least_launches = 4;
-  constexpr int most_launches = 32;
-  const int blocks = 4 * suite.device().multiProcessorCount;
 
-  support::MultiprocessorTally tally(name, suite.device().multiProcessorCount);
-  test_util::Random seeds(suite.seed());
-  for (int launch = 0; launch < most_launches; ++launch) {
-    if (launch >= least_launches && tally.has_reached_all()) break;
-    const auto values =
-        test_util::random_values<typename Work::Value>(Work::value_count, seeds.bits());
-    const test_util::DeviceBuffer device_values(values);
-    const test_util::DeviceBuffer<Result> device_results(blocks * Work::result_count);
-    const test_util::DeviceBuffer<support::Placement> placements(blocks);
-    run_in_each_block<<<blocks, block_threads>>>(work, device_values.data(), device_results.data(),
-                                                 placements.data());
+  Survey(const std::string& name, const cudaDeviceProp& device)
+      : tally_(name, device.multiProcessorCount),
+        blocks_(std::size_t{4} * device.multiProcessorCount),
+        values_(Work::value_count),
+        results_(blocks_ * Work::result_count),
+        placements_(blocks_) {}
+
+  // Returns the results that most blocks got. A tolerance would hide a wrong low bit of a float.
+  // But every block runs the same code on the same input, so it must also have the bits that most
+  // have.
+  std::vector<Result> launch(const Work& work, const std::vector<typename Work::Value>& values,
+                             const Check<Work>& check) {
+    values_.copy_from(values);
+    results_.poison();
+    run_in_each_block<<<blocks_, block_threads>>>(work, values_.data(), results_.data(),
+                                                  placements_.data());
     support::finish_kernels();
+    const std::vector<Result> results = results_.to_host();
+    const std::vector<support::Placement> placements = placements_.to_host();
 
-    const std::vector<std::string> faults = faults_by_block<Work>(device_results.to_host(), values);
-    const std::vector<support::Placement> places = placements.to_host();
-    for (int block = 0; block < blocks; ++block) tally.add(places[block], faults[block]);
+    std::vector<Result> commonest;
+    std::size_t most_blocks = 0;
+    for (const auto& [bits, alike] : group_blocks(results)) {
+      const Result* const first = &results[alike.front() * Work::result_count];
+      const std::vector<Result> own(first, first + Work::result_count);
+      std::string fault = fault_in(own, check);
+      if (fault.empty() && 2 * alike.size() <= blocks_) fault = "most blocks got other bits";
+      for (const std::size_t block : alike) tally_.add(placements[block], fault);
+      if (alike.size() > most_blocks) commonest = own;
+      most_blocks = std::max(most_blocks, alike.size());
+    }
+    ++launches_;
+    return commonest;
   }
-  tally.conclude(std::cerr);
-}
+
+  // Whether another launch may find a multiprocessor that none has reached.
+  [[nodiscard]] bool is_incomplete() const { return !tally_.has_reached_all() && launches_ < 32; }
+
+  // Throws a Failure that names the multiprocessors which went wrong.
+  void conclude() const { tally_.conclude(std::cerr); }
+
+ private:
+  // The blocks that have each pattern of bits.
+  [[nodiscard]] auto group_blocks(const std::vector<Result>& results) const {
+    std::map<std::string_view, std::vector<std::size_t>> groups;
+    for (std::size_t block = 0; block < blocks_; ++block) {
+      const auto* const bits = reinterpret_cast<const char*>(&results[block * Work::result_count]);
+      groups[{bits, Work::result_count * sizeof(Result)}].push_back(block);
+    }
+    return groups;
+  }
+
+  static std::string fault_in(const std::vector<Result>& results, const Check<Work>& check) {
+    try {
+      check(results);
+    } catch (const test_util::Failure& failure) {
+      return failure.what();
+    }
+    return "";
+  }
+
+  support::MultiprocessorTally tally_;
+  std::size_t blocks_;
+  test_util::DeviceBuffer<typename Work::Value> values_;
+  test_util::DeviceBuffer<Result> results_;
+  test_util::DeviceBuffer<support::Placement> placements_;
+  int launches_ = 0;
+};
 
 }  // namespace node_test

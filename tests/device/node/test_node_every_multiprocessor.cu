@@ -160,12 +160,24 @@ struct SharedAtomics : Work<unsigned, unsigned, block_threads> {
   }
 };
 
+template <class Piece>
+void survey(const char* name, const Piece& work, const support::Suite& suite) {
+  node_test::Survey<Piece> survey(name, suite.device());
+  test_util::Random seeds(suite.seed());
+  for (int launch = 0; launch < 4 || survey.is_incomplete(); ++launch) {
+    const auto values =
+        test_util::random_values<typename Piece::Value>(Piece::value_count, seeds.bits());
+    survey.launch(work, values, [&](const auto& results) { Piece::check(results, values); });
+  }
+  survey.conclude();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   support::Suite suite("Checks the same block-level work on each multiprocessor.");
   const auto add = [&](const char* name, auto work) {
-    suite.add(name, [&suite, name, work] { node_test::survey(name, work, suite); });
+    suite.add(name, [&suite, name, work] { survey(name, work, suite); });
   };
   add("rank", Rank{});
   add("scan", Scan{});
@@ -173,7 +185,7 @@ int main(int argc, char** argv) {
   suite.add("fft", [&] {
     const test_util::DeviceBuffer<float2> twiddles(fft_length);
     WARPBOOK_CHECK(warpbook::make_block_fft_twiddles(twiddles.data(), fft_length));
-    node_test::survey("fft", Fft{{}, twiddles.data()}, suite);
+    survey("fft", Fft{{}, twiddles.data()}, suite);
   });
   add("shuffles", Shuffles{});
   add("shared_atomics", SharedAtomics{});
