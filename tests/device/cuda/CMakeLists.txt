@@ -2,5 +2,6 @@ warpbook_add_device_test(atomics BUNDLE all LIBRARIES warpbook_trials LABELS qui
 foreach(part IN ITEMS warp groups pipeline)
   warpbook_add_device_test(${part} BUNDLE all LIBRARIES warpbook_trials)
 endforeach()
+warpbook_add_device_test(litmus BUNDLE all LIBRARIES warpbook_trials)
 warpbook_add_device_test(hopper LIBRARIES warpbook_trials)
 _warpbook_compile_from_sm_90(test_cuda_hopper)

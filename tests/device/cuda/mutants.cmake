@@ -12,3 +12,7 @@ add_mutant(groups_reduce one_lane_per_tile CAUGHT_BY "shifted values: "
 add_mutant(atomic_extremes compared_as_ints CAUGHT_BY "highest readings: "
            REPLACE "value > seen" WITH "__float_as_int(value) > __float_as_int(seen)")
 add_mutant(async_copy_stencil no_halo CAUGHT_BY "sums: " REPLACE "(sums_in(round) + window - 1)" WITH "sums_in(round)")
+plant(cuda_litmus no_fence device/fences "case message_passing/device/fences failed: the forbidden outcome"
+      "if (TheOrdering == Ordering::fences) Access::fence" "if (false) Access::fence")
+plant(cuda_litmus no_acquire cached_message/device/release_acquire "the forbidden outcome"
+      "if (acquires)" "if (false)")
