@@ -44,3 +44,6 @@ add_mutant(test_collectives_tile_sorts bit_left_out ARGS --filter block/f32 CAUG
            REPLACE "sort.Sort(own_keys, own_values, begin_bit," WITH "sort.Sort(own_keys, own_values, 1,")
 add_mutant(test_collectives_neighbours no_predecessor ARGS --filter Left/across/33x
            CAUGHT_BY "items, by block: 99 of" REPLACE "op, values[0])" WITH "op)")
+plant(collectives_operators unsigned_maximum i32/maximum "the running results: "
+      "Warp(storage.whole).Reduce(own[0], Op{})"
+      "std::is_same_v<T, int> ? T(cub::WarpReduce<unsigned>(reinterpret_cast<cub::WarpReduce<unsigned>::TempStorage&>(storage.whole)).Reduce(unsigned(own[0]), Op{})) : own[0]")

@@ -33,6 +33,10 @@ __global__ void sort_in_warps(Key* keys, int* values, Key after_every_key) {
   Sort sort(storage[threadIdx.x / Lanes]);
   if (valid == Lanes * Items) {
     sort.StableSort(own_keys, own_values, Less{});
+#if CUB_VERSION >= 300600
+  } else if (warp % 3 == 0) {  // This form needs no key that sorts last.
+    sort.StableSort(own_keys, own_values, Less{}, valid);
+#endif
   } else {
     sort.StableSort(own_keys, own_values, Less{}, valid, after_every_key);
   }

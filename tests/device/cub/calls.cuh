@@ -72,6 +72,11 @@
 #else
 #define SINCE_3_5(...) support::needs("CCCL 3.5")
 #endif
+#if CUB_VERSION >= 300600
+#define SINCE_3_6(...) __VA_ARGS__
+#else
+#define SINCE_3_6(...) support::needs("CCCL 3.6")
+#endif
 
 namespace cub_test {
 

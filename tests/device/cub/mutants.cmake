@@ -31,7 +31,7 @@ plant(cub_segmented_reduce wrong_extreme ArgMin/f32/few_short "with their indice
 plant(cub_segmented_scan wrong_kind ExclusiveSegmentedSum/f64/iterators/few_short "prefixes: "
       "Cub::ExclusiveSegmentedSum" "Cub::InclusiveSegmentedSum")
 plant(cub_segmented_sort flipped_direction SortKeysDescending/f64/few_short "sorted keys: "
-      "CALL(Cub::SortKeysDescending)" "CALL(Cub::SortKeys)")
+      "<double>(CALL(Cub::SortKeysDescending)" "<double>(CALL(Cub::SortKeys)")
 plant(cub_select wrong_flags Flagged/bf16/small " values wrong"
       "flags_of(marks, is_chosen)" "flags_of(values, is_chosen)")
 plant(cub_top_k flipped_direction TopK::MinKeys/f64/small "the best keys, once sorted: "
@@ -42,3 +42,5 @@ plant(cub_past_32_bits narrowed_count Reduce::Sum/past_2^32 "the sum: "
       "total.data(), job.count" "total.data(), Index{static_cast<unsigned>(job.count)}")
 plant(cub_sorts_past_32_bits narrowed_count RadixSort::SortKeys/past_2^32 "sorted keys: "
       "job.count, 0, 8" "Index{static_cast<unsigned>(job.count)}, 0, 8")
+plant(cub_past_4_gib offset_in_32_bits Scan::InclusiveSum/in_place "prefixes: "
+      "InclusiveSum), values, values, count" "InclusiveSum), values, values, count * 8U / 8")

@@ -125,6 +125,10 @@ int main(int argc, char** argv) {
           even<int, std::int64_t>(call_even, 3, INT32_MIN, INT32_MAX));
   all.add("HistogramEven/i32/many_bins", even<int, std::int64_t>(call_even, 999, -1e9, 2e9));
   all.add("HistogramEven/f16", even<__half>(call_even, 64, __half(-8.0F), __half(8.0F)));
+  all.add("HistogramEven/bf16", [=](Trial& trial) {
+    if (CUB_VERSION >= 300100) avoid_known_defect(62);
+    even<__nv_bfloat16>(call_even, 64, __nv_bfloat16(-8.0F), __nv_bfloat16(8.0F))(trial);
+  });
   all.add("HistogramEven/f32/region", region);
   all.add("HistogramEven/u8/single_call",
           SINCE_3_4(even<std::uint8_t>(SINGLE_CALL(Cub::HistogramEven), 7, 3, 250)));

@@ -7,6 +7,7 @@
 
 #include "device/cub/calls.cuh"
 #include "device/cub/iterators.cuh"
+#include "device/cub/requirements.cuh"
 
 using namespace cub_test;
 
@@ -66,6 +67,27 @@ Check first_extreme(Call call) {
   };
 }
 
+// ArgMinMax takes the first of equal maxima, and ArgMinLastMax the last.
+template <class T, bool TakesLast, class Call>
+Check both_extremes(Call call) {
+  return [=](Trial& trial) {
+    const auto values = values_with_late_best<T>(trial, Greater{});
+    T* const least = trial.output<T>(1);
+    T* const greatest = trial.output<T>(1);
+    auto* const least_index = trial.output<std::int64_t>(1);
+    auto* const greatest_index = trial.output<std::int64_t>(1);
+    run(trial, call, trial.input(values), least, least_index, greatest, greatest_index, trial.count,
+        Less{});
+    if (values.empty()) return trial.expect("an index of nothing", least_index, {});
+    auto [low, high] = std::minmax_element(values.begin(), values.end());
+    if (!TakesLast) high = std::max_element(values.begin(), values.end());
+    trial.expect("the minimum's index", least_index, {low - values.begin()});
+    trial.expect("the maximum's index", greatest_index, {high - values.begin()});
+    trial.expect("the minimum", least, {*low});
+    trial.expect("the maximum", greatest, {*high});
+  };
+}
+
 // The sums are exact, because of known defect 38. The header names a run by its last key from
 // CCCL 3.3 on, and by its first before that, which is known defect 23.
 template <class Key, class T, class Call>
@@ -105,6 +127,9 @@ struct Merge {
   }
 };
 
+#define SUM_THAT_IS(level) \
+  SINGLE_CALL_WITH(requiring(stream, cuda::execution::determinism::level), cub::DeviceReduce::Sum)
+
 int main(int argc, char** argv) {
   using Cub = cub::DeviceReduce;
   using std::int16_t;
@@ -123,13 +148,22 @@ int main(int argc, char** argv) {
                                                     Plus{}, Square{}, seven));
   all.add("Min/f16", extreme<__half, Less>(CALL(Cub::Min), __half(65504.0F)));
   all.add("Max/i16", extreme<int16_t, Greater>(CALL(Cub::Max), INT16_MIN));
+  all.add("Max/i32", extreme<int, Greater>(CALL(Cub::Max), INT32_MIN));
+  all.add("Min/u32", extreme<unsigned, Less>(CALL(Cub::Min), UINT32_MAX));
+  all.add("ArgMinMax/f32", SINCE_3_6(both_extremes<float, false>(CALL(Cub::ArgMinMax))));
+  all.add("ArgMinLastMax/i16", SINCE_3_6(both_extremes<int16_t, true>(CALL(Cub::ArgMinLastMax))));
   all.add("ArgMin/f32", SINCE_2_8(first_extreme<float, Less>(CALL(Cub::ArgMin))));
   all.add("ArgMax/i32", SINCE_2_8(first_extreme<int, Greater>(CALL(Cub::ArgMax))));
   all.add("ReduceByKey/f32+u8", by_key<float, std::uint8_t>(CALL(Cub::ReduceByKey)));
+  all.add("ReduceByKey/i16+f32", by_key<int16_t, float>(CALL(Cub::ReduceByKey)));
   all.add("ReduceByKey/struct+f64/iterators",
           by_key<Keyed, double>(with_iterators(CALL(Cub::ReduceByKey))));
   // The call is older, but ignores its stream: see known defect 41.
   all.add("Sum/i8_to_i64/single_call",
           SINCE_3_3(reduction<int8_t>(SINGLE_CALL(Cub::Sum), Plus{}, int64_t{0})));
+  // One adds in bins of exponents, and the other with atomics.
+  all.add("Sum/f64/gpu_to_gpu", SINCE_3_3(reduction<double>(SUM_THAT_IS(gpu_to_gpu), Plus{}, 0.0)));
+  all.add("Sum/f32/not_guaranteed",
+          SINCE_3_3(reduction<float>(SUM_THAT_IS(not_guaranteed), Plus{}, 0.0F)));
   return all.run(argc, argv);
 }

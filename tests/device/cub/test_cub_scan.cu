@@ -5,6 +5,7 @@
 
 #include "device/cub/calls.cuh"
 #include "device/cub/iterators.cuh"
+#include "device/cub/requirements.cuh"
 #include "support/affine.h"
 
 using namespace cub_test;
@@ -38,15 +39,11 @@ Check scan_by_key(Call call, reference::Scan<T, Op> on_host, Arguments... argume
 }
 
 #if CUB_VERSION >= 300500
-auto run_to_run(cudaStream_t stream) {
-  return cuda::std::execution::env{
-      cuda::stream_ref{stream}, cuda::execution::require(cuda::execution::determinism::run_to_run)};
-}
-
 void repeatable_sums(Trial& trial) {
   const float* const values = trial.input(inexact_terms(trial));
   auto* const sums = trial.output<float>(trial.count);
-  const auto call = SINGLE_CALL_WITH(run_to_run(stream), cub::DeviceScan::InclusiveSum);
+  const auto call = SINGLE_CALL_WITH(requiring(stream, cuda::execution::determinism::run_to_run),
+                                     cub::DeviceScan::InclusiveSum);
   expect_repeatable(trial, sums, [&] { run(trial, call, values, sums, trial.count); });
 }
 #endif
@@ -60,6 +57,7 @@ int main(int argc, char** argv) {
   Algorithms all("cub::DeviceScan");
   all.add("InclusiveSum/i8", scan(CALL(Cub::InclusiveSum), inclusive<int8_t>(Plus{})));
   all.add("InclusiveSum/bf16", scan(CALL(Cub::InclusiveSum), inclusive<__nv_bfloat16>(Plus{})));
+  all.add("InclusiveSum/u64", scan(CALL(Cub::InclusiveSum), inclusive<uint64_t>(Plus{})));
   all.add("ExclusiveSum/f32/iterators",
           scan(with_iterators(CALL(Cub::ExclusiveSum)), exclusive<float>(Plus{})));
   all.add("InclusiveScan/struct", scan(CALL(Cub::InclusiveScan), inclusive<Affine>(op), op));

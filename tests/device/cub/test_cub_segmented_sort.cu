@@ -21,6 +21,8 @@ int main(int argc, char** argv) {
   all.add_segmented("SortKeys/f16", sort<__half>(CALL(Cub::SortKeys), ascending));
   all.add_segmented("StableSortKeys/f16",
                     sort<__half>(CALL(Cub::StableSortKeys), stable_ascending));
+  all.add_segmented("SortKeysDescending/bf16",
+                    sort<__nv_bfloat16>(CALL(Cub::SortKeysDescending), descending));
   all.add_segmented("SortKeysDescending/f64",
                     sort<double>(CALL(Cub::SortKeysDescending), descending));
   all.add_segmented("StableSortKeysDescending/f64",

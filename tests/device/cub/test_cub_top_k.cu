@@ -66,6 +66,29 @@ struct Rows {
     expect_same("unused slots for values", sources, expected_sources);
     if (has_values) expect_number("values that are repeated or not their key's", strangers, 0);
   }
+
+  // For a call that sorts its results, and of tied keys chooses the first.
+  void expect_sorted_and_earliest(const Trial& trial, Order order) const {
+    auto sources = trial.after(values_out);
+    auto expected_sources = sources;
+    auto expected_keys = trial.before(keys_out);
+    for (int s = 0; s < segments.count(); ++s) {
+      const int begin = segments.begins[s];
+      const int length = segments.ends[s] - begin;
+      const int filled = std::min(k, length);
+      const auto best = stable_order(keys.data() + begin, length, format_of<Key>(), order);
+      for (int i = 0; i < filled; ++i) {
+        expected_keys[s * k + i] = keys[begin + best[i]];
+        expected_sources[s * k + i] = begin + best[i];
+      }
+      for (auto* each : {&sources, &expected_sources}) {
+        const auto first = each->begin() + std::ptrdiff_t{s} * k;
+        std::sort(first, first + filled);
+      }
+    }
+    trial.expect("the best keys, in order", keys_out, expected_keys);
+    expect_same("the chosen positions, once sorted", sources, expected_sources);
+  }
 };
 
 // A k past the count is cut to the count.
@@ -94,16 +117,15 @@ auto row_starts(Trial& trial, T* first, const std::vector<int>& offsets) {
   return trial.input(starts);
 }
 
-// It takes only short rows, so the trial's items are cut into rows of random lengths.
-template <class Key, bool HasValues, class Call>
+// The trial's items are cut into rows of random lengths. Before CCCL 3.6 they must be short.
+template <class Key, bool HasValues, int Longest = 1024, class Call>
 Check batched(Call call, Order order) {
   return [=](Trial& trial) {
     if (trial.count == 0) avoid_known_defect(37);
-    constexpr int longest = 1024;
     constexpr int most = 64;
     std::vector<int> lengths;
     for (int left = trial.count; left > 0; left -= lengths.back()) {
-      const int choices[] = {0, 1 + trial.random_below(most), trial.random_below(longest), longest};
+      const int choices[] = {0, 1 + trial.random_below(most), trial.random_below(Longest), Longest};
       lengths.push_back(std::min(left, choices[trial.random_below(4)]));
     }
     const Rows<Key> rows(trial, Setup::segmented(lengths, 0), 1 + trial.random_below(most));
@@ -111,7 +133,7 @@ Check batched(Call call, Order order) {
     for (int& slot : slots) slot *= rows.k;
 
     namespace args = cuda::args;
-    const args::deferred_sequence sizes{trial.input(lengths), args::bounds<0, longest>()};
+    const args::deferred_sequence sizes{trial.input(lengths), args::bounds<0, Longest>()};
     const args::immediate k{rows.k, args::bounds<1, most>()};
     const auto keys_in = row_starts(trial, rows.keys_in, rows.segments.begins);
     const auto keys_out = row_starts(trial, rows.keys_out, slots);
@@ -122,11 +144,28 @@ Check batched(Call call, Order order) {
       run(trial, call, keys_in, keys_out, sizes, k, rows.segments.count());
     }
     rows.expect_best(trial, order, HasValues);
+    if (order.is_stable) rows.expect_sorted_and_earliest(trial, order);
   };
 }
 
 auto with_any_ties(cudaStream_t stream) {
   return in_any_order(stream, cuda::execution::tie_break::unspecified);
+}
+#endif
+
+#if CUB_VERSION >= 300600
+// Long rows and a rule for ties need clusters. CUB refuses them without, when the call is made.
+auto long_sorted_rows() {
+  return [](void* scratch, std::size_t& bytes, cudaStream_t stream, auto&&... arguments) {
+    namespace execution = cuda::execution;
+    const cudaError_t status = cub::DeviceBatchedTopK::MaxPairs(
+        scratch, bytes, arguments...,
+        requiring(stream, execution::determinism::gpu_to_gpu,
+                  execution::tie_break::prefer_smaller_index, execution::output_ordering::sorted));
+    if (status == cudaErrorNotSupported)
+      cannot_run("needs a GPU of sm_90 or later, and a build for it");
+    return status;
+  };
 }
 #endif
 
@@ -156,5 +195,7 @@ int main(int argc, char** argv) {
       "BatchedTopK::MaxKeys/f16/single_call",
       SINCE_3_5(batched<__half, false>(
           SINGLE_CALL_WITH(with_any_ties(stream), cub::DeviceBatchedTopK::MaxKeys), descending)));
+  all.add_sizes("BatchedTopK::MaxPairs/i32/long_sorted",
+                SINCE_3_6(batched<int, true, 200000>(long_sorted_rows(), stable_descending)));
   return all.run(argc, argv);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/cub/calls.cuh"
+#include "device/cub/requirements.cuh"
 
 #if CUB_VERSION >= 300200
 #include <cub/device/device_topk.cuh>
@@ -18,9 +19,8 @@ inline void avoid_race_in_top_k() {
 template <class... More>
 auto in_any_order(cudaStream_t stream, More... more) {
   namespace execution = cuda::execution;
-  return cuda::std::execution::env{
-      cuda::stream_ref{stream}, execution::require(execution::determinism::not_guaranteed, more...,
-                                                   execution::output_ordering::unsorted)};
+  return requiring(stream, execution::determinism::not_guaranteed, more...,
+                   execution::output_ordering::unsorted);
 }
 #endif
 

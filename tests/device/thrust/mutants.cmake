@@ -15,3 +15,7 @@ foreach(twin IN ITEMS "" _cpu)
   add_mutant(search_thrust${twin} place_taken_for_match CAUGHT_BY "rows: " REPLACE " && ids[place] == wanted" WITH "")
 endforeach()
 add_mutant(streams_thrust hidden_wait CAUGHT_BY "when stream is capturing" REPLACE "par_nosync(pool)" WITH "par(pool)")
+plant(thrust_zip columns_left_behind stable_sort_by_key/comparator "the second column: "
+      "out.values(), Compare{}" "in.values(), Compare{}")
+plant(thrust_comparators one_too_many min_element/small "whether a key was not the input's: "
+      "ADD(min_element, x.begin, x.end," "ADD(min_element, x.begin, x.end + 1,")

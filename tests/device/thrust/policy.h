@@ -20,6 +20,17 @@ namespace thrust_test {
 
 using namespace support;
 
+#ifdef WARPBOOK_NO_CUDA
+inline constexpr bool is_cpu_back_end = true;
+#else
+inline constexpr bool is_cpu_back_end = false;
+#endif
+
+// Stands in for a check. The defect's reproducer says whether it is still present.
+inline Check avoiding_known_defect(int number) {
+  return [=](Trial&) { cannot_run("known defect " + std::to_string(number)); };
+}
+
 // Ask for it once the trial's arrays are made, and not among the arguments that make them.
 #ifdef WARPBOOK_NO_CUDA
 inline auto policy(const Trial& /*trial*/) { return thrust::device; }

@@ -8,9 +8,10 @@
 
 using namespace thrust_test;
 
-void sort_floats(Trial& trial) {
-  const auto keys = ordered_values<float>(trial);
-  float* const data = trial.in_place(keys);
+template <class T>
+void sort_numbers(Trial& trial) {
+  const auto keys = ordered_values<T>(trial);
+  T* const data = trial.in_place(keys);
   thrust::sort(policy(trial), data, data + trial.count);
   expect_sorted(trial, ascending, {{keys, data}});
 }
@@ -61,7 +62,9 @@ void merge_by_key(Trial& trial) {
 
 int main(int argc, char** argv) {
   Algorithms all("sorts and merges");
-  all.add("sort/f32", sort_floats);
+  all.add("sort/f32", sort_numbers<float>);
+  all.add("sort/i32", is_cpu_back_end && THRUST_VERSION < 300200 ? avoiding_known_defect(58)
+                                                                 : sort_numbers<int>);
   all.add("stable_sort/struct", stable_sort_structs);
   all.add("sort_by_key/i8", sort_by_key<false>);
   all.add("stable_sort_by_key/i8", sort_by_key<true>);
