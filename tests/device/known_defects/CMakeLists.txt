@@ -7,13 +7,17 @@ function(add_known_defect number name label)
                            LABELS known_defect ${label} ${ARGN})
 endfunction()
 
-# A case of test_known_defects_algorithms.cu, in a process of its own. Labels follow.
-_warpbook_add_bundled_program(test_known_defects_algorithms bundle_known_defects_libraries
-                              warpbook_trials)
-function(add_algorithm_defect number name)
-  _warpbook_add_run(test.known_defects.${name} test_known_defects_algorithms ARGS --filter ${name}
+# A case of test_known_defects_PROGRAM.cu, in a process of its own. Labels follow.
+function(add_case_defect program number name)
+  _warpbook_add_run(test.known_defects.${name} test_known_defects_${program} ARGS --filter ${name}
                     STDOUT one_case.stdout STDERR_CONTAINS "known defect ${number}: "
                     LABELS gpu test known_defects known_defect ${ARGN})
+endfunction()
+
+_warpbook_add_bundled_program(test_known_defects_algorithms bundle_known_defects_libraries
+                              warpbook_trials)
+function(add_algorithm_defect)
+  add_case_defect(algorithms ${ARGV})
 endfunction()
 
 # For a defect whose outcome may be a compile error. If the compiler's message matches `pattern`,
@@ -90,3 +94,26 @@ add_algorithm_defect(40 reduce_by_nan_key quick)
 add_algorithm_defect(41 sum_ignores_stream quick)
 add_known_defect(42 wide_compare_exchange quick)
 _warpbook_compile_from_sm_90(test_known_defects_wide_compare_exchange)
+
+_warpbook_add_cuda_program(test_known_defects_compiler warpbook_test_support)
+add_case_defect(compiler 44 negated_maximum quick)
+add_case_defect(compiler 45 negated_short quick)
+add_case_defect(compiler 46 mul24_overflow quick)
+add_case_defect(compiler 47 signed_argument quick)
+add_case_defect(compiler 48 packed_constant quick)
+add_case_defect(compiler 49 short_parameter quick)
+add_case_defect(compiler 50 relu_comparison quick)
+add_case_defect(compiler 51 high_products quick)
+add_case_defect(compiler 52 signed_rotation quick)
+add_case_defect(compiler 53 absolute_nan quick)
+add_case_defect(compiler 54 absolute_zero quick)
+add_case_defect(compiler 55 negated_zero quick)
+add_case_defect(compiler 56 paired_halves quick)
+
+add_algorithm_defect(57 host_swaps_zipped quick)
+add_algorithm_defect(58 host_sorts_negative_last quick)
+add_algorithm_defect(59 set_compares_strangers quick)
+add_case_defect(compiler 60 selected_zero quick)
+add_case_defect(compiler 61 two_roundings quick)
+add_algorithm_defect(62 histogram_bfloat16 faults)
+add_algorithm_defect(63 transform_past_4_gib large)

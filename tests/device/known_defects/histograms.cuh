@@ -1,9 +1,12 @@
 // The known defects of cub::DeviceHistogram.
 #pragma once
 
+#include <cuda_bf16.h>
+
 #include <cmath>
 #include <cstdint>
 #include <cub/device/device_histogram.cuh>
+#include <numeric>
 
 #include "device/known_defects/reproducers.cuh"
 #include "support/suite.h"
@@ -88,6 +91,14 @@ inline void histogram_integer_levels(Trial& trial) {
   int* const counts = trial.output<int>(2);
   RUN_CUB(cub::DeviceHistogram::HistogramRange, in, counts, 3, levels, 2);
   judge(31, trial.after(counts), {1, 0}, {2, 0});
+}
+
+// The bin comes from a division by a value that was never set, so a sample may go anywhere.
+inline void histogram_bfloat16(Trial& trial) {
+  using Value = __nv_bfloat16;
+  const Ints counts = even_counts<Value, Value>(trial, {1.0F, 3.0F}, 4, 0.0F, 4.0F);
+  const int total = std::accumulate(counts.begin(), counts.end(), 0);
+  support::judge_defect(62, counts, Ints{0, 1, 0, 1}, total >= 0 && total <= 2);
 }
 
 }  // namespace known_defects

@@ -6,6 +6,7 @@
 #include "device/known_defects/runs_and_segments.cuh"
 #include "device/known_defects/streams.cuh"
 #include "device/known_defects/thrust.cuh"
+#include "device/known_defects/transform.cuh"
 
 #define ADD(name) all.add_case(#name, {support::Setup::flat(0)}, known_defects::name)
 
@@ -37,5 +38,10 @@ int main(int argc, char** argv) {
   ADD(partition_of_nothing);
   ADD(reduce_by_nan_key);
   ADD(sum_ignores_stream);
+  ADD(host_swaps_zipped);
+  ADD(host_sorts_negative_last);
+  ADD(set_compares_strangers);
+  ADD(histogram_bfloat16);
+  ADD(transform_past_4_gib);
   return all.run(argc, argv);
 }

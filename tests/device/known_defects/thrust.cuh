@@ -4,14 +4,20 @@
 #include <thrust/count.h>
 #include <thrust/equal.h>
 #include <thrust/execution_policy.h>
+#include <thrust/iterator/zip_iterator.h>
 #include <thrust/random/linear_congruential_engine.h>
 #include <thrust/random/uniform_int_distribution.h>
 #include <thrust/reduce.h>
+#include <thrust/reverse.h>
+#include <thrust/set_operations.h>
+#include <thrust/sort.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "device/known_defects/reproducers.cuh"
+#include "support/operators.h"
+#include "support/sealed_keys.h"
 
 namespace known_defects {
 
@@ -55,6 +61,32 @@ inline void uniform_negative(Trial& /*trial*/) {
   std::generate(draws.begin(), draws.end(), [&] { return draw(engine); });
   const auto [least, greatest] = std::minmax_element(draws.begin(), draws.end());
   judge(35, {*least, *greatest}, {-2, -1}, {-1, 0});
+}
+
+inline void host_swaps_zipped(Trial& /*trial*/) {
+  Ints first{1, 2, 3, 4, 5};
+  Ints second = first;
+  const auto rows = thrust::make_zip_iterator(first.data(), second.data());
+  thrust::reverse(thrust::host, rows, rows + 5);
+  judge(57, first, {5, 4, 3, 2, 1}, {5, 4, 3, 4, 5});
+}
+
+inline void host_sorts_negative_last(Trial& /*trial*/) {
+  Ints keys{3, -1, 2};
+  thrust::sort(thrust::host, keys.data(), keys.data() + 3);
+  judge(58, keys, {-1, 2, 3}, {2, 3, -1});
+}
+
+inline void set_compares_strangers(Trial& trial) {
+  const support::Seal seal{trial.random_bits()};
+  const auto* const in = trial.input(seal.on_each({1, 3, 2, 3}));
+  auto* const out = trial.output<support::SealedKey>(4);
+  int* const has_seen_stranger = trial.in_place<int>({0});
+  const support::Inspecting<support::Less> less{seal, has_seen_stranger};
+  const auto* const end =
+      thrust::set_intersection(thrust::device, in, in + 2, in + 2, in + 4, out, less);
+  support::expect_number("the count", end - out, 1);
+  judge(59, trial.after(has_seen_stranger), {0}, {1});
 }
 
 }  // namespace known_defects
