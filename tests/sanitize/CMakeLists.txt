@@ -22,7 +22,7 @@ if(CCCL_VERSION VERSION_GREATER_EQUAL 3.2)
 endif()
 # thrust::find and thrust::equal copy a struct's padding to the host, which no kernel's name excludes.
 if(CCCL_VERSION VERSION_LESS 3.5)
-  set(not_under_initcheck test.thrust.search test.known_defects.equal_narrows)
+  set(not_under_initcheck test.thrust.search test.thrust.comparators test.known_defects.equal_narrows)
 endif()
 
 function(add_sanitized name tool)
