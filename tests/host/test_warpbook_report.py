@@ -138,7 +138,8 @@ class Compare(ReportTest):
 
     def test_a_released_report_compares_with_a_new_one(self):
         self.expect(["compare", STORED, EXAMPLE], 0, "were not compared", "the node failed")
-        self.expect(["compare", EXAMPLE, STORED], 0)
+        added = [f"missing: gpu{gpu}: test.known_defects.three" for gpu in (0, 1)]
+        self.expect(["compare", EXAMPLE, STORED], 1, *added, "Regressions: 2.")
         self.old = STORED.read_bytes().replace(
             b"expected 0", b"\xed\xa0\x80"
         )  # It could hold these.
