@@ -1,15 +1,14 @@
 link_libraries(warpbook_compiled_harness)
 
-# At -O1 the host code compiles in little over half the time, and the references are about as fast.
-# The kernels stay the same.
+# At -O1 the host code compiles faster, and the references are about as fast. The kernels stay the same.
 string(REPLACE "-O3" "-Xcompiler=-O1" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
-
-# For a sample that reaches cub::DeviceScan, in which GCC 12 at -O1 wrongly warns that `dispatch` may
-# be used uninitialized. nvcc's -O3 wins over -Xcompiler=-O1.
-function(avoid_false_scan_warning sample)
-  set_source_files_properties(${sample}.cu PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-endfunction()
+# Without this pass of -O2, GCC wrongly warns that CUB's empty functors may be used uninitialized.
+include(CheckCompilerFlag)
+check_compiler_flag(CUDA -Xcompiler=-fipa-sra _warpbook_has_ipa_sra)
+if(_warpbook_has_ipa_sra)
+  string(APPEND CMAKE_CUDA_FLAGS_RELEASE " -Xcompiler=-fipa-sra")
+endif()
 
 add_subdirectory(printf)
 add_subdirectory(radix_rank)

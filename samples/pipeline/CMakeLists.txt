@@ -1,8 +1,6 @@
 warpbook_add_sample(pipeline_thrust THRUST)
-avoid_false_scan_warning(pipeline_thrust)
 warpbook_add_sample_run(pipeline_thrust batch ARGS --size 37 --batch 5 --exclusive)
 warpbook_add_sample(pipeline_libraries LIBRARIES CUDA::cufft CUDA::cublas)
-avoid_false_scan_warning(pipeline_libraries)
 warpbook_add_sample_run(pipeline_libraries batch ARGS --size 37 --batch 5 --exclusive)
 warpbook_add_sample_run(pipeline_libraries graph ARGS --size 4096 --batch 3 --graph)
 warpbook_add_sample(pipeline_fused LIBRARIES CUDA::cufft CUDA::cublas)

@@ -1,4 +1,3 @@
 warpbook_add_sample(scan_thrust THRUST)
-avoid_false_scan_warning(scan_thrust)
 warpbook_add_sample(scan_device)
 warpbook_add_sample_run(scan_device segments ARGS --size 100000 --segment 5 --exclusive)

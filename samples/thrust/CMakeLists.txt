@@ -1,4 +1,3 @@
 warpbook_add_sample(iterators_thrust THRUST)
 warpbook_add_sample(search_thrust THRUST)
 warpbook_add_sample(streams_thrust)  # The CPU has no streams.
-avoid_false_scan_warning(streams_thrust)
