@@ -48,6 +48,8 @@ foreach(run IN LISTS runs)
   endif()
   if(run STREQUAL "test.compiler.expressions")
     list(APPEND command --size 200)  # It counts kernels, each of which the sanitizer must patch.
+  elseif(run STREQUAL "test.node.arithmetic")
+    list(APPEND command --steps 8)  # Each step of wgmma has barriers, which racecheck must follow.
   elseif("test" IN_LIST labels)
     list(FILTER command EXCLUDE REGEX "^--size=")
     list(APPEND command --size ${largest_case})

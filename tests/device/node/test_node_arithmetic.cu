@@ -1,6 +1,7 @@
 // Each arithmetic unit of each multiprocessor gives the same bits as the host, where those are
 // defined, and as the other multiprocessors.
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <cstdlib>
@@ -90,7 +91,8 @@ void print_digest(const std::string& name, const Digests& digests) {
 }
 
 template <class TheUnit>
-void check_unit(const std::string& name, const support::Suite& suite, Seconds duration) {
+void check_unit(const std::string& name, const support::Suite& suite, unsigned steps,
+                Seconds duration) {
   require_unit<TheUnit>();
   const auto end = Clock::now() + duration;
   Survey<Steps<TheUnit>> survey(name, suite.device());
@@ -98,19 +100,18 @@ void check_unit(const std::string& name, const support::Suite& suite, Seconds du
   const auto by_majority_alone = [](const Digests& /*digests*/) {};
 
   // A fixed seed and length, so that GPUs and runs can be compared.
-  print_digest(name, survey.launch({2048}, {0}, by_majority_alone));
+  print_digest(name, survey.launch({steps}, {0}, by_majority_alone));
 
   if constexpr (TheUnit::is_exact) {
-    constexpr unsigned steps = 256;  // The host is thousands of times slower.
+    const unsigned host_steps = std::min(steps, 256U);  // The host is thousands of times slower.
     const std::uint64_t seed = seeds.bits();
-    const Digests expected = host_digests<TheUnit>(seed, steps);
-    survey.launch({steps}, {seed}, [&](const Digests& digests) {
+    const Digests expected = host_digests<TheUnit>(seed, host_steps);
+    survey.launch({host_steps}, {seed}, [&](const Digests& digests) {
       test_util::expect_equal("each thread's digest, beside the host's", digests, expected);
     });
   }
 
   // The launches grow until the GPU is seldom idle between them.
-  unsigned steps = 2048;
   do {
     const auto start = Clock::now();
     survey.launch({steps}, {seeds.bits()}, by_majority_alone);
@@ -125,11 +126,15 @@ int main(int argc, char** argv) {
   suite.options().add_number(
       "--seconds", seconds,
       "how long all the units take together; WARPBOOK_LOAD_SECONDS sets it too");
+  unsigned steps = 2048;
+  suite.options().add_number(
+      "--steps", steps, "how many steps each thread takes at first; the digests depend on it", 1);
   int units = 0;
   const auto add = [&](const char* name, auto unit) {
     ++units;
-    suite.add(name,
-              [&, name] { check_unit<decltype(unit)>(name, suite, Seconds(seconds) / units); });
+    suite.add(name, [&, name] {
+      check_unit<decltype(unit)>(name, suite, steps, Seconds(seconds) / units);
+    });
   };
   add("fp32", FloatUnit<float, Fp32>{});
   add("fp64", FloatUnit<double, Fp64>{});
