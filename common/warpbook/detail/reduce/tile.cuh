@@ -81,9 +81,15 @@ __device__ __forceinline__ Total reduce_share_of_tile(Iterator values, std::uint
 template <int Threads, class Total, class Op>
 __device__ __forceinline__ Total reduce_across_block(const Total& value, Op op) {
   constexpr bool is_extreme = std::is_same_v<Op, Min> || std::is_same_v<Op, Max>;
-  if constexpr (is_extreme && std::is_integral_v<Total> && sizeof(Total) < sizeof(int)) {
-    // As bytes they take so many registers that a multiprocessor holds only one block.
-    return static_cast<Total>(detail::reduce_across_block<Threads>(int{value}, op));
+  if constexpr (is_extreme && std::is_integral_v<Total> &&
+                (sizeof(Total) < sizeof(int) || std::is_same_v<Total, int>)) {
+    // In `int`, because as bytes they take so many registers that a multiprocessor holds only one
+    // block. Not by `op`, whose guard against the compiler would triple the instructions of each
+    // step: an iterator's values have had that guard in value_at.
+    const auto best = [](int a, int b) {
+      return (std::is_same_v<Op, Min> ? a < b : b < a) ? a : b;
+    };
+    return static_cast<Total>(detail::reduce_across_block<Threads>(int{value}, best));
   } else if constexpr (std::is_same_v<Op, Sum> && std::is_arithmetic_v<Total>) {
     // Told that it is a sum, CUB adds a warp's 32-bit integers in one instruction from sm_80 on.
     using BlockReduce = cub::BlockReduce<SumType<Total>, Threads>;
