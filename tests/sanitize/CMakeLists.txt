@@ -20,10 +20,13 @@ leave_out(synccheck sum_windows)
 if(CCCL_VERSION VERSION_GREATER_EQUAL 3.2)
   leave_out(racecheck transform_kernel)
 endif()
+set(not_under_initcheck test.thrust.zip)  # CUB's merge sort copies a tuple's padding.
 # thrust::find and thrust::equal copy a struct's padding to the host, which no kernel's name excludes.
 if(CCCL_VERSION VERSION_LESS 3.5)
-  set(not_under_initcheck test.thrust.search test.thrust.comparators test.known_defects.equal_narrows)
+  list(APPEND not_under_initcheck test.thrust.search test.thrust.comparators test.known_defects.equal_narrows)
 endif()
+# Its kernels have no shared memory, which is all that racecheck watches, and they take it minutes.
+set(not_under_racecheck test.compiler.expressions)
 
 function(add_sanitized name tool)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "COMMAND;EXPECT;LABELS")
