@@ -37,11 +37,12 @@ class DataProgram : public Program {
  public:
   struct Help {
     std::string size;   // For --size.
-    std::string input;  // For --input.
+    std::string input;  // For the flag below.
+    std::string input_flag = "--input";
   };
 
   DataProgram(std::string description, const Help& help, std::size_t default_size = 1000003,
-              std::size_t least_size = 0);
+              std::size_t least_size = 0, std::size_t most_size = SIZE_MAX);
   ~DataProgram();
 
   // Each returns the flag's path, which is empty if the flag is not given.

@@ -6,3 +6,4 @@ warpbook_add_sample_run(pipeline_libraries graph ARGS --size 4096 --batch 3 --gr
 warpbook_add_sample(pipeline_fused LIBRARIES CUDA::cufft CUDA::cublas)
 warpbook_add_sample_run(pipeline_fused batch ARGS --size 37 --batch 5 --exclusive)
 warpbook_add_sample_run(pipeline_fused graph ARGS --size 4096 --batch 3 --graph)
+warpbook_add_sample(block_fft)

@@ -17,7 +17,7 @@
 #include "test_util/cublas.h"
 #include "test_util/cufft.h"
 #include "test_util/pipeline_check.h"
-#include "test_util/pipeline_job.h"
+#include "test_util/pipeline_program.h"
 #include "warpbook/device/fused_pipeline.cuh"
 #include "warpbook/device/scan.cuh"
 
@@ -88,18 +88,16 @@ void run_one_fft(const PipelineJob& job, const float2* x, float2* y, float* sums
 }
 
 int main(int argc, char** argv) {
-  test_util::Program program("Runs the pipeline in one kernel, or for other lengths with one FFT.");
-  PipelineJob job(program);
+  test_util::PipelineProgram program(
+      "Runs the pipeline in one kernel, or for other lengths with one FFT.");
   bool as_graph = false;
   program.add_switch("--graph", as_graph, "capture the work in a CUDA graph and replay that");
 
   return program.run(argc, argv, [&] {
-    job.read_files();
-    test_util::select_device(program);
+    const PipelineJob& job = program.read_job();
     const bool is_fused = warpbook::is_block_fft_length(job.n);
     // x, y, and cuFFT's work area.
-    test_util::require_memory((is_fused ? 2 : 3) * job.array_bytes(), job.host_bytes());
-    job.make_missing_signals();
+    program.start_job(/*device_arrays=*/is_fused ? 2 : 3);
 
     // std::complex<float> and float2 are both two floats: real, then imaginary.
     const test_util::DeviceBuffer<std::complex<float>> x(job.x);
@@ -120,6 +118,6 @@ int main(int argc, char** argv) {
     const std::vector<float> host_sums = x.to_host<float>();
     const std::string last = test_util::check_fused_pipeline(job, spectra, host_sums);
     std::cout << "n = " << job.n << ", batch = " << job.batch << "\nlast value: " << last << '\n';
-    job.save(host_sums);
+    program.save_sums(host_sums);
   });
 }

@@ -20,7 +20,7 @@
 #include "test_util/cublas.h"
 #include "test_util/cufft.h"
 #include "test_util/pipeline_check.h"
-#include "test_util/pipeline_job.h"
+#include "test_util/pipeline_program.h"
 
 // Says which signal a float belongs to. A by-key scan starts afresh wherever that changes.
 struct SignalOf {
@@ -137,21 +137,19 @@ void check_batch_size(const test_util::PipelineJob& job) {
 }
 
 int main(int argc, char** argv) {
-  test_util::Program program("Runs two FFTs, an axpy and a scan with cuFFT, cuBLAS and CUB.");
-  test_util::PipelineJob job(program);
+  test_util::PipelineProgram program(
+      "Runs two FFTs, an axpy and a scan with cuFFT, cuBLAS and CUB.");
   bool as_graph = false;
   program.add_switch("--graph", as_graph, "capture the stages in a CUDA graph and replay that");
 
   return program.run(argc, argv, [&] {
-    job.read_files();
+    const test_util::PipelineJob& job = program.read_job();
     check_batch_size(job);
-    test_util::select_device(program);
-    test_util::require_memory(3 * job.array_bytes(), job.host_bytes());  // x, y, cuFFT's work area.
-    job.make_missing_signals();
+    program.start_job(/*device_arrays=*/3);  // x, y, cuFFT's work area.
 
     const test_util::PipelineStages stages = run_stages(job, as_graph);
     const std::string last = test_util::check_pipeline(job, stages, reference::tiled_scan_order);
     std::cout << "n = " << job.n << ", batch = " << job.batch << "\nlast value: " << last << '\n';
-    job.save(stages.sums);
+    program.save_sums(stages.sums);
   });
 }

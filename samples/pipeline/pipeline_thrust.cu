@@ -16,7 +16,7 @@
 
 #include "test_util.h"
 #include "test_util/pipeline_check.h"
-#include "test_util/pipeline_job.h"
+#include "test_util/pipeline_program.h"
 #include "test_util/thrust.h"
 
 using Complex = thrust::complex<float>;
@@ -81,18 +81,16 @@ test_util::PipelineStages run_stages(const test_util::PipelineJob& job) {
 }
 
 int main(int argc, char** argv) {
-  test_util::Program program("Runs two Fourier transforms, an axpy and a scan with Thrust.");
-  test_util::PipelineJob job(program, max_n);
+  test_util::PipelineProgram program("Runs two Fourier transforms, an axpy and a scan with Thrust.",
+                                     max_n);
 
   return program.run(argc, argv, [&] {
-    job.read_files();
-    test_util::select_device(program);
-    test_util::require_memory(7 * job.array_bytes(), job.host_bytes());
-    job.make_missing_signals();
+    const test_util::PipelineJob& job = program.read_job();
+    program.start_job(/*device_arrays=*/7);
 
     const test_util::PipelineStages stages = run_stages(job);
     const std::string last = test_util::check_pipeline(job, stages, reference::any_scan_order);
     std::cout << "n = " << job.n << ", batch = " << job.batch << "\nlast value: " << last << '\n';
-    job.save(stages.sums);
+    program.save_sums(stages.sums);
   });
 }

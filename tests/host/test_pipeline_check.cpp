@@ -17,7 +17,7 @@ class PipelineCheck : public testing::Test {
   PipelineCheck() {
     job.n = 100;
     job.batch = 2;
-    job.make_missing_signals();
+    job.draw_signals(1);
     const reference::Fft fft(job.n);
     for (std::size_t first = 0; first < job.x.size(); first += job.n) {
       const reference::Spectrum x = fft(&job.x[first]);

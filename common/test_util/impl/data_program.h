@@ -13,12 +13,13 @@
 namespace test_util {
 
 WARPBOOK_DETAIL_INLINE DataProgram::DataProgram(std::string description, const Help& help,
-                                                std::size_t default_size, std::size_t least_size)
+                                                std::size_t default_size, std::size_t least_size,
+                                                std::size_t most_size)
     : Program(std::move(description)), size_(default_size) {
-  add_number("--size", size_, help.size, least_size);
+  add_number("--size", size_, help.size, least_size, most_size);
   add_seed(seed_);
-  add_input("--input", help.input);
-  add_conflict("--input", {"--size", "--seed"});
+  add_input(help.input_flag, help.input);
+  add_conflict(help.input_flag, {"--size", "--seed"});
 }
 
 WARPBOOK_DETAIL_INLINE DataProgram::~DataProgram() = default;

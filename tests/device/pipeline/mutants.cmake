@@ -17,3 +17,5 @@ add_mutant(test_pipeline_block_fft coarse_twiddles IN common/warpbook/block/fft.
 add_mutant(test_pipeline_fused dropped_warp IN common/warpbook/detail/fused_pipeline/kernel.cuh
            ARGS --filter 100/inclusive CAUGHT_BY "scan of signal 3: "
            REPLACE "earlier < warp;" WITH "earlier + 1 < warp;")
+add_mutant(block_fft blocked_layout CAUGHT_BY "frequencies: "
+           REPLACE "frequency = threadIdx.x + i * Fft::threads_per_signal" WITH "frequency = threadIdx.x * Fft::values_per_thread + i")

@@ -1,11 +1,9 @@
 // A pipeline's job that comes from a test, and not from flags.
 #pragma once
 
-#include <complex>
 #include <cstddef>
 #include <cstdint>
 
-#include "test_util/inputs.h"
 #include "test_util/pipeline_job.h"
 
 namespace pipeline_test {
@@ -16,8 +14,7 @@ inline test_util::PipelineJob random_job(std::size_t n, std::size_t batch, bool 
   job.n = n;
   job.batch = batch;
   job.exclusive = exclusive;
-  job.x = test_util::random_values<std::complex<float>>(n * batch, seed);
-  job.y = test_util::random_values<std::complex<float>>(n * batch, ~seed);
+  job.draw_signals(seed);
   return job;
 }
 
