@@ -28,16 +28,14 @@ struct SmallK : warpbook::TopKPolicy {
 
 // A block for each sequence, and a thread for each of its k candidates, which come best first.
 // The token is -1 if all are masked, or if there is a NaN, which top-k ranks above all others.
-// A graph's arguments are fixed, so the number of the step has to be in device memory.
+// A graph's arguments are fixed, so each step's random numbers have to be in device memory.
 __global__ void draw_token(const Logit* top_logits, const int* top_tokens, int k, float top_p,
-                           std::uint64_t seed, std::uint64_t* steps, int* drawn) {
+                           const float* uniforms, int* drawn) {
   using BlockScan = cub::BlockScan<float, most_k>;
   __shared__ BlockScan::TempStorage storage;
   __shared__ float running[most_k];
   const int rank = threadIdx.x;
   const int first = blockIdx.x * k;
-  const std::uint64_t word =
-      test_util::random_word(seed, steps[blockIdx.x] * sequences + blockIdx.x);
 
   // Subtracting the best logit keeps expf from overflowing, even if that is +inf. If fewer than k
   // tokens are allowed, masked ones fill the top k, and they must get no weight.
@@ -54,12 +52,9 @@ __global__ void draw_token(const Logit* top_logits, const int* top_tokens, int k
 
   // The usual mistake is to search all k for the target. Rounding can then carry the search past
   // the last kept candidate, to a masked one.
-  const float target = kept == 0 ? 0 : (word >> 40U) * 0x1p-24F * running[kept - 1];
+  const float target = kept == 0 ? 0 : uniforms[blockIdx.x] * running[kept - 1];
   const int chosen = __syncthreads_count(rank < kept - 1 && running[rank] <= target);
-  if (rank == 0) {
-    drawn[blockIdx.x] = kept == 0 ? -1 : top_tokens[first + chosen];
-    ++steps[blockIdx.x];
-  }
+  if (rank == 0) drawn[blockIdx.x] = kept == 0 ? -1 : top_tokens[first + chosen];
 }
 
 // Sequence 0 has every token masked, sequence 1 all but about three, and the others half.
@@ -86,7 +81,7 @@ void sample_and_check(int vocabulary, int k, float top_p, std::uint64_t seed) {
   test_util::DeviceBuffer<Logit> logits(std::size_t{sequences} * vocabulary);
   const test_util::DeviceBuffer<Logit> top_logits(std::size_t{sequences} * k);
   const test_util::DeviceBuffer<int> top_tokens(top_logits.size());
-  const test_util::DeviceBuffer<std::uint64_t> steps(std::vector<std::uint64_t>(sequences, 0));
+  test_util::DeviceBuffer<float> uniforms(sequences);
   const test_util::DeviceBuffer<int> drawn(sequences);
   const test_util::Stream stream;
 
@@ -99,14 +94,18 @@ void sample_and_check(int vocabulary, int k, float top_p, std::uint64_t seed) {
         logits.data(), rows, k, top_logits.data(), top_tokens.data(), nullptr,
         warpbook::TopK::largest, scratch.data(), scratch.bytes(), stream));
     draw_token<<<sequences, most_k, 0, stream>>>(top_logits.data(), top_tokens.data(), k, top_p,
-                                                 seed, steps.data(), drawn.data());
+                                                 uniforms.data(), drawn.data());
     WARPBOOK_CHECK(cudaGetLastError());
   });
 
+  test_util::Random random(seed);
   for (int step = 0; step < 4; ++step) {
     const std::vector<Logit> host_logits =
         make_logits(vocabulary, /*has_nan=*/step == 3, seed + 1 + step);
     logits.copy_from(host_logits);  // A model would write them.
+    std::vector<float> host_uniforms(sequences);
+    for (float& uniform : host_uniforms) uniform = (random.bits() >> 40U) * 0x1p-24F;  // In [0, 1).
+    uniforms.copy_from(host_uniforms);
     WARPBOOK_CHECK(cudaGraphLaunch(graph, stream));
     WARPBOOK_CHECK(cudaStreamSynchronize(stream));
 
@@ -116,10 +115,9 @@ void sample_and_check(int vocabulary, int k, float top_p, std::uint64_t seed) {
     const std::vector<int> tokens = drawn.to_host();
     for (int s = 0; s < sequences; ++s) {
       const auto row = host_logits.begin() + std::ptrdiff_t{s} * vocabulary;
-      const double uniform = (test_util::random_word(seed, step * sequences + s) >> 40U) * 0x1p-24;
       test_util::expect(test_util::concat("sequence ", s, " may draw token ", tokens[s]),
-                        reference::may_draw<Logit>({row, row + vocabulary}, k, top_p, uniform,
-                                                   tolerance, tokens[s]));
+                        reference::may_draw<Logit>({row, row + vocabulary}, k, top_p,
+                                                   host_uniforms[s], tolerance, tokens[s]));
     }
     std::cout << test_util::first_few(test_util::concat("tokens of step ", step), tokens);
   }
