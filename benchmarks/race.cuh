@@ -9,31 +9,17 @@
 #include <vector>
 
 #include "test_util.h"
+#include "test_util/l2_evictor.cuh"
 
 namespace bench {
 
-// Reads zeros, but the compiler cannot know that and drop the loads.
-template <class Word>
-__global__ void read_all(const Word* words, std::size_t count, unsigned* sink) {
-  unsigned seen = 0;
-  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
-  for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += stride) {
-    const Word word = words[i];
-    seen |= word.x | word.y | word.z | word.w;
-  }
-  if (seen != 0) *sink = seen;
-}
+using test_util::detail::median;
 
 class Race {
  public:
   using Work = std::function<void()>;  // Enqueues on stream(), and allocates nothing.
 
-  explicit Race(const cudaDeviceProp& device)
-      : device_(device),
-        eviction_(std::max(min_eviction_bytes, 4 * static_cast<std::size_t>(device.l2CacheSize)) /
-                  sizeof(uint4)),
-        sink_(1) {
-    eviction_.fill_bytes(0);
+  explicit Race(const cudaDeviceProp& device) : device_(device), l2_(device) {
     copy_bytes_per_microsecond_ = measure_copy();
   }
 
@@ -64,11 +50,7 @@ class Race {
     state.counters["speedup"] = median(peer_times) / median(our_times);
   }
 
-  // By reading. Writing would leave dirty lines for the timed work to flush.
-  void evict_l2() {
-    read_all<<<2048, 256, 0, stream_>>>(eviction_.data(), eviction_.size(), sink_.data());
-    WARPBOOK_CHECK(cudaGetLastError());
-  }
+  void evict_l2() const { l2_.evict(stream_); }
 
   // In microseconds, for work that has no one to race.
   double median_time(const Work& work, double bytes = 1e9) {
@@ -88,15 +70,7 @@ class Race {
   }
 
  private:
-  // Long enough to read that the host has enqueued the timed work before the read ends.
-  static constexpr std::size_t min_eviction_bytes = std::size_t{256} << 20U;
-
   static int rounds_for(double bytes) { return bytes < 1e8 ? 301 : bytes < 1e9 ? 31 : 11; }
-
-  static double median(std::vector<double> times) {
-    std::sort(times.begin(), times.end());
-    return times[times.size() / 2];
-  }
 
   double time_cold(const Work& work) {
     evict_l2();
@@ -115,8 +89,7 @@ class Race {
 
   cudaDeviceProp device_;
   test_util::Stream stream_;
-  test_util::DeviceBuffer<uint4> eviction_;
-  test_util::DeviceBuffer<unsigned> sink_;
+  test_util::L2Evictor l2_;
   double copy_bytes_per_microsecond_ = 0;
 };
 

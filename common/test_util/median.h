@@ -7,6 +7,11 @@
 
 namespace test_util::detail {
 
+inline double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
 // Of `runs` results of `measure`, after `warm_ups` that are thrown away.
 template <class Measure>
 double median_after_warm_up(const Measure& measure, int runs, int warm_ups) {
@@ -14,8 +19,7 @@ double median_after_warm_up(const Measure& measure, int runs, int warm_ups) {
   for (int i = 0; i < warm_ups; ++i) measure();
   std::vector<double> results(runs);
   for (double& result : results) result = measure();
-  std::sort(results.begin(), results.end());
-  return (results[(runs - 1) / 2] + results[runs / 2]) / 2;
+  return median(results);
 }
 
 }  // namespace test_util::detail
