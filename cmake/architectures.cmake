@@ -57,3 +57,11 @@ function(_warpbook_architectures_from_90 out architectures)
   list(FILTER architectures INCLUDE REGEX "^1[0-9][0-9]")
   set(${out} 90 ${architectures} PARENT_SCOPE)
 endfunction()
+
+# wgmma is only in sm_90a's machine code. The PTX stays sm_90's, since later GPUs can run that.
+function(_warpbook_compile_with_wgmma program)
+  set(architectures ${CMAKE_CUDA_ARCHITECTURES})
+  list(TRANSFORM architectures REPLACE "^90$" "90a-real;90-virtual")
+  list(TRANSFORM architectures REPLACE "^90-real$" "90a-real")
+  set_property(TARGET ${program} PROPERTY CUDA_ARCHITECTURES ${architectures})
+endfunction()

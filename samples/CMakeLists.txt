@@ -23,6 +23,7 @@ add_subdirectory(pipeline)
 add_subdirectory(collectives)
 add_subdirectory(thrust)
 add_subdirectory(cuda)
+add_subdirectory(ladders)
 add_subdirectory(python)
 
 get_property(samples GLOBAL PROPERTY _warpbook_suite_programs)

@@ -1,22 +1,27 @@
 # Building a copy of a program with one fault planted in it.
 include("${CMAKE_CURRENT_LIST_DIR}/plant.cmake")
 
-# add_mutant(PROGRAM FAULT REPLACE text WITH text CAUGHT_BY text [IN header] [ARGS argument...])
+# add_mutant(PROGRAM FAULT REPLACE text WITH text CAUGHT_BY text [IN header | IN_STEP file]
+#            [ARGS argument...])
 #
-# Replaces text in a copy of the program's source, or of a header that it includes. The entry
-# mutant.PROGRAM.FAULT passes only if the copy exits 1 with the CAUGHT_BY text on stderr: a crash, a
+# Replaces text in a copy of the program's source, of a header that it includes, or of a ladder's step.
+# The entry mutant.PROGRAM.FAULT passes only if the copy exits 1 with the CAUGHT_BY text on stderr: a crash, a
 # CUDA error or another check does not count. NO FAULT MAY MAKE A KERNEL WAIT FOR EVER.
 function(add_mutant program fault)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "REPLACE;WITH;CAUGHT_BY;IN" "ARGS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "REPLACE;WITH;CAUGHT_BY;IN;IN_STEP" "ARGS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_REPLACE OR NOT arg_CAUGHT_BY)
     message(FATAL_ERROR "add_mutant(${program} ${fault}) needs REPLACE and CAUGHT_BY. "
                         "Not understood: ${arg_UNPARSED_ARGUMENTS}")
   endif()
   string(REGEX REPLACE "_cpu$" "" stem ${program})
-  file(GLOB source "${source_pattern}/samples/*/${stem}.cu" "${source_pattern}/tests/device/*/${stem}.cu")
+  file(GLOB source "${source_pattern}/samples/*/${stem}.cu" "${source_pattern}/tests/device/*/${stem}.cu"
+       "${source_pattern}/samples/ladders/*/${stem}.cu")
+  cmake_path(GET source PARENT_PATH source_folder)
   set(original "${source}")
   if(arg_IN)
     set(original "${PROJECT_SOURCE_DIR}/${arg_IN}")
+  elseif(arg_IN_STEP)
+    set(original "${source_folder}/${arg_IN_STEP}")
   endif()
   plant_fault(text "${original}" "${arg_REPLACE}" "${arg_WITH}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${original}")
@@ -36,6 +41,10 @@ function(add_mutant program fault)
   set(kind gpu)
   if(arg_IN)
     set(copy "${folder}/${arg_IN}")  # Found before the real header.
+  elseif(arg_IN_STEP)  # A source finds its neighbours first, so it has to move too.
+    configure_file("${source}" "${folder}/${program}.cu" COPYONLY)
+    set(source "${folder}/${program}.cu")
+    set(copy "${folder}/${arg_IN_STEP}")
   elseif(stem STREQUAL program)
     set(source "${folder}/${program}.cu")
     set(copy "${source}")
@@ -47,7 +56,7 @@ function(add_mutant program fault)
   # If the fault has moved to another file, the old copy would hide the real one.
   string(REGEX REPLACE "([[*?])" "[\\1]" folder_pattern "${folder}")
   file(GLOB_RECURSE old_copies "${folder_pattern}/*")
-  list(REMOVE_ITEM old_copies "${copy}")
+  list(REMOVE_ITEM old_copies "${copy}" "${source}")
   if(old_copies)
     file(REMOVE ${old_copies})
   endif()
@@ -61,7 +70,7 @@ function(add_mutant program fault)
   endforeach()
   set_target_properties(${mutant} PROPERTIES COMPILE_WARNING_AS_ERROR OFF
                         RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  target_include_directories(${mutant} PRIVATE "${folder}/common" "${folder}/tests")
+  target_include_directories(${mutant} PRIVATE "${folder}/common" "${folder}/tests" "${source_folder}")
 
   _warpbook_command_of(command ${mutant})
   get_property(family GLOBAL PROPERTY _warpbook_${program}_family)

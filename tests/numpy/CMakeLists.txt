@@ -71,6 +71,8 @@ check_with_numpy(pipeline.numpy_refusals cpu pipeline_libraries PipelineRefusals
 execute_process(COMMAND "${WARPBOOK_PYTHON}" -c "import matplotlib" RESULT_VARIABLE no_matplotlib
                 OUTPUT_QUIET ERROR_QUIET)
 if(NOT no_matplotlib)
-  warpbook_add_check(test.harness.report LABELS cpu test harness
-                     COMMAND "${WARPBOOK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_report.py")
+  foreach(script IN ITEMS report report_ladders)
+    warpbook_add_check(test.harness.${script} LABELS cpu test harness
+                       COMMAND "${WARPBOOK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${script}.py")
+  endforeach()
 endif()

@@ -1,0 +1,29 @@
+// A thread for each value of C, with x for the row and y for the column. The lanes of a warp differ
+// in threadIdx.x, so they read 32 different rows of A.
+#pragma once
+
+#include "problem.cuh"
+
+namespace naive {
+
+constexpr int tile_size = 32;
+
+__global__ void multiply(Matrix<float> a, Matrix<float> b, Matrix<float> c) {
+  const int row = blockIdx.y * tile_size + threadIdx.x;
+  const int column = blockIdx.x * tile_size + threadIdx.y;
+  if (!c.contains(row, column)) return;
+  float sum = 0;
+  for (int k = 0; k < a.columns; ++k) sum += a(row, k) * b(k, column);
+  c(row, column) = sum;
+}
+
+void launch(const Problem& problem) {
+  const dim3 blocks(cuda::ceil_div(problem.c.columns, tile_size),
+                    cuda::ceil_div(problem.c.rows, tile_size));
+  multiply<<<blocks, dim3(tile_size, tile_size), 0, problem.stream>>>(problem.a, problem.b,
+                                                                      problem.c);
+}
+
+const Step step("naive", launch);
+
+}  // namespace naive
