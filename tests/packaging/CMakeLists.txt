@@ -62,6 +62,11 @@ foreach(sample IN LISTS exported)
                             "LD_LIBRARY_PATH=path_list_append:${CUDAToolkit_LIBRARY_DIR}")
 endforeach()
 
+add_script(own_step own_step)
+set(own_step "${outside}/own_step/build/ladder_transpose" --size 67)
+add_gpu_run(own_step.is_timed own_step ${own_step} --step mine STDERR_CONTAINS "\nmine  ")
+add_gpu_run(own_step.is_checked own_step ${own_step} EXIT_CODE 1 STDERR_CONTAINS "negated: 4489 of")
+
 foreach(way IN ITEMS find_package FetchContent add_subdirectory)
   add_script(${way} build_consumer ${way})
   add_gpu_run(${way}.run ${way} "${CMAKE_CTEST_COMMAND}" --test-dir "${outside}/${way}/build"

@@ -18,7 +18,7 @@ done
 suite=unpacked/share/warpbook
 expect 0 "On the GPU: 0 passed, 0 failed" ctest --test-dir $suite --output-on-failure -j8
 entries=$(ctest --test-dir $suite --show-only)
-for source in "$SOURCE"/samples/*/*.cu; do
+for source in "$SOURCE"/samples/*/*.cu "$SOURCE"/samples/ladders/*/*.cu; do
   [[ $entries == *"sample.$(basename "$source" .cu)"* ]] || fail "the archive lacks $source"
 done
 expect nonzero "WARPBOOK_REQUIRE_GPU=1" \

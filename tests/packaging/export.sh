@@ -3,22 +3,38 @@
 source "$(dirname "$0")/steps.sh"
 enter export
 
-# The checkout's headers that the preprocessor reads. It goes on past a system header that it lacks.
-headers_read() {
-  (cd "$SOURCE" && "$CXX" -x c++ -MM -MG -nostdinc -Icommon "$@" -) <"$source" | grep -o 'common/[^ ]*'
-}
+# Without the system's headers, the preprocessor is quick and needs no toolkit.
+without_system_headers() { find "$1" \( -name '*.h' -o -name '*.cu*' \) -exec sed -i '/^#include </d' {} +; }
+mkdir checkout
+cp -r "$SOURCE"/{common,samples} checkout
+without_system_headers checkout
 
-for source in "$SOURCE"/samples/*/*.cu; do
+# preprocess FOLDER SOURCE FLAG...
+preprocess() { (cd "$1" && "$CXX" -x c++ -w -Icommon -D__LINE__=0 -D__FILE__=0 "${@:2}"); }
+lines_compiled() { preprocess "$@" -E -P | sed 's/^ *//; /^$/d' | sort; }
+
+for source in checkout/samples/*/*.cu checkout/samples/ladders/*/*.cu; do
+  source=${source#checkout/}
   sample=$(basename "$source" .cu)
   export_sample "$sample" "$sample"
-  (
-    cd "$sample"
-    needed=$(headers_read -UWARPBOOK_NO_CUDA)
-    [[ $sample != *_thrust ]] || grep -q thrust::cuda "$source" || needed+=$'\n'$(headers_read -DWARPBOOK_NO_CUDA)
-    diff <(printf '%s\n' "$needed" "$sample".{cu,stdout} CMakeLists.txt architectures.cmake README.md LICENSE | sort -u) \
-      <(find . -type f -printf '%P\n' | sort) || fail "$sample has the wrong files"
-    ! grep -rF -e "$SOURCE/" -e "samples/" . || fail "$sample refers to the checkout"
-  )
+  ! grep -rF -e "$SOURCE/" -e "samples/" "$sample" || fail "$sample refers to the checkout"
+
+  # It has the files that it needs and no others, with the harness as one.
+  needed=$(preprocess checkout "$source" -MM | grep -oE '(common|samples)/[^ ]*' |
+    sed -E 's|^samples/.*/||; s|^common/test_util/.*|common/test_util.h|')
+  diff <(printf '%s\n' "$needed" "$sample.stdout" CMakeLists.txt architectures.cmake README.md LICENSE | sort -u) \
+    <(find "$sample" -type f -printf '%P\n' | sort) || fail "$sample has the wrong files"
+
+  cp -r "$sample" stripped
+  without_system_headers stripped
+  back_ends=(-UWARPBOOK_NO_CUDA)
+  [[ $sample != *_thrust ]] || grep -q thrust::cuda "checkout/$source" || back_ends+=(-DWARPBOOK_NO_CUDA)
+  for back_end in "${back_ends[@]}"; do
+    original=$(lines_compiled checkout "$source" "$back_end")
+    exported=$(lines_compiled stripped "$sample.cu" "$back_end")
+    diff <(echo "$original") <(echo "$exported") || fail "$sample's code has changed, with $back_end"
+  done
+  rm -r stripped
   expect 1 " $sample" export_sample absent absent >/dev/null
 done
 expect 1 "There is no sample" export_sample '*' absent
