@@ -7,6 +7,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 HEADERS = ROOT / "common" / "warpbook"
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("samples/*/*.md")]
+PAGES += ROOT.glob("samples/ladders/*/*.md")
+LADDERS = list(ROOT.glob("samples/ladders/*/*.cu"))
+SAMPLES = [*ROOT.glob("samples/*/*.cu"), *LADDERS]
 SECTIONS = ["Example", "Calls", "Types", "Contract", "Scratch"]
 
 
@@ -97,8 +100,17 @@ class Pages(unittest.TestCase):
 
     def test_every_sample_answers_a_question_in_the_index(self):
         by_task = read(ROOT / "docs" / "finding-a-sample.md").split("\n## By name")[0]
-        samples = {source.stem for source in ROOT.glob("samples/*/*.cu")}
+        samples = {source.stem for source in SAMPLES}
         self.assertEqual(set(re.findall(r"/(\w+)\.cu\)", by_task)), samples)
+
+    def test_a_lesson_gives_the_gain_of_every_step(self):
+        self.assertTrue(LADDERS)
+        for source in LADDERS:
+            with self.subTest(source=source):
+                steps = re.findall(r'#include "\d_(\w+)\.cuh"', read(source))
+                lesson = read(source.parent / "README.md")
+                self.assertEqual(re.findall(r"^\| \[\d\. `(\w+)`", lesson, re.M), steps)
+                self.assertEqual(re.findall(r"<!-- gain (\w+).*\n- ", lesson), steps[1:])
 
 
 if __name__ == "__main__":
