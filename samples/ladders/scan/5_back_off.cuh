@@ -1,5 +1,5 @@
-// A lane sleeps a little before it asks for a status. A request that comes too soon is wasted, and
-// it goes to the very cache line that another block is about to write.
+// A lane sleeps a little before it asks for a status. An early request is wasted, and it probably
+// delays the block that is about to write that cache line.
 #pragma once
 
 #include <cstdint>

@@ -80,7 +80,8 @@ __global__ void __launch_bounds__(block_threads, 4)
     keys[item] = rank.position(item) < size ? from[first + rank.position(item)] : 0;
   }
   rank.count_digits(keys, digit_of, size);
-  // Later tiles wait for this count, so post it now. The earlier tiles get time to post theirs.
+  // Post this count now, since later tiles wait for it. Rank before looking back, so that earlier
+  // tiles have time to post theirs.
   Status& status = statuses[tile * digits + digit];
   status.store(own_count | rank.digit_count(digit), cuda::memory_order_relaxed);
   const auto keep = [&](int item, int position) { in_order[position] = keys[item]; };
@@ -99,7 +100,7 @@ __global__ void __launch_bounds__(block_threads, 4)
 
 void launch(const Problem& problem) {
   const int tiles = cuda::ceil_div(problem.count, tile_keys);
-  // Each pass has its own ticket, totals and statuses, so that one call zeroes them all.
+  // Each pass has its own tile counter, totals and statuses, so that one call zeroes them all.
   unsigned* const next_tiles = problem.scratch;
   unsigned* const totals = next_tiles + digits;  // This keeps the statuses aligned.
   auto* const statuses = reinterpret_cast<Status*>(totals + 4 * digits);

@@ -54,7 +54,8 @@ __device__ void multiply_tiles(const Tile& a, const Tile& b, int top, int left,
   }
 }
 
-// WMMA does not say which lane holds which sum, so they go through shared memory to find out.
+// WMMA does not say which lane holds which sum, so the sums go through shared memory, where their
+// layout is known.
 __device__ void store(const Sums& sums, Matrix<Bf16> c, int top, int left) {
   __shared__ __align__(32) float squares[block_threads / 32][16 * 16];
   float* const square = squares[threadIdx.x / 32];

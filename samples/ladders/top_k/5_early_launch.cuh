@@ -1,5 +1,5 @@
 // The three small kernels take a few microseconds each, much of it to start. With a programmatic
-// dependent launch, each starts while the one before it is still running, and waits for it inside.
+// dependent launch, a kernel may start before the one before it has ended, and waits for it inside.
 #pragma once
 
 #include <algorithm>
