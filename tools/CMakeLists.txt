@@ -9,6 +9,4 @@ target_include_directories(warpbook_tool_headers INTERFACE "${CMAKE_CURRENT_SOUR
 
 add_subdirectory(runner)
 add_subdirectory(accept)
-configure_file(report/warpbook_report.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/warpbook_report" @ONLY
-               NEWLINE_STYLE UNIX FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ
-               GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+add_subdirectory(report)
