@@ -25,17 +25,6 @@ struct Pairs {
   DeviceBuffer<Value> values;
 };
 
-// The segment's number, above 32 bits that order as the float does.
-struct PackedKey {
-  const float* keys;
-  bench::SegmentOf segment_of;
-
-  __device__ std::uint64_t operator()(std::uint64_t index) const {
-    const unsigned bits = __float_as_uint(keys[index]);
-    return segment_of(index) << 32U | (keys[index] < 0 ? ~bits : bits | 0x80000000U);
-  }
-};
-
 // Packing and unpacking are not timed, and only the bits in use are sorted.
 double time_packed_sort(bench::Race& race, const Pairs& input, const DeviceBuffer<int>& offsets,
                         const Pairs& expected) {
@@ -44,7 +33,7 @@ double time_packed_sort(bench::Race& race, const Pairs& input, const DeviceBuffe
   int bits = 32;
   while ((segments - 1) >> (bits - 32) != 0) ++bits;
   const auto packed = bench::make_array<std::uint64_t>(
-      count, PackedKey{input.keys.data(), {offsets.data(), segments}});
+      count, bench::PackedKey<float>{input.keys.data(), {offsets.data(), segments}});
   const DeviceBuffer<std::uint64_t> sorted(count);
   const DeviceBuffer<Value> values(count);
   bench::CubCall sort([&](void* scratch, std::size_t& bytes) {

@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cub/version.cuh>
 #include <functional>
 #include <iostream>
 #include <optional>
@@ -16,6 +15,7 @@
 #include "race.cuh"
 #include "test_util.h"
 #include "test_util/output_file.h"
+#include "toolkit_name.cuh"
 
 namespace bench {
 
@@ -93,10 +93,7 @@ inline int run_cases(
 
     const cudaDeviceProp device = test_util::select_device(program);
     benchmark::AddCustomContext("gpu", device.name);
-    benchmark::AddCustomContext(
-        "toolkit",
-        test_util::concat("CUDA ", CUDART_VERSION / 1000, '.', CUDART_VERSION / 10 % 100, ", CCCL ",
-                          CUB_MAJOR_VERSION, '.', CUB_MINOR_VERSION, '.', CUB_SUBMINOR_VERSION));
+    benchmark::AddCustomContext("toolkit", toolkit_name());
     race.emplace(device);
 
     set_mode(argv[0], false, out);

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cub/version.cuh>
+#include <functional>
 #include <memory>
 #include <type_traits>
 #include <vector>
@@ -21,7 +22,6 @@
 #endif
 
 #include "cub_call.cuh"
-#include "race.cuh"
 
 namespace bench {
 
@@ -45,45 +45,68 @@ auto row_starts(T* first, int length) {
                                          RowStart<T>{first, length});
 }
 
+#if CUB_VERSION >= 300200
 // The indices come from counting iterators, so CUB reads only the keys, as warpbook does.
 template <class Key>
-std::vector<Race::Work> cub_top_k_calls([[maybe_unused]] const Key* keys,
-                                        [[maybe_unused]] const TopKShape& shape,
-                                        [[maybe_unused]] Key* top, [[maybe_unused]] int* indices,
-                                        [[maybe_unused]] cudaStream_t stream) {
-  std::vector<Race::Work> calls;
-#if CUB_VERSION >= 300200
-  namespace execution = cuda::execution;
-  const auto add = [&](const CubCall::Call& call) {
-    calls.emplace_back([shared = std::make_shared<CubCall>(call)] { (*shared)(); });
-  };
-  const auto in_any_order = [=](auto... more) {
+struct CubTopK {
+  const Key* keys;
+  TopKShape shape;
+  Key* top;
+  int* indices;
+  cudaStream_t stream;
+
+  template <class... More>
+  [[nodiscard]] auto in_any_order(More... more) const {
+    namespace execution = cuda::execution;
     return cuda::std::execution::env{
         cuda::stream_ref{stream},
         execution::require(execution::determinism::not_guaranteed, more...,
                            execution::output_ordering::unsorted)};
-  };
-  const thrust::counting_iterator<int> columns(0);
-  if (shape.rows == 1) {
-    add([=](void* memory, std::size_t& bytes) {
-      return cub::DeviceTopK::MaxPairs(memory, bytes, keys, top, columns, indices, shape.length,
-                                       shape.k, in_any_order());
-    });
+  }
+
+  [[nodiscard]] CubCall::Call of_one_row() const {
+    return [*this](void* memory, std::size_t& bytes) {
+      return cub::DeviceTopK::MaxPairs(memory, bytes, keys, top, thrust::counting_iterator<int>(0),
+                                       indices, shape.length, shape.k, in_any_order());
+    };
+  }
+
+#if CUB_VERSION >= 300500
+  // It chooses its kernel by a bound on the length that is known at compile time.
+  template <int MaxLength, class Length>
+  [[nodiscard]] CubCall::Call of_rows(Length length) const {
+    return [*this, length](void* memory, std::size_t& bytes) {
+      return cub::DeviceBatchedTopK::MaxPairs(
+          memory, bytes, row_starts(keys, shape.length), row_starts(top, shape.k),
+          cuda::make_constant_iterator(thrust::counting_iterator<int>(0)),
+          row_starts(indices, shape.k), length,
+          cuda::args::immediate{shape.k, cuda::args::bounds<1, MaxLength>()}, shape.rows,
+          in_any_order(cuda::execution::tie_break::unspecified));
+    };
   }
 #endif
+};
+#endif
+
+// Those that take the shape, each with its scratch.
+template <class Key>
+std::vector<std::function<void()>> cub_top_k_calls([[maybe_unused]] const Key* keys,
+                                                   [[maybe_unused]] const TopKShape& shape,
+                                                   [[maybe_unused]] Key* top,
+                                                   [[maybe_unused]] int* indices,
+                                                   [[maybe_unused]] cudaStream_t stream) {
+  std::vector<std::function<void()>> calls;
+#if CUB_VERSION >= 300200
+  const auto add = [&](const CubCall::Call& call) {
+    calls.emplace_back([shared = std::make_shared<CubCall>(call)] { (*shared)(); });
+  };
+  const CubTopK<Key> top_k{keys, shape, top, indices, stream};
+  if (shape.rows == 1) add(top_k.of_one_row());
+#endif
 #if CUB_VERSION >= 300500
-  // It chooses its kernel by a length that is known at compile time.
   const auto add_batched = [&](auto length) {
     constexpr int known = decltype(length)::value;
-    if (shape.length != known) return;
-    add([=](void* memory, std::size_t& bytes) {
-      return cub::DeviceBatchedTopK::MaxPairs(
-          memory, bytes, row_starts(keys, known), row_starts(top, shape.k),
-          cuda::make_constant_iterator(columns), row_starts(indices, shape.k),
-          cuda::args::constant<known>{},
-          cuda::args::immediate{shape.k, cuda::args::bounds<1, known>()}, shape.rows,
-          in_any_order(execution::tie_break::unspecified));
-    });
+    if (shape.length == known) add(top_k.template of_rows<known>(cuda::args::constant<known>{}));
   };
   add_batched(std::integral_constant<int, 8>{});
   add_batched(std::integral_constant<int, 64>{});

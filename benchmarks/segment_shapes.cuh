@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "device_arrays.cuh"
@@ -29,17 +30,19 @@ inline SegmentShape lengths_up_to(std::uint64_t most) {
 }
 
 // floor(1 / u) for a uniform u, and at most 2^22.
-inline SegmentShape power_law() {
-  return {"power_law", [](std::uint64_t word) {
-            return std::min<std::uint64_t>(~0ULL / (word | 1U), 1U << 22U);
-          }};
+__host__ __device__ inline std::uint64_t power_law_length(std::uint64_t word) {
+  const std::uint64_t length = ~0ULL / (word | 1U);
+  return length < 1U << 22U ? length : 1U << 22U;
 }
 
 // Nine in ten are empty, and the rest hold 1 to 128 items.
-inline SegmentShape mostly_empty() {
-  return {"mostly_empty",
-          [](std::uint64_t word) { return word % 10 == 0 ? 1 + (word >> 57U) : 0; }};
+__host__ __device__ inline std::uint64_t mostly_empty_length(std::uint64_t word) {
+  return word % 10 == 0 ? 1 + (word >> 57U) : 0;
 }
+
+inline SegmentShape power_law() { return {"power_law", power_law_length}; }
+
+inline SegmentShape mostly_empty() { return {"mostly_empty", mostly_empty_length}; }
 
 // The last segment is cut short at `count`.
 inline std::vector<int> make_offsets(const SegmentShape& shape, int count, std::uint64_t seed) {
@@ -62,6 +65,27 @@ struct SegmentOf {
       if (static_cast<std::uint64_t>(offsets[segment + left / 2]) <= item) segment += left / 2;
     }
     return segment;
+  }
+};
+
+// The segment's number, above 32 bits that order as the key does.
+template <class Key>
+struct PackedKey {
+  static_assert(std::is_same_v<Key, float> || std::is_same_v<Key, std::uint32_t>);
+
+  const Key* keys;
+  SegmentOf segment_of;
+  bool is_descending = false;
+
+  __device__ std::uint64_t operator()(std::uint64_t item) const {
+    const std::uint32_t bits = ordered_bits(keys[item]);
+    return segment_of(item) << 32U | (is_descending ? ~bits : bits);
+  }
+
+  __device__ static std::uint32_t ordered_bits(std::uint32_t key) { return key; }
+
+  __device__ static std::uint32_t ordered_bits(float key) {
+    return key < 0 ? ~__float_as_uint(key) : __float_as_uint(key) | 0x80000000U;
   }
 };
 
