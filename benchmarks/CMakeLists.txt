@@ -33,6 +33,16 @@ add_benchmark(top_k 64x128256/)
 add_benchmark(histogram /1048576/)
 add_benchmark(pipeline /1[07]+x1024/ CUDA::cufft CUDA::cublas)
 
+# The survey spans every primitive, as the contract suite does.
+_warpbook_add_cuda_program(bench_survey)
+add_subdirectory(survey)
+warpbook_add_check(test.contract.survey COMMAND bench_survey --cases 60
+                   STDOUT bench_survey.stdout LABELS gpu test contract large)
+if(TEST test.contract.survey)
+  list(APPEND runs COMMAND bench_survey "--output=${results}/survey.json")
+  add_dependencies(benchmark_programs bench_survey)
+endif()
+
 # Refused with no GPU too, and before the last run's figures are overwritten.
 warpbook_add_check(test.usage.benchmark_filter EXIT_CODE 2 STDERR_CONTAINS "matches no case"
                    LABELS cpu test usage
