@@ -59,8 +59,9 @@ std::vector<Case> choose_cases(const survey::Variants& variants, const Choice& c
   };
   const std::string example = concat(cases[0].variant->call, ", as case ", cases[0].index);
   cases.erase(std::remove_if(cases.begin(), cases.end(), is_unwanted), cases.end());
-  if (cases.empty())
+  if (cases.empty()) {
     throw test_util::UsageError("--call and --case match no case; one is " + example);
+  }
   return cases;
 }
 

@@ -12,20 +12,22 @@ class Trial;
 inline constexpr int max_size = 1 << 26;
 
 // The fields of a Case that a variant reads, beside those that all do.
-enum Field : std::uint16_t {
-  distribution = 1U << 0U,
-  nans = 1U << 1U,  // The distribution may hold some.
-  segments = 1U << 2U,
-  runs = 1U << 3U,
-  share_kept = 1U << 4U,
-  bins = 1U << 5U,
-  sort_order = 1U << 6U,
-  bit_range = 1U << 7U,
-  in_place = 1U << 8U,
-  k = 1U << 9U,
-  device_count = 1U << 10U,  // Always, since it has kernels of its own.
-  either_count = 1U << 11U,  // Sometimes.
-  bin_width = 1U << 12U
+struct Field {
+  enum : std::uint16_t {
+    distribution = 1U << 0U,
+    nans = 1U << 1U,  // The distribution may hold some.
+    segments = 1U << 2U,
+    runs = 1U << 3U,
+    share_kept = 1U << 4U,
+    bins = 1U << 5U,
+    sort_order = 1U << 6U,
+    bit_range = 1U << 7U,
+    in_place = 1U << 8U,
+    k = 1U << 9U,
+    device_count = 1U << 10U,  // Always, since it has kernels of its own.
+    either_count = 1U << 11U,  // Sometimes.
+    bin_width = 1U << 12U
+  };
 };
 
 // A call with the types that it was compiled for.

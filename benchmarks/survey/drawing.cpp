@@ -96,10 +96,10 @@ void draw_sort(Dice& dice, Case& drawn) {
 void draw_count(Dice& dice, Case& drawn, int max_items) {
   const Variant& variant = *drawn.variant;
   const bool has_segments = variant.has(Field::segments);
-  const bool may_choose =
-      variant.has(Field::either_count) && !(has_segments && drawn.shape == Shape::equal_rows);
+  const bool is_rows = has_segments && drawn.shape == Shape::equal_rows;
+  const bool is_chosen = dice.one_in(4) && variant.has(Field::either_count) && !is_rows;
   drawn.bound = drawn.size;
-  if (!(dice.one_in(4) && may_choose) && !variant.has(Field::device_count)) return;
+  if (!is_chosen && !variant.has(Field::device_count)) return;
   drawn.slack = dice.log_uniform(1, 1e4);
   if (has_segments) return;
   const double bound = std::min<double>(drawn.size * drawn.slack, max_items);

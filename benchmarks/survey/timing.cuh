@@ -1,4 +1,5 @@
-// The survey's two clocks. docs/performance.md gives the method.
+// The survey's two clocks: CUDA events with a cold cache, which see only the GPU's time, and the
+// wall clock over a warm loop, which sees the host's too.
 #pragma once
 
 #include <cuda_runtime.h>
