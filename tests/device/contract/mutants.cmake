@@ -25,7 +25,7 @@ add_mutant(test_contract_fused_pipeline narrowed_index IN common/warpbook/detail
            REPLACE "const std::uint64_t first =" WITH "const unsigned first =")
 add_mutant(test_contract_shared_limit exact_limit IN common/warpbook/detail/core/device_limits.cuh
            ARGS --filter one_limit CAUGHT_BY "the limit: 1 of 1"
-           REPLACE "max_shared_bytes() - attributes.sharedSizeBytes" WITH "bytes")
+           REPLACE "max_shared_bytes() - static_bytes" WITH "bytes")
 # The case stops at this check, before it launches the graph.
 add_mutant(test_contract_workspace captured_memory_freed IN common/warpbook/workspace.h
            ARGS --filter lifetimes CAUGHT_BY "MiB held after outgrowing"

@@ -34,12 +34,14 @@ class Launcher : public DeviceLimits {
   }
 
   // From sm_90 on, a programmatic dependent launch lets the kernel start before the previous ends.
+  // That is never the caller's kernel: a call's first launch is a plain one.
   template <class Kernel, class... Arguments>
   void launch_overlapping(Kernel kernel, const Grid& grid, const Arguments&... arguments) {
     cudaLaunchAttribute overlap{};
     overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap.val.programmaticStreamSerializationAllowed = 1;
-    launch_with(can_overlap(kernel) ? &overlap : nullptr, kernel, grid, arguments...);
+    launch_with(has_launched_ && can_overlap(kernel) ? &overlap : nullptr, kernel, grid,
+                arguments...);
   }
 
   // For whole 8-byte words. The kernel may start, and read its input, while they are being zeroed.
@@ -64,7 +66,7 @@ class Launcher : public DeviceLimits {
  private:
   template <class Kernel>
   bool can_overlap(Kernel kernel) {
-    return attributes_of(kernel).ptxVersion >= 90;
+    return facts_of(kernel).ptx_version >= 90;
   }
 
   template <class Kernel, class... Arguments>
@@ -79,9 +81,11 @@ class Launcher : public DeviceLimits {
     config.attrs = option;
     config.numAttrs = option == nullptr ? 0 : 1;
     if (is_well()) status_ = cudaLaunchKernelEx(&config, kernel, arguments...);
+    has_launched_ = true;
   }
 
   cudaStream_t stream_;
+  bool has_launched_ = false;
 };
 
 }  // namespace WARPBOOK_DETAIL_BUILD
