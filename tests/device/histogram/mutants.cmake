@@ -11,3 +11,5 @@ add_histogram_mutant(shared_cache_entry cached_counts.cuh bins/1048576
                      REPLACE "slots[entry] != slot" WITH "slots[entry] == unclaimed")
 add_mutant(cluster_histogram own_block CAUGHT_BY "counts: " REPLACE "values[i] / bins_per_block" WITH "cluster.block_rank()")
 add_histogram_mutant(last_edge_above edges.cuh last_edge REPLACE "includes_last_ && x == last_" WITH "false")
+add_mutant(test_histogram_in_float doubt_ignored IN common/warpbook/detail/histogram/even_floats.cuh
+           ARGS --filter all_floats CAUGHT_BY "floats misplaced" REPLACE "is_certain && bin < bins" WITH "(is_certain || x == x) && bin < bins")

@@ -2,7 +2,8 @@
 //
 // Atomic additions to one address in global memory go one at a time, so a common value would stall
 // the whole GPU. Each block therefore samples its chunk of the values, and counts the slots that it
-// saw in shared memory. A common slot is nearly always among them.
+// saw in shared memory. The clock salts the sample and the hash, so that a common slot is nearly
+// always among them, whatever the input. The counts do not depend on it.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -31,19 +32,22 @@ struct Cache {
 
   unsigned slots[size];
   unsigned counts[size];
+  unsigned salt;
 
-  __device__ static unsigned entry_for(unsigned slot, int choice) {
-    return slot * golden_ratio << (choice * index_bits) >> (32 - index_bits);
+  __device__ static unsigned entry_for(unsigned salted_slot, int choice) {
+    return salted_slot * golden_ratio << (choice * index_bits) >> (32 - index_bits);
   }
 
   __device__ __forceinline__ void claim(unsigned slot) {
-    const unsigned owner = atomicCAS(&slots[entry_for(slot, 0)], unclaimed, slot);
-    if (owner != unclaimed && owner != slot) atomicCAS(&slots[entry_for(slot, 1)], unclaimed, slot);
+    const unsigned owner = atomicCAS(&slots[entry_for(slot ^ salt, 0)], unclaimed, slot);
+    if (owner == unclaimed || owner == slot) return;
+    atomicCAS(&slots[entry_for(slot ^ salt, 1)], unclaimed, slot);
   }
 
   // Whether the slot has an entry.
-  __device__ __forceinline__ bool count(unsigned slot) {
-    const unsigned entry = entry_for(slot, slots[entry_for(slot, 0)] == slot ? 0 : 1);
+  __device__ __forceinline__ bool count(unsigned slot, unsigned own_salt) {
+    const unsigned salted = slot ^ own_salt;
+    const unsigned entry = entry_for(salted, slots[entry_for(salted, 0)] == slot ? 0 : 1);
     if (slots[entry] != slot) return false;
     atomicAdd(&counts[entry], 1);
     return true;
@@ -68,14 +72,16 @@ __global__ void __launch_bounds__(Threads, 1)
     cache.slots[i] = Cache::unclaimed;
     cache.counts[i] = 0;
   }
+  if (threadIdx.x == 0) cache.salt = (static_cast<unsigned>(clock()) + blockIdx.x) * golden_ratio;
   __syncthreads();
+  const unsigned salt = cache.salt;
   for (unsigned i = threadIdx.x; i < Cache::samples; i += Threads) {
-    cache.claim(slot_of(detail::value_at(chunk, __umulhi(i * golden_ratio, size))));
+    cache.claim(slot_of(detail::value_at(chunk, __umulhi(i * golden_ratio + salt, size))));
   }
   __syncthreads();
   detail::for_each_value<Threads, 1>(chunk, size, Share{0, 1}, [&](auto value) {
     const unsigned slot = slot_of(value);
-    if (!cache.count(slot)) totals.add(slot, 1);
+    if (!cache.count(slot, salt)) totals.add(slot, 1);
   });
   __syncthreads();
   for (unsigned i = threadIdx.x; i < Cache::size; i += Threads) {
