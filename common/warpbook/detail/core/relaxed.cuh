@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-namespace warpbook::detail::sort {
+namespace warpbook::detail {
 
 __device__ __forceinline__ std::uint32_t load_relaxed(const std::uint32_t* address) {
   std::uint32_t word = 0;
@@ -38,4 +38,4 @@ __device__ __forceinline__ void store_relaxed(std::uint64_t* address, std::uint6
                : "memory");
 }
 
-}  // namespace warpbook::detail::sort
+}  // namespace warpbook::detail

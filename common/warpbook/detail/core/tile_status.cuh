@@ -7,11 +7,13 @@
 
 #include <cstdint>
 #include <cstring>
-#include <cuda/atomic>
+
+#include "warpbook/detail/core/relaxed.cuh"
 
 namespace warpbook::detail {
 
-// Empty when all its bytes are zero. An array of them starts at a multiple of Alignment, 8 or 16.
+// Empty when all its bytes are zero. An array of them is in global memory, and starts at a
+// multiple of Alignment, 8 or 16.
 template <class T, unsigned Alignment = 8>
 class TileStatus {
  public:
@@ -57,7 +59,6 @@ class TileStatus {
   static constexpr std::uint64_t full = std::uint64_t{1} << 32U;
   static constexpr int word_count = (sizeof(T) + 3) / 4;
   using Words = std::uint64_t[word_count];
-  using Word = cuda::atomic_ref<std::uint64_t, cuda::thread_scope_device>;
 
   // Two words to an instruction. PTX makes each of them atomic by itself, which is enough.
   static constexpr bool moves_pairs = Alignment == 16 && word_count % 2 == 0;
@@ -71,7 +72,7 @@ class TileStatus {
                      : "l"(words_ + i)
                      : "memory");
       } else {
-        words[i] = Word(words_[i]).load(cuda::memory_order_relaxed);
+        words[i] = load_relaxed(words_ + i);
       }
     }
   }
@@ -85,7 +86,7 @@ class TileStatus {
                      : "l"(words_ + i), "l"(words[i]), "l"(words[i + 1])
                      : "memory");
       } else {
-        Word(words_[i]).store(words[i], cuda::memory_order_relaxed);
+        store_relaxed(words_ + i, words[i]);
       }
     }
   }

@@ -75,4 +75,33 @@ __device__ __forceinline__ Prefix warp_prefix(unsigned own) {
   return {with_own - own, from_lane(with_own, warp_threads - 1)};
 }
 
+// Every lane gets the total.
+__device__ __forceinline__ unsigned warp_sum(unsigned own) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(whole_warp, own);
+#else
+  return warp_prefix(own).total;
+#endif
+}
+
+__device__ __forceinline__ unsigned warp_or(unsigned own) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_or_sync(whole_warp, own);
+#else
+  for (int step = 1; step < warp_threads; step *= 2) own |= __shfl_xor_sync(whole_warp, own, step);
+  return own;
+#endif
+}
+
+// The whole block calls it, and lends it a word of shared memory for each warp. It holds one
+// barrier, and needs another before those words are used again.
+template <int Warps>
+__device__ __forceinline__ Prefix block_prefix(unsigned own, unsigned (&of_warps)[Warps]) {
+  const unsigned with_own = sum_up_to_lane<warp_threads>(own, own_lane());
+  if (own_lane() == warp_threads - 1) of_warps[own_warp()] = with_own;
+  __syncthreads();
+  const unsigned of_warp = own_lane() < Warps ? of_warps[own_lane()] : 0;
+  return {with_own - own + warp_sum(own_lane() < own_warp() ? of_warp : 0), warp_sum(of_warp)};
+}
+
 }  // namespace warpbook::detail

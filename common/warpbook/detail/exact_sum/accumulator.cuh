@@ -54,9 +54,10 @@ __device__ inline float narrow(double wide) {
   return value;
 }
 
-// To the nearest Float, and a tie to the even one. It overwrites the digits.
+// To the nearest Float, and a tie to the even one. It overwrites the digits. Those outside
+// `lowest` to `highest` are zero, and one thread would take microseconds over them.
 template <class Float>
-__device__ __forceinline__ Float round_once(LongAccumulator<Float>& sum) {
+__device__ __forceinline__ Float round_once(LongAccumulator<Float>& sum, int lowest, int highest) {
   using Limits = cuda::std::numeric_limits<Float>;
   using Sum = LongAccumulator<Float>;
   if (sum.infinities == saw_plus_infinity) return Limits::infinity();
@@ -65,10 +66,10 @@ __device__ __forceinline__ Float round_once(LongAccumulator<Float>& sum) {
 
   // After the carries every digit is from 0 to 2^16 - 1, and `top` has the rest and the sign.
   std::int64_t top = 0;
-#pragma unroll 18
-  for (std::int64_t& digit : sum.digits) {
-    top += digit;
-    digit = top & 0xFFFF;
+#pragma unroll 1
+  for (int d = lowest; d <= highest; ++d) {
+    top += sum.digits[d];
+    sum.digits[d] = top & 0xFFFF;
     top >>= exact_digit_bits;
   }
 
@@ -77,10 +78,10 @@ __device__ __forceinline__ Float round_once(LongAccumulator<Float>& sum) {
   // `top` can take only a byte at a time.
   constexpr int step = Sum::is_double ? 8 : exact_digit_bits;
   constexpr std::int64_t enough = std::int64_t{1} << (Sum::is_double ? 55 : 32);
-  int exponent = Sum::lowest_exponent + exact_digit_bits * Sum::digit_count;
+  int exponent = Sum::lowest_exponent + exact_digit_bits * (highest + 1);
   bool is_inexact = false;
-#pragma unroll Sum::is_double ? 2 : 18
-  for (int d = Sum::digit_count - 1; d >= 0; --d) {
+#pragma unroll 1
+  for (int d = highest; d >= lowest; --d) {
 #pragma unroll
     for (int shift = exact_digit_bits - step; shift >= 0; shift -= step) {
       const int bits = static_cast<int>(sum.digits[d]) >> shift & ((1 << step) - 1);

@@ -49,7 +49,7 @@ cudaError_t launch_exact_sum(Iterator values, const Count& given, Float* result,
       cuda::ceil_div<std::uint64_t>(count.bound, ExactBins<Float>::values_per_thread * threads);
   const Grid grid{std::max({std::min(wanted, tiles), min_blocks, std::uint64_t{1}}), threads};
   auto* const memory = static_cast<ExactSumScratch<Float>*>(scratch.memory());
-  if (scratch.starts_zeroed()) {
+  if (scratch.starts_zeroed() || grid.blocks == 1) {
     launcher.launch(kernel, grid, values, count, result, memory);
   } else {
     launcher.zero_and_launch(memory, sizeof(*memory), kernel, grid, values, count, result, memory);

@@ -12,6 +12,29 @@
 
 namespace warpbook::detail {
 
+// A TileStatus has twice its value's size, and the scratch would hold too few of a wide one to fill
+// a GPU. This has no marks, so it is for the block that finishes last.
+template <class Total>
+class BareTotal {
+ public:
+  __device__ void post(const Total& total) { memcpy(words_, &total, sizeof(Total)); }
+
+  __device__ Total take() {
+    Total total;
+    memcpy(static_cast<void*>(&total), words_, sizeof(Total));
+    *this = {};
+    return total;
+  }
+
+ private:
+  std::uint64_t words_[(sizeof(Total) + 7) / 8];
+};
+
+template <class Total>
+inline constexpr bool is_wide_total = sizeof(Total) > 32;
+template <class Total>
+using BlockTotal = std::conditional_t<is_wide_total<Total>, BareTotal<Total>, TileStatus<Total>>;
+
 // Where the first tile starts. Block 0 takes the values before that into its totals.
 template <class Tile, class Iterator, class Reduction>
 __device__ __forceinline__ std::uint64_t reduce_head(Iterator values, std::uint64_t count,
@@ -46,16 +69,24 @@ __global__ void __launch_bounds__(Tile::threads)
 
 // Each block reduces every gridDim.x-th tile and posts its total; the block that started last then
 // collects them. It cannot deadlock, however small or busy the GPU: when the last ticket is drawn,
-// every other block is already running, and none of those waits for anything.
+// every other block is already running, and none of those waits for anything. Wide totals
+// are collected by the block that finishes last, which waits for none.
 template <class Tile, class Iterator, class Count, class Reduction>
 __global__ void __launch_bounds__(Tile::threads)
     reduce_in_grid(Iterator values, Count counted, Reduction reduction, bool follows_zeroing,
-                   Tickets* tickets, TileStatus<typename Reduction::Total>* statuses) {
-  // Drawn first if it can be, so that the loads hide its latency.
-  unsigned ticket = !follows_zeroing && threadIdx.x == 0 ? tickets->draw_once() : ~0U;
-
+                   Tickets* tickets, BlockTotal<typename Reduction::Total>* statuses) {
   constexpr std::uint64_t tile = Tile::size;
   const std::uint64_t count = counted.read();
+  unsigned blocks = gridDim.x;
+  if constexpr (std::is_same_v<Count, CountOnDevice>) {
+    blocks = min(count / tile + 1, std::uint64_t{gridDim.x});
+    if (blockIdx.x >= blocks) return;
+  }
+  // Drawn first if it can be, so that the loads hide its latency.
+  constexpr bool draws_ticket = !is_wide_total<typename Reduction::Total>;
+  unsigned ticket =
+      draws_ticket && !follows_zeroing && threadIdx.x == 0 ? tickets->draw_once(blocks) : ~0U;
+
   auto total = reduction.identity;
   std::uint64_t first =
       detail::reduce_head<Tile>(values, count, reduction, total) + blockIdx.x * tile;
@@ -75,16 +106,23 @@ __global__ void __launch_bounds__(Tile::threads)
   }
   if (follows_zeroing) {
     wait_for_previous_kernel();
-    if (threadIdx.x == 0) ticket = tickets->draw_once();
+    if (draws_ticket && threadIdx.x == 0) ticket = tickets->draw_once(blocks);
   }
   total = detail::reduce_across_block<Tile::threads>(total, reduction.op);
+  if (blocks == 1) {
+    if (threadIdx.x == 0) reduction.finish(total);
+    return;
+  }
   if (threadIdx.x == 0) statuses[blockIdx.x].post(total);
-  if (__syncthreads_or(ticket == gridDim.x - 1) == 0) return;
+  if (draws_ticket ? __syncthreads_or(ticket == blocks - 1) == 0
+                   : !tickets->is_last_to_finish(blocks)) {
+    return;
+  }
 
   // In order of block index, not of arrival, so that floats round the same way on every run.
   total = reduction.identity;
 #pragma unroll 1
-  for (unsigned block = threadIdx.x; block < gridDim.x; block += Tile::threads) {
+  for (unsigned block = threadIdx.x; block < blocks; block += Tile::threads) {
     total = reduction.op(total, statuses[block].take());
   }
   total = detail::reduce_across_block<Tile::threads>(total, reduction.op);

@@ -23,6 +23,9 @@ inline constexpr ScratchRegion reduce_statuses = reduce_tickets.then(32768);
 inline constexpr std::size_t reduction_scratch_bytes = reduce_statuses.end();
 static_assert(reduction_scratch_bytes <= zeroed_scratch_bytes);
 
+// About a GPU's multiprocessors. It is fixed, so that no GPU changes the order of the additions.
+inline constexpr std::size_t reduce_wave = 128;
+
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Policy, Reading How, class Iterator, class Count, class Reduction>
@@ -30,8 +33,14 @@ cudaError_t launch_reading(Iterator values, const Count& count, const Reduction&
                            const Scratch& scratch) {
   using T = ValueOf<Iterator>;
   using Small = ReduceTile<T, How, Policy::single_block_threads, Policy::single_block_loads>;
-  using Large = ReduceTile<T, How, Policy::block_threads, Policy::loads_per_thread>;
-  using Status = TileStatus<typename Reduction::Total>;
+  using Total = typename Reduction::Total;
+  using Status = BlockTotal<Total>;
+  // A wide total needs more registers than a thread of a large block can have.
+  constexpr bool is_wide = is_wide_total<Total>;
+  using Large =
+      ReduceTile<T, How,
+                 is_wide ? std::min<int>(Policy::block_threads, 256) : Policy::block_threads,
+                 (is_wide && sizeof(T) <= 64 ? 2 : 1) * Policy::loads_per_thread>;
   Launcher launcher(scratch.stream());
   if (count.bound <= Small::size) {
     launcher.launch(reduce_in_one_block<Small, Iterator, Count, Reduction>, {1, Small::threads},
@@ -39,8 +48,16 @@ cudaError_t launch_reading(Iterator values, const Count& count, const Reduction&
     return launcher.status();
   }
 
+  // More blocks than run at once pay only if each starts and ends cheaply: if it surely has work,
+  // and combines plain numbers by an operator with no tests.
+  using Op = decltype(reduction.op);
+  constexpr bool are_blocks_cheap = std::is_same_v<Count, CountOnHost> &&
+                                    std::is_arithmetic_v<Total> && !std::is_same_v<Op, Min> &&
+                                    !std::is_same_v<Op, Max>;
+  constexpr std::size_t most_statuses = std::min<std::size_t>(
+      reduce_statuses.bytes / sizeof(Status), are_blocks_cheap ? ~0U : 2 * reduce_wave);
   constexpr std::uint64_t max_blocks =
-      std::min<std::uint64_t>(Policy::max_blocks, reduce_statuses.bytes / sizeof(Status));
+      std::min<std::uint64_t>(Policy::max_blocks, most_statuses / reduce_wave * reduce_wave);
   const Grid grid{std::min(cuda::ceil_div<std::uint64_t>(count.bound, Large::size), max_blocks),
                   Large::threads};
   const auto kernel = reduce_in_grid<Large, Iterator, Count, Reduction>;

@@ -11,10 +11,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cub/block/block_reduce.cuh>
+#include <cub/warp/warp_reduce.cuh>
 #include <type_traits>
 
 #include "warpbook/detail/core/iterators.cuh"
 #include "warpbook/detail/core/pack.cuh"
+#include "warpbook/detail/core/warp.cuh"
 #include "warpbook/operators.cuh"
 
 namespace warpbook::detail {
@@ -95,6 +97,17 @@ __device__ __forceinline__ Total reduce_across_block(const Total& value, Op op) 
     using BlockReduce = cub::BlockReduce<SumType<Total>, Threads>;
     __shared__ typename BlockReduce::TempStorage storage;
     return static_cast<Total>(BlockReduce(storage).Sum(static_cast<SumType<Total>>(value)));
+  } else if constexpr (Threads > 256 && Threads % warp_threads == 0) {
+    // BlockReduce would leave one thread to combine all the warps' totals in turn.
+    using WarpReduce = cub::WarpReduce<Total>;
+    constexpr int warps = Threads / warp_threads;
+    __shared__ typename WarpReduce::TempStorage storages[warps];
+    __shared__ cub::Uninitialized<Total[warps]> of_warps;
+    const Total of_warp = WarpReduce(storages[own_warp()]).Reduce(value, op);
+    if (own_lane() == 0) of_warps.Alias()[own_warp()] = of_warp;
+    __syncthreads();
+    if (own_warp() > 0) return value;
+    return WarpReduce(storages[0]).Reduce(of_warps.Alias()[own_lane() % warps], op, warps);
   } else {
     using BlockReduce = cub::BlockReduce<Total, Threads>;
     __shared__ typename BlockReduce::TempStorage storage;

@@ -35,16 +35,8 @@ class Differences {
 
   // The whole warp calls it.
   [[nodiscard]] __device__ __forceinline__ Variation in_warp() const {
-    unsigned bits = nonzero_bytes(from_first_) | nonzero_bytes(from_next_digit_)
-                                                     << Variation::max_digits;
-#if __CUDA_ARCH__ >= 800
-    bits = __reduce_or_sync(whole_warp, bits);
-#else
-    for (int step = 1; step < warp_threads; step *= 2) {
-      bits |= __shfl_xor_sync(whole_warp, bits, step);
-    }
-#endif
-    return {bits};
+    return {warp_or(nonzero_bytes(from_first_) | nonzero_bytes(from_next_digit_)
+                                                     << Variation::max_digits)};
   }
 
   // The whole block calls it, and lends it a word of shared memory for each warp. It holds one

@@ -33,14 +33,6 @@ __device__ __forceinline__ Extremes<unsigned> warp_extremes(Extremes<unsigned> o
 }
 #endif
 
-__device__ __forceinline__ unsigned warp_sum(unsigned own) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_add_sync(whole_warp, own);
-#else
-  return warp_prefix(own).total;
-#endif
-}
-
 class OneWarp {
  public:
   static constexpr int block_threads = 128;
