@@ -1,6 +1,8 @@
 // The tuning of the calls in warpbook/device/select.cuh and runs.cuh.
 #pragma once
 
+#include <cstddef>
+
 namespace warpbook {
 
 // Tuned on an H100. To change a field, derive from this and name yours in the call, and in the
@@ -13,6 +15,10 @@ struct SelectPolicy {
   // From this many tiles on, each is fetched into L2 that many tiles before its turn.
   static constexpr int many_tiles = 1024;
   static constexpr int prefetch_lead = 64;
+
+  // Past this many bytes of values, filter_flagged reads only those that it keeps. Fewer are
+  // read sooner beside their flags than after them.
+  static constexpr std::size_t most_bytes_read_whole = 16 << 20;
 };
 
 }  // namespace warpbook

@@ -1,4 +1,6 @@
 // The primitives compile with a user's type, whatever else is declared in that type's namespace.
+#include <cuda_fp16.h>
+
 #include <cstddef>
 
 #include "warpbook/device/reduce.cuh"
@@ -22,13 +24,32 @@ template <class Index>
 void advanced(const Money*, Index) = delete;
 template <class Index>
 void span_of(Money*, Index) = delete;
+void from_lane(Money, int) = delete;
+
+// An operator's result need only convert to the results' type.
+struct AddInFloat {
+  __device__ float operator()(__half left, __half right) const {
+    return __half2float(left) + __half2float(right);
+  }
+};
+
+// A policy's field may have any integer type.
+struct Policy : warpbook::ReducePolicy {
+  static constexpr unsigned block_threads = 256;
+};
 
 }  // namespace user
 
+cudaError_t add_up_rows(const __half* values, __half* sums, warpbook::Workspace& workspace) {
+  return warpbook::inclusive_scan(values, warpbook::EqualRows(4, 100), sums, user::AddInFloat{},
+                                  workspace);
+}
+
 cudaError_t add_up(const user::Money* values, std::size_t count, user::Money* sums, void* scratch,
                    std::size_t bytes) {
-  const cudaError_t status =
-      warpbook::inclusive_scan(values, count, sums, user::Add{}, scratch, bytes);
+  const cudaError_t status = warpbook::inclusive_scan(values, warpbook::EqualRows(2, count / 2),
+                                                      sums, user::Add{}, scratch, bytes);
   if (status != cudaSuccess) return status;
-  return warpbook::reduce(values, count, sums, user::Add{}, user::Money{0}, scratch, bytes);
+  return warpbook::reduce<user::Policy>(values, count, sums, user::Add{}, user::Money{0}, scratch,
+                                        bytes);
 }

@@ -38,6 +38,10 @@ struct ScanPolicy {
   // From this many tiles on, each is fetched into L2 that many tiles before its turn.
   static constexpr int many_tiles = 3072;
   static constexpr int prefetch_lead = 64;
+
+  // Ragged segments with up to this many bytes of results in all get no tiles: each goes to a warp
+  // or a block. So do 64 times as many in rows of up to a quarter of it.
+  static constexpr std::size_t most_bytes_by_segment = 128 << 10;
 };
 
 // Also enough for any smaller count.

@@ -27,6 +27,10 @@ namespace warpbook {
 struct SegmentedReducePolicy {
   static constexpr int block_threads = 256;     // 64 or more, in whole warps.
   static constexpr int bytes_per_thread = 112;  // Of results. A thread takes at most 32 values.
+
+  // With Sum, Min or Max, up to this many bytes of values get no tiles: each segment goes to a warp
+  // or a block. So do four times as many in rows of up to a sixteenth of it.
+  static constexpr std::size_t most_bytes_by_segment = 1 << 20;
 };
 
 // It reads no offset, and is also enough for ragged segments with smaller bounds.

@@ -28,6 +28,7 @@ struct TinyTiles : ScanPolicy {
   static constexpr int block_threads = 32;
   static constexpr int bytes_per_thread = 16;
   static constexpr int few_tiles = 1;
+  static constexpr std::size_t most_bytes_by_segment = 0;
 };
 
 // As on a GPU with no room for a second stage, and with warps that are no power of two.
@@ -218,6 +219,11 @@ void add_operand_cases(support::Suite& suite) {
     }
     add("tiny_tiles", 3, node / 3 * 2, check_operands<TinyTiles>);
   }
+  // These go to a warp or a block, and end around its chunks.
+  for (const std::uint32_t length : {9, 10, 287, 288, 289, 577, 4096}) {
+    add("default", 3, length, check_operands<ScanPolicy>);
+  }
+  add("default", 700, 577, check_operands<ScanPolicy>);
   // The last three have more tiles than any GPU runs at once, so a block takes several.
   add("default", 1, 1001, check_operands<ScanPolicy>);
   add("default", 1, 20011, check_operands<ScanPolicy>);

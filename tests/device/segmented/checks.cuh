@@ -25,13 +25,23 @@ struct Tuned {
   using Scan = warpbook::ScanPolicy;
 };
 
+// The tiles of a large input, for a small one too.
+struct Tiled {
+  struct Reduce : Tuned::Reduce {
+    static constexpr std::size_t most_bytes_by_segment = 0;
+  };
+  struct Scan : Tuned::Scan {
+    static constexpr std::size_t most_bytes_by_segment = 0;
+  };
+};
+
 // So that a short input has hundreds of tiles.
 struct Tiny {
-  struct Reduce : Tuned::Reduce {
+  struct Reduce : Tiled::Reduce {
     static constexpr int block_threads = 64;
     static constexpr int bytes_per_thread = 16;
   };
-  struct Scan : Tuned::Scan {
+  struct Scan : Tiled::Scan {
     static constexpr int block_threads = 32;
     static constexpr int bytes_per_thread = 16;
     static constexpr int few_tiles = 1;

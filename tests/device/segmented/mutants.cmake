@@ -15,6 +15,9 @@ add_mutant(test_segmented_offsets guess_trusted IN common/warpbook/detail/core/o
 add_mutant(test_segmented_reduce neighbour_unmarked IN common/warpbook/detail/core/head_bits.cuh
            ARGS --filter non_commutative/up_to_5/small CAUGHT_BY "results: "
            REPLACE "bits |= 1U" WITH "bits = 1U")
+add_mutant(test_segmented_reduce last_value_repeated IN ${internals}/by_segment.cuh
+           ARGS --filter boundaries/by_segment/rows CAUGHT_BY "results: "
+           REPLACE "own_lane() < length - done" WITH "own_lane() <= length - done")
 
 # A tile may look back less far than it should, but never further.
 set(internals common/warpbook/detail/scan)
@@ -24,6 +27,9 @@ add_mutant(test_segmented_scan carry_lost IN ${internals}/ragged_segments.cuh
 add_mutant(test_segmented_scan heads_lost_among_empties IN ${internals}/ragged_segments.cuh
            ARGS --filter tiny_tiles/empties_between/small CAUGHT_BY "clusive results: "
            REPLACE "== origin + position" WITH "> origin + position")
+add_mutant(test_segmented_scan chunk_starts_anew IN ${internals}/by_segment.cuh
+           ARGS --filter boundaries/by_segment/one_segment CAUGHT_BY "clusive results: "
+           REPLACE "group.warps() * chunk_size < left" WITH "false")
 add_mutant(segmented_reduce_device dropped_segment CAUGHT_BY "sum: 1 of "
            REPLACE "offsets.data(), results.size()," WITH "offsets.data(), results.size() - 1,")
 add_mutant(segmented_spmv wrong_column CAUGHT_BY "y: " REPLACE "x[columns[i]]" WITH "x[0]")

@@ -89,6 +89,16 @@ void add_device_counts(support::Trials& trials, const std::string& name, bool is
   }
 }
 
+// More tiles than the blocks that such a bound gets, so each takes several.
+void check_mostly_empty(Trial& trial) {
+  std::vector<int> lengths(400009);
+  for (int i = 0; i < trial.count; ++i) ++lengths[trial.random_below(400009)];
+  Shape shape = Shape::of(lengths);
+  shape.spare_segments = 100003;
+  shape.device_count = shape.segments();
+  check_reduce<Composition, int, Tiny>(trial, shape);
+}
+
 // Half of the segments are tiny, and lie at one end. The mean length is enough for a block to guess
 // where its offsets are, and most guesses are too high, or too low.
 void add_skewed(support::Trials& trials, const std::string& name, int segments, Check check) {
@@ -162,7 +172,7 @@ void check_bad_offsets(Trial& trial, Spoil spoil) {
     // First, since it reports a stray access that would make the others fault.
     check_accesses(trial, bad, 0, bad.item_bound);
     run_both<Composition, int, Tiny>(trial, bad);
-    run_both<Floats, int, Tuned>(trial, bad);
+    run_both<Floats, int, Tiled>(trial, bad);
     run_both<Floats, std::uint64_t, Tuned>(trial, bad);
   }
 }
@@ -173,12 +183,14 @@ int main(int argc, char** argv) {
   support::Trials trials("Checks that the segmented primitives keep to their segments and arrays.");
   add_margins(trials, "tiny_tiles", check_both<Composition, int, Tiny>);
   add_margins(trials, "f32", check_both<Floats, int, Tuned>);
+  add_margins(trials, "tiled_f32", check_both<Floats, int, Tiled>);
   add_margins(trials, "accesses", check_within_segments);
   add_device_counts(trials, "tiny_tiles", true, check_both<Composition, int, Tiny>);
   add_device_counts(trials, "f32", false, check_both<Floats, std::uint64_t, Tuned>);
   add_device_counts(trials, "accesses", true, check_within_segments);
+  trials.add_case("device_count/mostly_empty", {support::Setup::flat(30011)}, check_mostly_empty);
   add_skewed(trials, "tiny_tiles", 200, check_both<Composition, int, Tiny>);
-  add_skewed(trials, "f32", 3000, check_both<Floats, int, Tuned>);
+  add_skewed(trials, "f32", 3000, check_both<Floats, int, Tiled>);
   for (const Fault& fault : faults) {
     const auto check = [&](Trial& trial) { check_bad_offsets(trial, fault.spoil); };
     trials.add_case(concat("bad/", fault.name, "/small"), support::varied_setups({20011, 701}),

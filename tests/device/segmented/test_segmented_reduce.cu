@@ -62,9 +62,12 @@ int main(int argc, char** argv) {
   add_rows(trials, "tiny_tiles/rows", check_reduce<Composition, Rows, Tiny>);
   add_boundaries(trials, "boundaries/tiny_tiles", check_reduce<Composition, int, Tiny>,
                  check_reduce<Composition, Rows, Tiny>, 64, 640);
-  add_boundaries(trials, "boundaries/f32", check_reduce<Floats, int>, check_reduce<Floats, Rows>,
-                 256, 8704);
-  add_every_short_row(trials, "every_short_row/f32", check_reduce<Floats, Rows>);
+  add_boundaries(trials, "boundaries/f32", check_reduce<Floats, int, Tiled>,
+                 check_reduce<Floats, Rows, Tiled>, 256, 8704);
+  add_boundaries(trials, "boundaries/by_segment", check_reduce<Floats, int>,
+                 check_reduce<Floats, Rows>, 512, 8704);
+  add_ragged(trials, "by_segment", check_reduce<Floats, int>, 200003, all);
+  add_every_short_row(trials, "every_short_row/f32", check_reduce<Floats, Rows, Tiled>);
   add_every_short_row(trials, "every_short_row/non_commutative", check_reduce<Composition, Rows>);
 
   for (const char* where : {"empties_first", "empties_in_the_middle", "empties_last"}) {

@@ -36,6 +36,12 @@ struct OneStage : Tuned {
   static constexpr int stages = 1;
 };
 
+// Reads only the values that it keeps, however few there are.
+struct Gathering : Tuned {
+  static constexpr int block_threads = 64;
+  static constexpr std::size_t most_bytes_read_whole = 0;
+};
+
 // An input, and the output that may take its place. Apart from it, that has just the room needed.
 template <class T>
 class Compacted {

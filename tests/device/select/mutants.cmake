@@ -7,6 +7,8 @@ add_mutant(test_select_filter flags_of_one IN ${internals}/filter_conditions.cuh
 add_mutant(test_select_iterators padding_tested IN ${internals}/filter_conditions.cuh
            ARGS --filter predicate_calls/tuned/small CAUGHT_BY "calls of the predicate: "
            REPLACE "i < count && passes(own.items[i])" WITH "passes(own.items[i]) && i < count")
+add_mutant(test_select_filter gathered_in_place IN ${internals}/gather.cuh
+           ARGS --filter millions/flagged CAUGHT_BY "selected values: " REPLACE "return are_apart;" WITH "return true;")
 
 set(internals common/warpbook/detail/runs)
 add_mutant(test_select_runs length_cut_at_a_warp_tile IN ${internals}/encode.cuh

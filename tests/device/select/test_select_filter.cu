@@ -123,6 +123,7 @@ int main(int argc, char** argv) {
   add_fully("filter/tiny_tiles", check<filter, U32, void, Tiny>);
   add_fully("partition/u32", check<partition, U32>);
   add_fully("partition_flagged/tiny_tiles", check<partition, U32, bool, Tiny>);
+  add_fully("filter_flagged/gathering", check<filter, U32, bool, Gathering>);
 
   const auto add = [&](const char* name, int value_bytes, Check each) {
     add_patterns(trials, name, each, {"30_in_1000", "1000_in_1000", "clustered", "500_in_1000"},
@@ -134,6 +135,8 @@ int main(int argc, char** argv) {
   add("filter_flagged/f32_by_bool", 4, check<filter, float, bool>);
   add("filter_flagged/u8_by_i64", 8, check<filter, std::uint8_t, std::int64_t>);
   add("filter_flagged/f64_by_u8", 8, check<filter, double, std::uint8_t>);
+  add("filter_flagged/gathering_12_bytes", 12,
+      check<filter, Record<U32, 3>, std::int16_t, Gathering>);
   add("partition/f16", 2, check<partition, __half>);
   add("partition/128_bytes", 128, check<partition, Record<std::uint64_t, 16>>);
   add("partition_flagged/12_bytes_by_i16", 12, check<partition, Record<U32, 3>, std::int16_t>);
@@ -144,6 +147,8 @@ int main(int argc, char** argv) {
               check<partition, U32, bool, Tiny>);
   add_pattern(trials, "boundaries/u32", "500_in_1000", around_multiples(256, 16384),
               check<partition, U32>);
+  add_pattern(trials, "millions/gathered", "clustered", {9000011}, check<filter, float, bool>);
+  add_in_place(trials, "millions/flagged", "999_in_1000", 9000011, check<filter, float, bool>);
   add_in_place(trials, "millions/u32", "999_in_1000", 12000017, check<filter, U32>);
   add_in_place(trials, "millions/tiny_tiles", "500_in_1000", 4500007,
                check<partition, U32, bool, Tiny>);

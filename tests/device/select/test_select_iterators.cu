@@ -131,6 +131,25 @@ void check_indices(Trial& trial, const std::string& /*pattern*/) {
   trial.expect<std::int64_t>("indices", selected, {expected.begin(), expected.end()});
 }
 
+// Zipped columns are gathered, unless one of them is filtered in place.
+void check_zipped_columns(Trial& trial, const std::string& pattern) {
+  const auto flags = keys_in_runs<std::uint8_t>(trial, pattern);
+  const std::vector<int> rows = support::indices(trial.count);
+  const auto weights = test_util::random_values<std::uint64_t>(trial.count, trial.random_bits());
+  const auto kept_rows = reference::partition_flagged(rows, flags).selected;
+  const Compacted<std::uint64_t> column(trial, weights,
+                                        reference::partition_flagged(weights, flags).selected);
+  auto* const selected_rows = trial.output<int>(kept_rows.size());
+  const Number<> number(trial);
+  warpbook::Workspace workspace;
+  WARPBOOK_CHECK(warpbook::filter_flagged<Gathering>(
+      thrust::make_zip_iterator(trial.input(rows), column.from()), trial.input(flags), trial.count,
+      thrust::make_zip_iterator(selected_rows, column.to()), number.data(), workspace));
+  number.expect(kept_rows.size());
+  trial.expect("rows", selected_rows, kept_rows);
+  column.verify("weights");
+}
+
 // Two columns are one key, so the second ends runs that the first would not.
 void check_zipped_keys(Trial& trial, const std::string& pattern) {
   const auto first = keys_in_runs<std::uint8_t>(trial, pattern);
@@ -187,6 +206,7 @@ int main(int argc, char** argv) {
   add("watched_sums", check_watched_sums);
   add("indices", check_indices);
   add("zipped_keys", check_zipped_keys);
+  add("zipped_columns", check_zipped_columns);
   add("transformed_sums", check_transformed_sums);
   return trials.run(argc, argv);
 }

@@ -44,6 +44,8 @@ class AnyCount {
       : count_{count.bound, DeviceCount(static_cast<const int*>(nullptr), count.bound)} {}
   AnyCount(const CountOnDevice& count) : count_(count), is_on_device_(true) {}
 
+  [[nodiscard]] __host__ __device__ bool is_on_device() const { return is_on_device_; }
+
   [[nodiscard]] __device__ std::uint64_t read() const {
     return is_on_device_ ? count_.read() : count_.bound;
   }

@@ -37,6 +37,11 @@ class OffsetsView {
     return is_counted_on_device_ ? segments_.span() : Span{};
   }
 
+  [[nodiscard]] const Offset* data() const { return offsets_; }
+  [[nodiscard]] AnyCount count() const {
+    return is_counted_on_device_ ? AnyCount(segments_) : AnyCount(CountOnHost{segments_.bound});
+  }
+
   [[nodiscard]] __device__ std::uint64_t segments() const {
     return is_counted_on_device_ ? segments_.read() : segments_.bound;
   }

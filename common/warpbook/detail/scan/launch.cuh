@@ -11,6 +11,7 @@
 #include "warpbook/detail/core/scratch.h"
 #include "warpbook/detail/core/spans.h"
 #include "warpbook/detail/scan/block.cuh"
+#include "warpbook/detail/scan/by_segment.cuh"
 #include "warpbook/detail/scan/grid.cuh"
 #include "warpbook/detail/scan/tiling.cuh"
 
@@ -33,6 +34,22 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
   job.tiles.size = job.tiles.packs_per_thread * Tiling::min_tile_size;
   return detail::launch_tiles<Policy, ScanBlock<Policy::block_threads, Job, Op>>(
       job, op, Policy::few_tiles, job.input.value_bytes, scratch);
+}
+
+// The same, for the segments that suit by_segment.cuh. It needs no scratch, but the call's contract
+// does not change with its size.
+template <class Policy, class Result, class Job, class Input, class Output, class Op,
+          class Segments>
+cudaError_t launch_scan_by_segment(const Job& job, Input values, Output results, Op op,
+                                   const Segments& segments, Spans read, Spans written,
+                                   Scratch scratch) {
+  using Total = typename Job::Total;
+  const std::size_t bytes = ScanTiling<Policy, Total>::scratch_bytes(job.count.bound);
+  const cudaError_t status = scratch.prepare({bytes, ScratchState::dirty}, read, written);
+  if (status != cudaSuccess) return status;
+  const ScanSegment<Result, ReadOnly<Input>, Output, Op, Total> work{
+      values, results, op, {job.initial, job.is_exclusive}};
+  return detail::launch_by_segment(work, segments, scratch.stream());
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -52,10 +52,14 @@ cudaError_t launch_plain_scan(Input values, const Shape& shape, Output results, 
                 decltype(count)>
       job{{values}, heads, {results}, count, is_exclusive, start};
   const Span written = detail::span_of(results, count.bound);
-  return detail::launch_scan<Policy>(
-      job, Sums::operator_for(op),
-      {detail::span_of(values, count.bound).unless_same_as(written), count.span()}, {written},
-      scratch);
+  const Spans read = {detail::span_of(values, count.bound).unless_same_as(written), count.span()};
+  if constexpr (std::is_same_v<Shape, EqualRows> && can_scan_by_segment<Total>) {
+    if (detail::suits_scan_by_segment<Policy, Total>(shape)) {
+      return detail::launch_scan_by_segment<Policy, Result>(
+          job, values, results, Sums::operator_for(op), shape, read, {written}, scratch);
+    }
+  }
+  return detail::launch_scan<Policy>(job, Sums::operator_for(op), read, {written}, scratch);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

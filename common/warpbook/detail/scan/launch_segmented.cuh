@@ -48,6 +48,12 @@ cudaError_t launch_ragged_scan(Input values, const RaggedSegments<Offset>& segme
   const Spans read = {detail::span_of(values, bound).unless_same_as(written), offsets.span(),
                       offsets.count_span()};
   const auto combine = Sums::operator_for(op);
+  if constexpr (can_scan_by_segment<Total>) {
+    if (detail::suits_scan_by_segment<Policy, Total>(segments)) {
+      return detail::launch_scan_by_segment<Policy, Result>(job, values, results, combine, segments,
+                                                            read, {written}, scratch);
+    }
+  }
   if (bound / segments.segment_bound() < min_deferred_length) {
     return detail::launch_scan<OneStage<Policy>, Heads::shared_bytes>(job, combine, read, {written},
                                                                       scratch);

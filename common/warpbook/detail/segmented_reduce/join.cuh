@@ -40,15 +40,17 @@ __device__ __forceinline__ Total share_of_partials(const Total* partials, unsign
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Result, class Output, class Op, class Total>
+template <class Result, class Partition, class Output, class Op, class Total>
 __global__ void __launch_bounds__(join_threads)
-    join_tiles(Carries<Total> carries, unsigned tiles, Output results, Op op, Total identity) {
+    join_tiles(Carries<Total> carries, Partition partition, Output results, Op op, Total identity) {
+  const unsigned tiles = partition.tiles_in_use();
   auto& shared = dynamic_shared<JoinShared<Total>>();
   const unsigned first_of_block = blockIdx.x * join_threads;
   const unsigned tile = first_of_block + threadIdx.x;
   if (threadIdx.x == 0) shared.earliest_tile = first_of_block;
   __syncthreads();
   wait_for_previous_kernel();
+  if (first_of_block >= tiles) return;
 
   FirstSegment<Total> first{0, tile, true, identity};
   if (tile < tiles) first = carries.firsts[tile];

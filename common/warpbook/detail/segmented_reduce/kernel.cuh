@@ -33,16 +33,13 @@ __device__ __forceinline__ unsigned outer_heads(const TileBounds& tile) {
   return bits_below(tile.begin + 1) | ~bits_below(tile.end);
 }
 
-inline namespace WARPBOOK_DETAIL_BUILD {
-
 template <class Shape, class Result, class Input, class Partition, class Output, class Op,
           class Total>
-__global__ void __launch_bounds__(Shape::threads)
-    reduce_tiles(Input values, const __grid_constant__ Partition partition, Output results, Op op,
-                 Total identity, Carries<Total> carries) {
-  let_next_kernel_start();
+__device__ __forceinline__ void reduce_tile(unsigned index, Input values,
+                                            const Partition& partition, Output results, Op op,
+                                            const Total& identity, const Carries<Total>& carries) {
   auto& shared = dynamic_shared<TileShared<Shape, Partition, Total>>();
-  const typename Partition::Tile tile = partition.own_tile(shared.partition);
+  const typename Partition::Tile tile = partition.tile_at(index, shared.partition);
 
   const unsigned warp_tile = own_warp() * warp_threads * Shape::items_per_thread;
   const unsigned in_warp_tile =
@@ -53,7 +50,7 @@ __global__ void __launch_bounds__(Shape::threads)
   }
   const unsigned heads = tile.heads(shared.partition) | outer_heads<Shape::items_per_thread>(tile);
   const bool reports = partition.crosses_tiles && threadIdx.x == 0;
-  const unsigned first_tile = reports && tile.ended > 0 ? tile.first_tile() : blockIdx.x;
+  const unsigned first_tile = reports && tile.ended > 0 ? tile.first_tile() : index;
   wait_for_warp_tiles();
   if (in_warp_tile > 0) {
     segmented_reduce::scan_warp_tiles<Shape::items_per_thread>(shared.values, heads, op);
@@ -69,18 +66,39 @@ __global__ void __launch_bounds__(Shape::threads)
   unsigned segment = threadIdx.x;
   if (reports) {
     FirstSegment<Total> first{tile.first_segment, first_tile, tile.ended > 0, identity};
-    if (first_tile < blockIdx.x) {
+    if (first_tile < index) {
       first.partial = total_of(tile.begin, tile.start(1));
       segment += Shape::threads;
     }
-    carries.firsts[blockIdx.x] = first;
-    carries.open_partials[blockIdx.x] =
+    carries.firsts[index] = first;
+    carries.open_partials[index] =
         total_of(tile.ended > 0 ? tile.start(tile.ended) : tile.begin, tile.end);
   }
 #pragma unroll 2
   for (; segment < tile.ended; segment += Shape::threads) {
     *detail::advanced(own_results, segment) =
         detail::convert<Result>(total_of(tile.start(segment), tile.start(segment + 1)));
+  }
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Shape, class Result, class Input, class Partition, class Output, class Op,
+          class Total>
+__global__ void __launch_bounds__(Shape::threads)
+    reduce_tiles(Input values, const __grid_constant__ Partition partition, Output results, Op op,
+                 Total identity, Carries<Total> carries) {
+  let_next_kernel_start();
+  if constexpr (Partition::may_have_fewer_blocks) {
+#pragma unroll 1
+    for (unsigned index = blockIdx.x; index < partition.tiles_in_use(); index += gridDim.x) {
+      segmented_reduce::reduce_tile<Shape, Result>(index, values, partition, results, op, identity,
+                                                   carries);
+      __syncthreads();
+    }
+  } else {
+    segmented_reduce::reduce_tile<Shape, Result>(blockIdx.x, values, partition, results, op,
+                                                 identity, carries);
   }
 }
 

@@ -3,9 +3,11 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cuda/cmath>
+#include <type_traits>
 
 #include "warpbook/detail/core/accumulator.cuh"
 #include "warpbook/detail/core/build.h"
@@ -15,6 +17,7 @@
 #include "warpbook/detail/core/scratch.h"
 #include "warpbook/detail/core/spans.h"
 #include "warpbook/detail/core/tile.cuh"
+#include "warpbook/detail/segmented_reduce/by_segment.cuh"
 #include "warpbook/detail/segmented_reduce/join.cuh"
 #include "warpbook/detail/segmented_reduce/kernel.cuh"
 #include "warpbook/detail/segmented_reduce/ragged_partition.cuh"
@@ -58,6 +61,27 @@ constexpr std::size_t scratch_bytes_for(const Segments& segments) {
       .open_partials.end();
 }
 
+template <class Op, class Total>
+inline constexpr bool is_known_to_commute =
+    std::is_arithmetic_v<Total> &&
+    (std::is_same_v<Op, Sum> || std::is_same_v<Op, Min> || std::is_same_v<Op, Max> ||
+     is_standard_for_floats<Op, cuda::std::plus> || std::is_same_v<Op, cuda::std::plus<Total>>);
+
+// One block may have to take the longest segment alone.
+template <class Policy, class Value, class Segments>
+bool suits_by_segment(const Segments& segments) {
+  static_assert(Policy::most_bytes_by_segment <= 1 << 28,
+                "A reduction by segment takes at most 256 MiB.");
+  constexpr std::uint64_t most =
+      Policy::most_bytes_by_segment / std::max<std::size_t>(sizeof(Value), 4);
+  if (segments.segment_bound() > max_by_segment) return false;
+  if constexpr (is_ragged<Segments>) {
+    return segments.item_bound() <= most;
+  } else {
+    return segments.length() <= most / 16 && segments.item_bound() <= 4 * most;
+  }
+}
+
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Policy, class Input, class Segments, class Output, class Op, class Result>
@@ -83,20 +107,27 @@ cudaError_t launch(Input values, const Segments& segments, Output results, Op op
                         {detail::span_of(results, segments.segment_bound())});
     if (status != cudaSuccess) return status;
 
-    const Carries<Total> carries = layout.in(scratch.memory());
     const Operator combine = Sums::operator_for(op);
     const auto empty_total = detail::convert<Total>(identity);
+    if constexpr (is_known_to_commute<Operator, Total> && sizeof(ValueOf<Input>) <= 8) {
+      if (suits_by_segment<Policy, ValueOf<Input>>(segments)) {
+        const ReduceSegment<Result, ReadOnly<Input>, Output, Operator, Total> work{
+            values, results, combine, empty_total};
+        return detail::launch_by_segment(work, segments, scratch.stream());
+      }
+    }
+
+    const Carries<Total> carries = layout.in(scratch.memory());
     Launcher launcher(scratch.stream());
     launcher.launch(
         reduce_tiles<Tiles, Result, ReadOnly<Input>, Partition, Output, Operator, Total>,
-        {partition.tiles, Tiles::threads, sizeof(TileShared<Tiles, Partition, Total>)}, values,
+        {partition.blocks(), Tiles::threads, sizeof(TileShared<Tiles, Partition, Total>)}, values,
         partition, results, combine, empty_total, carries);
     if (partition.crosses_tiles) {
-      launcher.launch_overlapping(join_tiles<Result, Output, Operator, Total>,
+      launcher.launch_overlapping(join_tiles<Result, Partition, Output, Operator, Total>,
                                   {cuda::ceil_div<std::uint64_t>(partition.tiles, join_threads),
                                    join_threads, sizeof(JoinShared<Total>)},
-                                  carries, static_cast<unsigned>(partition.tiles), results, combine,
-                                  empty_total);
+                                  carries, partition, results, combine, empty_total);
     }
     return launcher.status();
   } else {

@@ -30,6 +30,7 @@ struct RaggedPartition {
 
   struct Tile : TileBounds {
     const OffsetsView<Offset>& offsets;
+    unsigned index;
 
     [[nodiscard]] __device__ unsigned start(unsigned segment) const {
       return min(max(offsets[first_segment + segment], origin + begin), origin + end) - origin;
@@ -43,33 +44,47 @@ struct RaggedPartition {
 
     [[nodiscard]] __device__ unsigned first_tile() const {
       const std::uint64_t step = offsets[first_segment] - offsets[0] + first_segment;
-      return min(step / Shape::steps, std::uint64_t{blockIdx.x});
+      return min(step / Shape::steps, std::uint64_t{index});
     }
   };
 
+  static constexpr bool may_have_fewer_blocks = true;
+
   OffsetsView<Offset> offsets;
+  std::uint64_t items_bound;
   std::uint64_t tiles;
   bool crosses_tiles;
 
   constexpr explicit RaggedPartition(const RaggedSegments<Offset>& segments)
       : offsets(segments),
+        items_bound(std::min<std::uint64_t>(segments.item_bound(), Span::too_long)),
         tiles(cuda::ceil_div<std::uint64_t>(
-            std::min<std::uint64_t>(segments.item_bound(), Span::too_long) +
-                std::min<std::uint64_t>(segments.segment_bound(), Span::too_long),
+            items_bound + std::min<std::uint64_t>(segments.segment_bound(), Span::too_long),
             Shape::steps)),
         crosses_tiles(tiles > 1) {}
 
   [[nodiscard]] Span offsets_span() const { return offsets.span(); }
   [[nodiscard]] Span count_span() const { return offsets.count_span(); }
 
-  [[nodiscard]] __device__ __forceinline__ Tile own_tile(Shared& shared) const {
-    const std::uint64_t nominal_step = std::uint64_t{blockIdx.x} * Shape::steps;
+  // A bound on the segments that is far past the items is likely to be loose.
+  [[nodiscard]] std::uint64_t blocks() const {
+    return offsets.count().is_on_device() ? std::min(tiles, 2 * items_bound / Shape::steps + 1024)
+                                          : tiles;
+  }
+
+  [[nodiscard]] __device__ unsigned tiles_in_use() const {
+    return max(cuda::ceil_div<std::uint64_t>(items_bound + offsets.segments(), Shape::steps),
+               std::uint64_t{1});
+  }
+
+  [[nodiscard]] __device__ __forceinline__ Tile tile_at(unsigned index, Shared& shared) const {
+    const std::uint64_t nominal_step = std::uint64_t{index} * Shape::steps;
     const OffsetSearch<Shape::threads, 1, Offset> search(offsets, nominal_step + Shape::steps / 2);
     const ItemRange range = offsets.items();
     shared.heads.clear();
     const std::uint64_t segments = offsets.segments();
     const std::uint64_t items = range.end - range.begin;
-    const TileRange steps(blockIdx.x, Shape::steps, items + segments);
+    const TileRange steps(index, Shape::steps, items + segments);
     const std::uint64_t step = min(steps.first, items + segments);
     const OffsetPair past =
         search.first_past(range.begin + step, range.begin + step + steps.count, shared.found);
@@ -83,7 +98,7 @@ struct RaggedPartition {
         static_cast<unsigned>(min(items - item, std::uint64_t{steps.count - ended}));
     // No item before the first segment may be read.
     const std::uint64_t origin = max(Shape::origin_of(range.begin + item), range.begin);
-    return {{origin, range.begin + item, own_items, segment, ended}, offsets};
+    return {{origin, range.begin + item, own_items, segment, ended}, offsets, index};
   }
 };
 

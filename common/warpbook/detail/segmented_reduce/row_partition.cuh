@@ -38,6 +38,8 @@ struct RowPartition {
     }
   };
 
+  static constexpr bool may_have_fewer_blocks = false;
+
   std::uint64_t rows;
   std::uint64_t length;
   unsigned rows_per_tile;
@@ -59,16 +61,18 @@ struct RowPartition {
 
   [[nodiscard]] static Span offsets_span() { return {}; }
   [[nodiscard]] static Span count_span() { return {}; }
+  [[nodiscard]] std::uint64_t blocks() const { return tiles; }
+  [[nodiscard]] __device__ unsigned tiles_in_use() const { return tiles; }
 
-  [[nodiscard]] __device__ Tile own_tile(Shared& /*shared*/) const {
+  [[nodiscard]] __device__ Tile tile_at(unsigned index, Shared& /*shared*/) const {
     if (!crosses_tiles) {
-      const std::uint64_t row = std::uint64_t{blockIdx.x} * rows_per_tile;
+      const std::uint64_t row = std::uint64_t{index} * rows_per_tile;
       const auto ended = static_cast<unsigned>(min(rows - row, std::uint64_t{rows_per_tile}));
       const TileBounds bounds(Shape::origin_of(row * length), row * length, ended * period, row,
                               ended);
       return {bounds, *this, bounds.begin + period};
     }
-    const std::uint64_t item = std::uint64_t{blockIdx.x} * Shape::steps;
+    const std::uint64_t item = std::uint64_t{index} * Shape::steps;
     const std::uint64_t row = item / length;
     const auto items =
         static_cast<unsigned>(min(rows * length - item, std::uint64_t{Shape::steps}));

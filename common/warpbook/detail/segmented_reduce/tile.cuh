@@ -1,7 +1,8 @@
 // One block's share of a segmented reduction.
 //
-// A Partition divides the work. It has `tiles`, `crosses_tiles` and its Shared memory. The whole
-// block calls its own_tile(shared), which gives a TileBounds with these methods:
+// A Partition divides the work. It has `tiles`, `crosses_tiles` and its Shared memory. With a count
+// on the device, tiles_in_use() may be fewer, and blocks() is how many to launch. The whole block
+// calls its tile_at(index, shared), which gives a TileBounds with these methods:
 //   start(k)       the position where its k-th segment starts, or the nearest of its own positions
 //   heads(shared)  for the whole block: a bit for each head among the thread's items
 //   first_tile()   the tile in which its first segment starts

@@ -64,6 +64,12 @@ struct ByFlags {
   __device__ __forceinline__ ItemMask<Size> kept(const ThreadItems<T, Size>& /*own*/,
                                                  const Flag* warp_tile,
                                                  const WarpTileItems& items) const {
+    return kept<Size>(warp_tile, items);
+  }
+
+  template <unsigned Size>
+  __device__ __forceinline__ ItemMask<Size> kept(const Flag* warp_tile,
+                                                 const WarpTileItems& items) const {
     const ThreadItems<std::uint8_t, Size> bytes(reinterpret_cast<const std::uint8_t*>(warp_tile));
     ItemMask<Size> mask = 0;
 #pragma unroll

@@ -10,6 +10,7 @@
 #include "warpbook/detail/core/count.cuh"
 #include "warpbook/detail/select/filter.cuh"
 #include "warpbook/detail/select/filter_conditions.cuh"
+#include "warpbook/detail/select/gather.cuh"
 #include "warpbook/detail/select/launch.cuh"
 #include "warpbook/operators.cuh"
 
@@ -31,12 +32,25 @@ cudaError_t launch_filter(Input values, const Test& test, const Count& count, Ou
                           Rejected rejected, Integer* selected_count, Scratch scratch) {
   detail::require_selectable<ValueOf<Input>>();
   const auto counted = detail::count_from(count);
-  const Filter<Policy, ReadOnly<Input>, Test, Output, Rejected> filter{values, test, selected,
-                                                                       rejected};
-  return detail::launch_selection<Policy>(
-      filter, Sum{}, counted, selected_count, {values, selected, counted.bound},
-      test.span(counted.bound), detail::start_of(rejected, counted.bound),
-      filter_scratch_bytes<Policy, ValueOf<Input>>(counted.bound), scratch);
+  const auto launch = [&](const auto& selection) {
+    return detail::launch_selection<Policy>(
+        selection, Sum{}, counted, selected_count, {values, selected, counted.bound},
+        test.span(counted.bound), detail::start_of(rejected, counted.bound),
+        filter_scratch_bytes<Policy, ValueOf<Input>>(counted.bound), scratch);
+  };
+  using Whole = Filter<Policy, ReadOnly<Input>, Test, Output, Rejected>;
+  if constexpr (Test::flag_bytes > 0 && !Whole::is_partition && Columns<Input>::are_known &&
+                Columns<Output>::are_known) {
+    using Kept = Gather<ReadOnly<Input>, decltype(test.flags), Output>;
+    // Its tiles must not outnumber those that the scratch is for.
+    if constexpr (Kept::items_per_thread >= Whole::items_per_thread) {
+      if (counted.bound > Policy::most_bytes_read_whole / sizeof(ValueOf<Input>) &&
+          detail::lie_apart(values, selected, counted.bound)) {
+        return launch(Kept{values, test, selected});
+      }
+    }
+  }
+  return launch(Whole{values, test, selected, rejected});
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

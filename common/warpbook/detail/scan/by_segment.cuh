@@ -1,0 +1,174 @@
+// A scan of short rows, or of few ragged items, as a Work for core/by_segment.cuh.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "warpbook/detail/core/by_segment.cuh"
+#include "warpbook/detail/core/convert.cuh"
+#include "warpbook/detail/core/iterators.cuh"
+#include "warpbook/detail/core/prefetch.cuh"
+#include "warpbook/detail/core/warp.cuh"
+
+namespace warpbook::detail {
+
+// A scan's operator need not have an identity.
+template <class Total>
+struct MaybeTotal {
+  Total value;
+  bool exists;
+
+  template <class Op>
+  __device__ __forceinline__ Total then(const Total& later, Op& op) const {
+    if (exists) return op(value, later);
+    return later;
+  }
+};
+
+template <class Result, class Input, class Output, class Op, class Total>
+struct ScanSegment {
+  // Odd, so that the threads' items start in different banks.
+  static constexpr unsigned items_per_thread = 9;
+
+  Input values;
+  Output results;
+  Op op;
+  MaybeTotal<Total> initial;  // Of an exclusive scan.
+
+  // Each warp of the group takes a chunk at a time.
+  __device__ __forceinline__ void take(const Segment& segment, const SegmentGroup& group) {
+    if (group.is_block) {
+      detail::prefetch_to_l2(detail::advanced(values, segment.begin), segment.length);
+    }
+    MaybeTotal<Total> so_far = initial;
+#pragma unroll 1
+    for (unsigned done = 0; done < segment.length; done += group.warps() * chunk_size) {
+      const unsigned offset = min(done + group.warp() * chunk_size, segment.length);
+      const unsigned count = min(segment.length - offset, chunk_size);
+      Total up_to_thread{};  // From the chunk's start to this thread's last item.
+      if (count > 0) {
+        load_chunk(segment.begin + offset, count);
+        up_to_thread = scan_threads(count);
+      }
+      const MaybeTotal<Total> before =
+          join_chunks(up_to_thread, segment.length - done, group, so_far);
+      if (count > 0) {
+        scan_items(count, up_to_thread, before);
+        store_chunk(segment.begin + offset, count);
+      }
+    }
+  }
+
+ private:
+  static constexpr unsigned chunk_size = items_per_thread * warp_threads;
+
+  // As bytes, since a Total may have a constructor.
+  template <unsigned Count>
+  __device__ static Total* shared_totals() {
+    __shared__ alignas(Total) char bytes[Count * sizeof(Total)];
+    return reinterpret_cast<Total*>(bytes);
+  }
+  __device__ static Total* chunk() {
+    return shared_totals<segment_warps * chunk_size>() + own_warp() * chunk_size;
+  }
+  __device__ static bool has(unsigned item, unsigned count) {
+    return own_lane() * items_per_thread + item < count;
+  }
+
+  __device__ __forceinline__ void load_chunk(unsigned first, unsigned count) const {
+    ValueOf<Input> loaded[items_per_thread];
+    detail::load_striped(detail::advanced(values, first), count, loaded);
+#pragma unroll
+    for (unsigned item = 0; item < items_per_thread; ++item) {
+      chunk()[item * warp_threads + own_lane()] = detail::convert<Total>(loaded[item]);
+    }
+    __syncwarp();
+  }
+
+  __device__ __forceinline__ Total scan_threads(unsigned count) {
+    const Total* const own = chunk() + own_lane() * items_per_thread;
+    Total total = own[0];
+#pragma unroll
+    for (unsigned item = 1; item < items_per_thread; ++item) {
+      const Total value = own[item];
+      if (has(item, count)) total = op(total, value);
+    }
+    return detail::scan_lanes(total, has(0, count) ? own_lane() : 0, op);
+  }
+
+  // Returns the total before this warp's chunk. If the segment has more items `left` than the
+  // group's chunks hold, it also adds those chunks to `so_far`.
+  __device__ __forceinline__ MaybeTotal<Total> join_chunks(const Total& up_to_thread, unsigned left,
+                                                           const SegmentGroup& group,
+                                                           MaybeTotal<Total>& so_far) {
+    Total of_chunks = detail::from_lane(up_to_thread, warp_threads - 1);
+    MaybeTotal<Total> before = so_far;
+    if (group.is_block) {
+      Total* const of_warps = shared_totals<segment_warps>();
+      __syncthreads();
+      if (own_lane() == 0) of_warps[own_warp()] = of_chunks;
+      __syncthreads();
+      const bool is_needed = own_lane() < segment_warps && (own_lane() + 1) * chunk_size < left;
+      of_chunks = detail::scan_lanes<segment_warps>(of_warps[own_lane() % segment_warps],
+                                                    is_needed ? own_lane() : 0, op);
+      const Total earlier = detail::from_lane(of_chunks, own_warp() - 1);
+      if (own_warp() > 0 && own_warp() * chunk_size < left) {
+        before = {so_far.then(earlier, op), true};
+      }
+      of_chunks = detail::from_lane(of_chunks, segment_warps - 1);
+    }
+    if (group.warps() * chunk_size < left) so_far = {so_far.then(of_chunks, op), true};
+    return before;
+  }
+
+  __device__ __forceinline__ void scan_items(unsigned count, const Total& up_to_thread,
+                                             MaybeTotal<Total> before) {
+    const Total of_earlier_lanes = detail::from_lane(up_to_thread, own_lane() - 1);
+    if (own_lane() > 0 && has(0, count)) before = {before.then(of_earlier_lanes, op), true};
+    Total* const own = chunk() + own_lane() * items_per_thread;
+#pragma unroll
+    for (unsigned item = 0; item < items_per_thread; ++item) {
+      Total total = own[item];
+      if (has(item, count)) total = before.then(total, op);
+      own[item] = initial.exists ? before.value : total;
+      before = {total, true};
+    }
+    __syncwarp();
+  }
+
+  __device__ __forceinline__ void store_chunk(unsigned first, unsigned count) const {
+    const Output to = detail::advanced(results, first + own_lane());
+#pragma unroll
+    for (unsigned item = 0; item < items_per_thread; ++item) {
+      const unsigned position = item * warp_threads + own_lane();
+      const Total total = chunk()[position];
+      if (position < count) {
+        *detail::advanced(to, item * warp_threads) = detail::convert<Result>(total);
+      }
+    }
+    __syncwarp();
+  }
+};
+
+template <class Total>
+inline constexpr bool can_scan_by_segment = sizeof(Total) <= 8;
+
+// One block may have to take the longest segment alone. Rows that are all alike share the GPU
+// evenly, so more of those pay.
+template <class Policy, class Total, class Segments>
+bool suits_scan_by_segment(const Segments& segments) {
+  constexpr std::uint64_t most = Policy::most_bytes_by_segment / sizeof(Total);
+  static_assert(Policy::most_bytes_by_segment <= 1 << 24,
+                "A scan by segment takes at most 16 MiB.");
+  const std::uint64_t items = segments.item_bound();
+  if (items == 0 || segments.segment_bound() > max_by_segment) return false;
+  if constexpr (is_ragged<Segments>) {
+    return items <= most;
+  } else {
+    return segments.segment_bound() > 1 && segments.length() <= most / 4 && items <= 64 * most;
+  }
+}
+
+}  // namespace warpbook::detail
