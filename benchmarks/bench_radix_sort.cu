@@ -58,7 +58,8 @@ void race_sorts(benchmark::State& state, bench::Race& race, int count, Pattern p
   auto* const peer_keys = reinterpret_cast<Key*>(peer_bits.data());
   const DeviceBuffer<Stored> peer_values(value_count);
   bench::CubCall peer([&](void* peer_scratch, std::size_t& peer_bytes) {
-    constexpr int bits = 8 * sizeof(Key);
+    const int bits =
+        pattern == Pattern::ids_of_18_bits ? 18 : 8 * sizeof(Key);  // Only CUB is told.
     if constexpr (has_values) {
       return cub::DeviceRadixSort::SortPairs(peer_scratch, peer_bytes, keys.data(), peer_keys,
                                              values.data(), peer_values.data(), count, 0, bits,
@@ -95,6 +96,9 @@ std::set<int> counts_for(int largest_power) {
                     : 4864);  // CUB's one tile.
   counts.insert({sorting::SmallTile<Policy, Key>::size, merged, merged + 1,
                  Policy::fewest_large_tiles * large - 1, 132 * large + 1});
+  if (sorting::can_take_msd<Key, sorting::ValueOrNone<Value>>) {
+    counts.insert(Policy::fewest_for_msd);
+  }
   return counts;
 }
 
@@ -155,6 +159,8 @@ int main(int argc, char** argv) {
   add_sorts<std::uint16_t>(cases, "u16", Pattern::random, 28);
   add_sorts<std::uint32_t, std::uint32_t>(cases, "u32", Pattern::random, 30);
   add_sorts<std::uint64_t, std::uint32_t>(cases, "u64", Pattern::random, 28);
+  add_sorts<std::uint32_t, std::uint32_t>(cases, "u32_18_bit_ids", Pattern::ids_of_18_bits, 28);
+  add_sorts<float, std::uint32_t>(cases, "f32_uniform", Pattern::uniform, 28);
   add_columns(cases);
   add_sorts<float, std::int64_t, true>(cases, "f32", Pattern::random, 28);
   return bench::run_cases(argc, argv, "Measures warpbook's radix sort beside CUB's.", cases);

@@ -32,7 +32,9 @@ enum class Pattern : char {
   edges,
   morton,
   words,
+  ids_of_18_bits,
   // Floats.
+  uniform,
   some_nan,
   mostly_zero,
   prices
@@ -94,6 +96,7 @@ struct Keys {
   [[nodiscard]] __device__ Key real(std::uint64_t index) const {
     const double normal = Normal{seed}(index);
     const std::uint64_t chance = hash(4 * index + 2);
+    if (pattern == Pattern::uniform) return fraction(chance) - 0.5;
     if (pattern == Pattern::some_nan && chance % 1000 == 0) return Limits::quiet_NaN();
     if (pattern == Pattern::mostly_zero && chance % 100 != 0) return 0;
     return pattern == Pattern::prices ? round(2000 * exp(normal)) / 100 : normal;
@@ -139,6 +142,8 @@ struct Keys {
         return morton_code(2 * fraction(word(0)) - 1, 2 * fraction(word(1)));
       case Pattern::words:
         return spelling(zipf(1e6, word(0)));
+      case Pattern::ids_of_18_bits:
+        return word(0) % (1U << 18U);
       default:
         return word(0);
     }

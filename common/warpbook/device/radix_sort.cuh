@@ -34,6 +34,9 @@ struct RadixSortPolicy : SortPassPolicy {
   static constexpr std::uint64_t most_to_merge = 49152;
   static constexpr int small_threads = 512;
   static constexpr int small_key_bytes_per_thread = 40;
+
+  // From this count on, 32-bit keys with no values may be sorted from the top digit down.
+  static constexpr std::uint64_t fewest_for_msd = 3 << 24;
 };
 
 // For keys alone, leave Value out or make it void; for an argsort, it is the type of the indices.

@@ -17,3 +17,13 @@ add_stage_mutant(nans_by_their_bits detail/core/float_order.cuh f32+4/around/sma
                  REPLACE "return __float_as_uint(sum);" WITH "return isnan(sum) ? bits : __float_as_uint(sum);")
 add_mutant(sort_structs wrong_field CAUGHT_BY "by shop and price: "
            REPLACE "{order.shop, order.price}" WITH "{order.quantity, order.price}")
+function(add_msd_mutant fault header filter)
+  add_mutant(test_radix_sort_msd ${fault} IN common/warpbook/detail/sort/msd/${header} ARGS --filter ${filter} ${ARGN})
+endfunction()
+add_msd_mutant(repeats_share_a_slot small_buckets.cuh buckets/small CAUGHT_BY "sorted keys of "
+               REPLACE ">> shift << 16U" WITH "* 0")
+add_msd_mutant(suffix_found_early large_buckets.cuh buckets/smallest_large CAUGHT_BY "sorted keys of "
+               REPLACE "<= position) index" WITH "< position) index")
+add_msd_mutant(zeros_reordered order.cuh float_ties CAUGHT_BY "both zeros keys" REPLACE "has_both_zeros ||" WITH "(has_both_zeros && false) ||")
+add_msd_mutant(negative_nans_first order.cuh float_ties CAUGHT_BY "one NaN keys"
+               REPLACE "? 0 - nans_of_each_sign :" WITH "? 0 :")

@@ -166,6 +166,23 @@ struct NarrowLargeTiles : Policy {
   static constexpr std::uint64_t fewest_large_tiles = 1;
 };
 
+// The kernels choose the path and the tiles' size, since the host knows only the bound.
+void check_loose_bound(std::uint64_t bound, std::uint64_t seed) {
+  const Words keys = random_keys(bound, seed);
+  const test_util::DeviceBuffer<std::uint64_t> input(keys);
+  warpbook::Workspace workspace;
+  const std::uint64_t tile = sort_test::sorting::SmallTile<Policy, std::uint64_t>::size;
+  for (const std::uint64_t count : {0UL, 1UL, tile, tile + 1, bound / 9, bound}) {
+    const test_util::DeviceBuffer<std::uint64_t> counted(Words{count});
+    const test_util::DeviceBuffer<std::uint64_t> sorted(keys);
+    WARPBOOK_CHECK(warpbook::radix_sort_keys(
+        input.data(), warpbook::DeviceCount(counted.data(), bound), sorted.data(), {}, workspace));
+    Words expected = keys;
+    std::sort(expected.begin(), expected.begin() + static_cast<std::ptrdiff_t>(count));
+    test_util::expect_equal(concat(count, " sorted keys"), sorted.to_host(), expected);
+  }
+}
+
 // Every alignment of a 16-byte load and store, with keys that are absent, rare and common.
 void check_counting(const Sorter& sorter, std::uint64_t seed) {
   for (int offset = 0; offset < 16; ++offset) {
@@ -193,6 +210,9 @@ int main(int argc, char** argv) {
   add_buckets(suite, floats);
   add_buckets(suite, wide);
   suite.add("u64/plan", 4500007, [&] { check_plan(wide, suite.seed()); });
+  suite.add("u64/loose_bound/medium_tiles", small_count,
+            [&] { check_loose_bound(50021, suite.seed()); });
+  suite.add("u64/loose_bound/buckets", 2200003, [&] { check_loose_bound(2200003, suite.seed()); });
   suite.add("u32/narrow_large_tiles", 60000, [&] {
     check_sort(flat_sorter<std::uint32_t, void, NarrowLargeTiles>("u32"), Tuning::usual, "random",
                random_keys(60000, suite.seed()));

@@ -11,3 +11,5 @@ add_segment_mutant(stale_digits detail/sort/tile_sort.cuh f32+8/usual/around/576
                    REPLACE "digit_index >= tagged_index + 2" WITH "digit_index > tagged_index + 2")
 add_segment_mutant(index_from_the_array detail/sort/pass_block.cuh f32+8/long_segments/two_blocks
                    CAUGHT_BY "sorted values of " REPLACE "segments_.segment(tile.segment).begin" WITH "0")
+add_segment_mutant(greatest_misplaced detail/sort/short_segments.cuh f32+8/every_short_length CAUGHT_BY "sorted "
+                   REPLACE "max(length - sorted.count_up_to(own[item]), 0)" WITH "max(length - sorted.count_up_to(own[item]), 1)")

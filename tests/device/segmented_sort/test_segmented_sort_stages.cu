@@ -30,6 +30,24 @@ Sorter segment_sorter(const std::string& name) {
                                 Division::rows>(name);
 }
 
+// The documented bounds, where they are tightest.
+template <class Key, class Value, std::size_t ItemBytes>
+constexpr bool is_scratch_as_documented() {
+  for (const std::uint64_t items : {1U << 16U, 1U << 19U, 1U << 20U, (1U << 20U) + 1, 1U << 26U}) {
+    const std::size_t most = items * ItemBytes * 11 / 10 + (1U << 20U);
+    const warpbook::EqualRows rows(100, items / 100);
+    if (warpbook::radix_sort_scratch_bytes<Key, Value>(items) > most ||
+        warpbook::segmented_sort_scratch_bytes<Key, Value>(rows) > most + 1600) {
+      return false;
+    }
+  }
+  return true;
+}
+static_assert(is_scratch_as_documented<float, void, 4>() &&
+              is_scratch_as_documented<double, void, 8>() &&
+              is_scratch_as_documented<double, char, 9>() &&
+              is_scratch_as_documented<double, int, 12>());
+
 // Each call, ascending and descending by turns.
 void check_lengths(const Sorter& sorter, Tuning tuning, Division division,
                    const std::vector<int>& lengths, std::uint64_t seed) {
@@ -53,6 +71,12 @@ void add_limits(support::Suite& suite, const Sorter& sorter, const char* name, T
         check_lengths(sorter, tuning, Division::rows, std::vector<int>(rows, length), suite.seed());
       }
       check_lengths(sorter, tuning, Division::offsets_32, {2, limit - 1, 0, 3}, suite.seed());
+      // So many segments are listed, and the middling number goes to smaller blocks.
+      for (const std::size_t segments : {200UL, sort_test::sorting::few_segments + 1}) {
+        std::vector<int> lengths{1, limit, limit + 1};
+        lengths.resize(segments);
+        check_lengths(sorter, tuning, Division::offsets_32, lengths, suite.seed());
+      }
     });
   }
 }
@@ -61,7 +85,7 @@ void check_short_lengths(const Sorter& sorter, std::uint64_t seed) {
   std::vector<int> lengths(sorter.limits[0] + 6);
   std::iota(lengths.begin(), lengths.end(), 0);
   check_lengths(sorter, Tuning::usual, Division::offsets_32, lengths, seed);
-  for (const int length : {0, 1, 8, 11, 32, 44, 63, 88, 111}) {
+  for (const int length : {0, 1, 8, 11, 32, 44, 63, 64, 65, 96, 97, 127}) {
     check_lengths(sorter, Tuning::usual, Division::rows, std::vector<int>(101, length), seed);
   }
 }
@@ -74,6 +98,15 @@ void check_many_work_items(const Sorter& sorter, std::uint64_t seed) {
     for (int i = 0; i < counts[stage]; ++i) lengths.push_back(sorter.limits[stage] + 1 + i % 40);
   }
   check_lengths(sorter, Tuning::usual, Division::offsets_32, lengths, seed);
+}
+
+// Only a large input has its chunks merged, and only many rows go to the smaller groups.
+void check_many_rows(const Sorter& sorter, std::uint64_t seed) {
+  check_lengths(sorter, Tuning::usual, Division::rows, std::vector<int>(15, sorter.limits[5]),
+                seed);
+  for (const int length : {sorter.limits[0], sorter.limits[0] + 1, sorter.limits[1] + 1}) {
+    check_lengths(sorter, Tuning::usual, Division::rows, std::vector<int>(5001, length), seed);
+  }
 }
 
 // Segments that overlap ask for more entries than the lists hold, and race with each other.
@@ -92,6 +125,8 @@ void check_bad_offsets(const Sorter& sorter, int count, std::uint64_t seed) {
   for (const int reach : {60, 700, count, 3 * count}) {
     std::vector<std::int64_t> offsets(301);
     for (std::int64_t& offset : offsets) offset = count + 9 - static_cast<int>(random.below(reach));
+    run(offsets);
+    offsets.resize(sort_test::sorting::few_segments + 2, count);
     run(offsets);
   }
 }
@@ -124,7 +159,7 @@ int main(int argc, char** argv) {
     add_limits(suite, sorter, "small_gpu", Tuning::small_gpu);
     suite.add(sorter.name + "/every_short_length", 12000,
               [=, &suite] { check_short_lengths(sorter, suite.seed()); });
-    for (const int count : {24001, 400009}) {
+    for (const int count : {24001, 400009, 1100009}) {
       suite.add(concat(sorter.name, "/bad_offsets/", count), count,
                 [=, &suite] { check_bad_offsets(sorter, count, suite.seed()); });
     }
@@ -137,10 +172,17 @@ int main(int argc, char** argv) {
                       {9, length, whole_tiles, 170, 2 * length}, suite.seed());
       });
     };
+    // A smaller input has no chunks to merge, on a GPU that fits the largest block.
+    suite.add(sorter.name + "/merged", 1 << 20, [=, &suite] {
+      check_lengths(sorter, Tuning::usual, Division::offsets_32,
+                    {sorter.limits[4] + 1, sorter.limits[5], sorter.limits[5] + 1, 1 << 20},
+                    suite.seed());
+    });
     add_long("two_blocks", Tuning::two_blocks);
     add_long("large_tiles", Tuning::large_tiles);
   }
   suite.add("f32+8/many_work_items", 6000000, [&] { check_many_work_items(floats, suite.seed()); });
+  suite.add("f32+8/many_rows", 3000000, [&] { check_many_rows(floats, suite.seed()); });
   suite.add("refusals", [&] { check_refusals(floats, suite.seed()); });
   return suite.run(argc, argv);
 }

@@ -78,6 +78,7 @@ __global__ void __launch_bounds__(histogram_threads, 1)
                  std::uint64_t* look_back_words) {
   using Word = typename Order::Word;
   constexpr int key_digits = Order::max_digits;
+  segments.fit_tiles_to_count();
   if (segments.is_listed()) wait_for_previous_kernel();  // A whole array can be read at once.
   __shared__ unsigned counters[radix * warp_threads];
 

@@ -16,16 +16,11 @@
 #include "warpbook/detail/sort/buckets.cuh"
 #include "warpbook/detail/sort/fill.cuh"
 #include "warpbook/detail/sort/launch_stages.cuh"
+#include "warpbook/detail/sort/msd/launch.cuh"
 #include "warpbook/detail/sort/plan.cuh"
 #include "warpbook/detail/sort/scratch_flat.cuh"
 
 namespace warpbook::detail::sort {
-
-// The stages for buckets are launched before it is known whether they have work, which costs about
-// 10 microseconds. With few digits to save, only a long sort repays that.
-constexpr bool may_leave_buckets(int key_digits, std::uint64_t count) {
-  return key_digits >= 4 && count >= (key_digits == 4 ? 1U << 25U : 1U << 21U);
-}
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
@@ -47,12 +42,16 @@ class FlatSort {
 
   template <class Call>
   cudaError_t enqueue(const Call& call, int lowest_digit_index) {
-    if (arrays_.bound <= max_to_merge<Policy, Key>(order_.digits) &&
-        small_shared_bytes <= launcher_.max_shared_bytes()) {
+    const bool has_small_tile = small_shared_bytes <= launcher_.max_shared_bytes();
+    const bool has_device_count = count_.is_on_device();
+    if (arrays_.bound <= max_to_merge<Policy, Key>(order_.digits) && has_small_tile) {
       sort_by_merging();
       return launcher_.status();
     }
 
+    if constexpr (can_take_msd<Key, Value>) {
+      offer_to_msd_sort(lowest_digit_index == choose_by_sample);
+    }
     const bool is_worth_a_sample = may_leave_buckets(order_.digits, arrays_.bound);
     if (lowest_digit_index == choose_by_sample && !is_worth_a_sample) lowest_digit_index = 0;
     launcher_.launch(make_plan<Order, Value>, {1, sample_threads}, arrays_, count_, order_,
@@ -63,6 +62,7 @@ class FlatSort {
         return launcher_.status();
       }
     }
+    if (has_device_count && has_small_tile) sort_if_small();
     call.with_carried_value(arrays_.bound, [&](auto value) { sort_in_passes<decltype(value)>(); });
     if constexpr (can_leave_buckets<Key, Value>) {
       if (lowest_digit_index != 0) sort_buckets();
@@ -87,8 +87,33 @@ class FlatSort {
                            chunks * Small::items_per_thread);
   }
 
+  // A count on the device may be far under its bound.
+  void sort_if_small() {
+    launcher_.launch_overlapping(sort_chunks<Small, false, Order, Value>,
+                                 {1, Small::threads, small_shared_bytes}, arrays_,
+                                 ArrayChunks{count_, 1, Small::size}, order_);
+    most_sorted_elsewhere_ = Small::size;
+  }
+
+  // Only the GPU learns whether it took the keys, so the later stages get their count from there.
+  void offer_to_msd_sort(bool takes_sample) {
+    if (arrays_.bound < Policy::fewest_for_msd || arrays_.bound > msd::max_keys ||
+        count_.is_on_device() || arrays_.is_in_place() || order_.mask != ~Key{0} ||
+        Policy::most_pass_blocks < launcher_.multiprocessors() ||
+        msd::shared_bytes > launcher_.max_shared_bytes()) {
+      return;
+    }
+    auto* const keys_left = layout_.keys_left.in<unsigned>(plan_);
+    msd::launch<!Order::is_integer>(
+        launcher_, {arrays_.input.keys, arrays_.output.keys, static_cast<unsigned>(arrays_.bound),
+                    msd::ReversibleOrder(order_),
+                    reinterpret_cast<msd::Tables*>(arrays_.spare.keys), keys_left, takes_sample});
+    count_ = count_from(DeviceCount(keys_left, arrays_.bound));
+  }
+
   void sort_by_counting() {
-    launch_histogram(launcher_, arrays_, whole_array(1 << 16), order_, &plan_->progress, nullptr);
+    launch_histogram(launcher_, arrays_, whole_array<Tile<1024, 64>>(), order_, &plan_->progress,
+                     nullptr);
     const std::uint64_t tiles =
         cuda::ceil_div<std::uint64_t>(arrays_.bound, std::uint64_t{fill_threads} * pack_bytes);
     launcher_.launch_overlapping(fill_from_counts<Order>,
@@ -102,12 +127,11 @@ class FlatSort {
     using Medium = typename PassTiles<Policy, Key, Carried>::Medium;
     const std::uint64_t count = arrays_.bound;
     if (takes_large_tiles<Policy, Order, Carried>(count, launcher_.max_shared_bytes())) {
-      return launch_passes<Policy, Large, Carried>(launcher_, arrays_,
-                                                   whole_array(balanced_size<Large>()), order_,
+      return launch_passes<Policy, Large, Carried>(launcher_, arrays_, whole_array<Large>(), order_,
                                                    &plan_->progress, look_back());
     }
-    launch_passes<Policy, Medium, Carried>(launcher_, arrays_, whole_array(balanced_size<Medium>()),
-                                           order_, &plan_->progress, look_back());
+    launch_passes<Policy, Medium, Carried>(launcher_, arrays_, whole_array<Medium>(), order_,
+                                           &plan_->progress, look_back());
   }
 
   void sort_buckets() {
@@ -127,20 +151,14 @@ class FlatSort {
     }
   }
 
-  // Tiles shrink until they fill whole waves of blocks.
   template <class Tile>
-  int balanced_size() {
-    const std::uint64_t wave = std::clamp<std::uint64_t>(
-        std::min(launcher_.multiprocessors(), Policy::most_pass_blocks), 1, widest_wave);
-    const std::uint64_t tiles =
-        cuda::ceil_div<std::uint64_t>(arrays_.bound, wave * Tile::size) * wave;
-    return Tile::items_per_thread_for(cuda::ceil_div<std::uint64_t>(arrays_.bound, tiles)) *
-           Tile::threads;
-  }
-
-  [[nodiscard]] LongSegments whole_array(int tile_size) const {
+  LongSegments whole_array() {
+    const auto wave = static_cast<unsigned>(std::clamp<std::uint64_t>(
+        std::min(launcher_.multiprocessors(), Policy::most_pass_blocks), 1, widest_wave));
     LongSegments segments{};  // With no totals, it needs no lists of segments or tiles.
-    segments.whole_array = count_;
+    segments.whole_array = {count_, most_sorted_elsewhere_, wave, Tile::threads,
+                            Tile::items_per_thread};
+    const int tile_size = segments.whole_array.tile_size_for(arrays_.bound);
     segments.counts = plan_->counts[0];
     segments.key_digits = sizeof(Key);
     segments.tile_size = tile_size;
@@ -159,9 +177,11 @@ class FlatSort {
   Order order_;
   ScratchLayout layout_;
   Plan<Key>* plan_;
+  unsigned most_sorted_elsewhere_ = 0;
 };
 
-// Tests set `lowest_digit_index` to force buckets. Otherwise a sample of the keys chooses it.
+// Tests set `lowest_digit_index` to force buckets, or the MSD sort. Otherwise samples of the keys
+// choose.
 template <class Policy, Form Kind, class Key, class Value, class Count>
 cudaError_t check_and_sort_flat(const Call<Kind, Key, Value>& call, const Count& given,
                                 Scratch scratch, int lowest_digit_index = choose_by_sample) {

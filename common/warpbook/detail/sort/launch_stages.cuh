@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cuda/cmath>
+#include <utility>
 
 #include "warpbook/detail/core/build.h"
 #include "warpbook/detail/core/launcher.cuh"
@@ -26,15 +27,21 @@ struct Lengths {
 };
 
 template <class Key, class Value>
-Lists make_lists(const ScratchLayout& layout, void* scratch, ListCounters* counters,
-                 std::size_t max_shared_bytes, int tile_size, unsigned longest_short) {
+unsigned largest_group_size(std::size_t max_shared_bytes) {
   using Sizes = ThreadGroups<Key>;
   const bool has_big_block =
       sizeof(TileSortStorage<typename Sizes::Big, Key, Value>) <= max_shared_bytes;
-  const unsigned largest = has_big_block ? Sizes::Big::size : Sizes::Block::size;
+  return has_big_block ? Sizes::Big::size : Sizes::Block::size;
+}
 
+// Segments of up to `longest_unlisted` items are sorted some other way.
+template <class Key, class Value>
+Lists make_lists(const ScratchLayout& layout, void* scratch, ListCounters* counters,
+                 std::size_t max_shared_bytes, int tile_size, unsigned longest_unlisted) {
+  using Sizes = ThreadGroups<Key>;
+  const unsigned largest = largest_group_size<Key, Value>(max_shared_bytes);
   Lists lists{};
-  lists.longest_short = longest_short;
+  lists.longest_unlisted = longest_unlisted;
   const unsigned sizes[work_kinds] = {Sizes::Warp::size, Sizes::TwoWarps::size, Sizes::Block::size,
                                       largest, largest};
   for (int kind = 0; kind < work_kinds; ++kind) {
@@ -43,7 +50,7 @@ Lists make_lists(const ScratchLayout& layout, void* scratch, ListCounters* count
     list.added = &counters->work_items[kind];
     list.capacity = layout.capacity.work_items[kind];
     list.tile_size = sizes[kind];
-    lists.longest[kind] = sizes[kind];
+    lists.longest[kind] = std::max(sizes[kind], longest_unlisted);
   }
   lists.longest[for_merging] = std::max<unsigned>(largest, Sizes::longest_merged);
 
@@ -73,13 +80,14 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Group, class Order, class Key, class Value>
 void launch_tile_sort(Launcher& launcher, const Arrays<Key, Value>& arrays,
-                      const WorkList& work_items, const Order& order) {
+                      const TileWork& work_items, std::uint64_t most_work_items,
+                      const Order& order) {
   constexpr int groups = groups_per_block<Group>;
   const std::uint64_t blocks =
-      std::min(cuda::ceil_div<std::uint64_t>(work_items.capacity, groups),
+      std::min(cuda::ceil_div<std::uint64_t>(most_work_items, groups),
                Group::blocks_per_multiprocessor * launcher.multiprocessors());
   launcher.launch_overlapping(
-      sort_listed_tiles<Group, Order, Value>,
+      sort_segment_tiles<Group, Order, Value>,
       {blocks, groups * Group::threads, groups * sizeof(TileSortStorage<Group, Key, Value>)},
       arrays, work_items, order);
 }
@@ -99,13 +107,18 @@ bool sort_listed_work(Launcher& launcher, const Arrays<Key, Value>& arrays, cons
   using Sizes = ThreadGroups<Key>;
   const auto can_have = [&](WorkKind kind) {
     const std::uint64_t too_short =
-        kind == for_warp ? lists.longest_short : lists.longest[kind - 1];
+        kind == for_warp ? lists.longest_unlisted : lists.longest[kind - 1];
     return std::max(lengths.shortest, too_short + 1) <=
            std::min<std::uint64_t>(lengths.longest, lists.longest[kind]);
   };
+  bool is_first = true;
   const auto sort = [&](auto group, WorkKind kind) {
     if (!can_have(kind)) return;
-    launch_tile_sort<decltype(group)>(launcher, arrays, lists.work_items[kind], order);
+    TileWork work{};
+    work.list = lists.work_items[kind];
+    // Chunks go to the spare array, where the other lists lie.
+    work.needs_previous_kernel = std::exchange(is_first, false) || kind == for_merging;
+    launch_tile_sort<decltype(group)>(launcher, arrays, work, work.list.capacity, order);
   };
   const auto sort_and_merge = [&](auto group) {
     using Group = decltype(group);

@@ -21,15 +21,15 @@ enum WorkKind : std::uint8_t {
 };
 
 struct Lists {
-  unsigned longest_short;
+  unsigned longest_unlisted;
   WorkList work_items[work_kinds];
   unsigned longest[work_kinds];  // Never decreasing. A kind that is left out repeats the last.
   LongSegments long_segments;
 
-  // A whole warp calls it, each lane with a segment. Short ones are ignored.
+  // A whole warp calls it, each lane with a segment. Shorter ones are ignored.
   __device__ __forceinline__ void add(std::uint64_t begin, std::uint64_t length) const {
-    if (!__any_sync(whole_warp, length > longest_short)) return;
-    unsigned too_short = longest_short;
+    if (!__any_sync(whole_warp, length > longest_unlisted)) return;
+    unsigned too_short = longest_unlisted;
 #pragma unroll
     for (int kind = 0; kind < work_kinds; ++kind) {
       work_items[kind].add(begin, length > too_short && length <= longest[kind] ? length : 0);

@@ -10,6 +10,7 @@
 #include "warpbook/detail/core/key_order.cuh"
 #include "warpbook/detail/core/warp.cuh"
 #include "warpbook/detail/sort/items.cuh"
+#include "warpbook/detail/sort/tiles.cuh"
 
 namespace warpbook::detail::sort {
 
@@ -33,6 +34,29 @@ struct LongTotals {
   unsigned has_overflowed;  // Only bad offsets can ask for more than the capacity.
 };
 
+// The keys that the passes take in a flat sort.
+struct WholeArray {
+  AnyCount count;
+  unsigned most_sorted_elsewhere;  // So few keys are left to sort_chunks.
+  unsigned wave;                   // The blocks that run at once.
+  int threads;
+  int max_items_per_thread;
+
+  [[nodiscard]] __device__ std::uint64_t read() const {
+    const std::uint64_t keys = count.read();
+    return keys > most_sorted_elsewhere ? keys : 0;
+  }
+
+  // Tiles shrink until they fill whole waves.
+  [[nodiscard]] __host__ __device__ int tile_size_for(std::uint64_t keys) const {
+    const std::uint64_t per_block = cuda::ceil_div<std::uint64_t>(keys, wave);
+    const std::uint64_t waves =
+        cuda::ceil_div<std::uint64_t>(per_block, threads * max_items_per_thread);
+    return threads * items_to_cover(cuda::ceil_div<std::uint64_t>(per_block, waves), threads,
+                                    max_items_per_thread);
+  }
+};
+
 // Written by one kernel and read by later ones. With no totals, it is one whole array.
 struct LongSegments {
   LongTotals* totals;
@@ -43,7 +67,14 @@ struct LongSegments {
   unsigned tile_capacity;
   int key_digits;
   int tile_size;
-  AnyCount whole_array;
+  WholeArray whole_array;
+
+  // Each kernel calls it first. The host could only size the tiles for the bound.
+  __device__ __forceinline__ void fit_tiles_to_count() {
+    if (is_listed() || !whole_array.count.is_on_device()) return;
+    const int size = whole_array.tile_size_for(max(whole_array.read(), std::uint64_t{1}));
+    tile_size = from_lane(size, 0);  // So that it is seen to be uniform.
+  }
 
   [[nodiscard]] __device__ bool is_listed() const { return totals != nullptr; }
 

@@ -39,6 +39,7 @@ template <class Tile, class Carried, class Order, class Value, class Key = typen
 __global__ void __launch_bounds__(Tile::threads, Tile::blocks_per_multiprocessor)
     sort_by_digits(Arrays<Key, Value> arrays, LongSegments segments, Order order,
                    Progress* progress, std::uint64_t* look_back_words) {
+  segments.fit_tiles_to_count();
   wait_for_previous_kernel();
   auto& storage = dynamic_shared<PassStorage<Tile, Order, Carried>>();
   const bool draws_tiles = threadIdx.x == Tile::threads - 1;

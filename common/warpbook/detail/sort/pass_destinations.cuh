@@ -26,7 +26,7 @@ class Destinations {
       : look_back_(words, pass),
         batch_sums_(words, segments.tile_count(), pass),
         starts_(starts),
-        has_few_tiles_(!segments.is_listed() && segments.tile_capacity <= BatchSums::max_tiles) {}
+        has_few_tiles_(!segments.is_listed() && segments.tile_count() <= BatchSums::max_tiles) {}
 
   [[nodiscard]] __device__ bool has_few_tiles() const { return has_few_tiles_; }
 

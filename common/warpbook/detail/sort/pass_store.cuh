@@ -44,8 +44,11 @@ class SortedTile {
   template <class Stored, class DigitOf>
   __device__ __forceinline__ void store(Items<Key, Stored> to, int size, bool has_short_bins,
                                         DigitOf digit_of) const {
-    if (has_short_bins) return store_singly(to, size, digit_of);
+    has_short_bins ? store_singly(to, size, digit_of) : store_bins(to);
+  }
 
+  template <class Stored>
+  __device__ __forceinline__ void store_bins(Items<Key, Stored> to) const {
     constexpr int warps = Threads / warp_threads;
 #pragma unroll 1
     for (unsigned digit = threadIdx.x / warp_threads; digit < radix; digit += warps) {

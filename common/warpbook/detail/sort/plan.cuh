@@ -34,6 +34,12 @@ struct Plan {
 template <class Key, class Value>
 inline constexpr bool can_leave_buckets = sizeof(Key) >= 4 && sizeof(Key) + bytes_of<Value> >= 8;
 
+// The stages for buckets are launched before it is known whether they have work, which costs about
+// 10 microseconds. With few digits to save, only a long sort repays that.
+__host__ __device__ constexpr bool may_leave_buckets(int key_digits, std::uint64_t count) {
+  return key_digits >= 4 && count >= (key_digits == 4 ? 1U << 25U : 1U << 21U);
+}
+
 inline constexpr int choose_by_sample = -1;
 
 inline namespace WARPBOOK_DETAIL_BUILD {
@@ -52,6 +58,7 @@ __global__ void __launch_bounds__(sample_threads)
     const std::uint64_t count = counted.read();
     if (lowest_digit_index == 0 || count == 0) return;
     if (lowest_digit_index == choose_by_sample) {
+      if (!may_leave_buckets(order.digits, count)) return;
       const Costs<Key> costs(count, bytes_of<Value>, arrays.is_in_place(), multiprocessors);
       lowest_digit_index =
           Sample<Order>(arrays.input.keys, count, order).best_lowest_digit_index(costs);

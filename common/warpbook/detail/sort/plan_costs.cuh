@@ -11,8 +11,8 @@
 namespace warpbook::detail::sort {
 
 // In nanoseconds that one multiprocessor spends on one item, for an H100 or an H200.
-inline constexpr float pass_cost_per_byte = 0.1F;  // To read and write it once.
-inline constexpr float short_bucket_cost = 0.85F;  // To find its short bucket, and move it there.
+inline constexpr float pass_cost_per_byte = 0.11F;  // To read and write it once.
+inline constexpr float short_bucket_cost = 0.85F;   // To find its short bucket, and move it there.
 inline constexpr float comparison_cost = 0.032F;  // To compare it with one more key of that bucket.
 inline constexpr float shared_digit_cost = 0.39F;  // To sort it by one digit in shared memory.
 

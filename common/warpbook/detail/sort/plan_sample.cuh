@@ -7,51 +7,12 @@
 #include <cstdint>
 
 #include "warpbook/detail/core/key_order.cuh"
+#include "warpbook/detail/core/key_sample.cuh"
 #include "warpbook/detail/core/warp.cuh"
 #include "warpbook/detail/sort/plan_costs.cuh"
 #include "warpbook/detail/sort/variation.cuh"
 
 namespace warpbook::detail::sort {
-
-inline constexpr int sample_threads = 1024;
-inline constexpr int max_samples_per_thread = 4;
-
-// Counts how often each prefix is in the sample. A slot holds 19 bits of a hash, and a count.
-class PrefixTable {
- public:
-  static constexpr int slot_bits = 13;
-
-  __device__ void clear() {
-    for (int i = threadIdx.x; i < slots; i += sample_threads) slots_[i] = 0;
-  }
-
-  // Returns the prefix's slot.
-  __device__ unsigned add(std::uint64_t prefix) {
-    const std::uint64_t hash = mix(prefix);
-    const unsigned mark = (static_cast<unsigned>(hash) | 1U) << slot_bits;
-    for (unsigned slot = hash >> (64 - slot_bits);; slot = (slot + 1) % slots) {
-      const unsigned seen = atomicCAS(&slots_[slot], 0, mark);
-      if (seen != 0 && (seen ^ mark) >= slots) continue;
-      atomicAdd(&slots_[slot], 1);
-      return slot;
-    }
-  }
-
-  [[nodiscard]] __device__ int count(unsigned slot) const { return slots_[slot] % slots; }
-
-  // Multiplying by 2^64 over the golden ratio, twice, spreads numbers that follow a pattern.
-  __device__ static std::uint64_t mix(std::uint64_t number) {
-    constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
-    number *= golden;
-    number = (number ^ number >> 32U) * golden;
-    return number ^ number >> 32U;
-  }
-
- private:
-  static constexpr int slots = 1 << slot_bits;
-  static_assert(slots >= 2 * max_samples_per_thread * sample_threads);
-  unsigned slots_[slots];
-};
 
 // What the sample shows of one choice of buckets. A key's "others" are the other sampled keys in
 // its bucket. A few may be chance, so such small buckets are measured only as a whole.
@@ -82,15 +43,11 @@ class Sample {
   using Key = typename Order::Key;
 
  public:
-  // Any two keys are as likely to be drawn as any others, so ties between neighbours show too.
   __device__ __forceinline__ Sample(const Key* keys, std::uint64_t count, const Order& order)
       : items_per_thread_(count <= 1U << 22U ? 1 : max_samples_per_thread),
         keys_per_sample_(static_cast<float>(count) / size()) {
     const Key first_key = keys[0];
-    for_each_item([&](int item) {
-      ordered_[item] =
-          keys[__umul64hi(PrefixTable::mix(item * sample_threads + threadIdx.x), count)];
-    });
+    for_each_item([&](int item) { ordered_[item] = keys[sampled_index(item, count)]; });
     Differences<Key> differences;
     for_each_item([&](int item) {
       ordered_[item] = order.ordered_bits(ordered_[item]) >> order.begin_bit;

@@ -28,13 +28,16 @@ struct ListCapacity {
   std::uint64_t long_tiles;
 };
 
+// With up to `unmerged_items`, the segments that would be merged are long ones.
 template <class Key>
-constexpr ListCapacity list_capacity(std::uint64_t items, std::uint64_t segments,
-                                     int smallest_tile) {
+constexpr ListCapacity list_capacity(std::uint64_t items, std::uint64_t segments, int smallest_tile,
+                                     std::uint64_t unmerged_items = 0) {
   using Sizes = ThreadGroups<Key>;
   const auto longer_than = [&](int length) { return std::min(segments, items / (length + 1)); };
   const std::uint64_t over_block = longer_than(Sizes::Block::size);
-  const std::uint64_t are_long = longer_than(std::max(Sizes::longest_merged, Sizes::Block::size));
+  const std::uint64_t are_long =
+      std::max(longer_than(std::max(Sizes::longest_merged, Sizes::Block::size)),
+               std::min(longer_than(Sizes::Big::size), unmerged_items / Sizes::Big::size));
   return {{longer_than(longest_short_bucket), longer_than(Sizes::Warp::size),
            longer_than(Sizes::TwoWarps::size), over_block,
            Sizes::longest_merged == 0 ? 0 : items / Sizes::Block::size + over_block},
@@ -48,6 +51,7 @@ struct ScratchLayout {
   ScratchRegion long_segments;
   ScratchRegion long_tiles;
   ScratchRegion counts;
+  ScratchRegion keys_left;
   ScratchRegion look_back;
   ScratchRegion spare_keys;
   ScratchRegion spare_values;
@@ -72,7 +76,8 @@ constexpr ScratchLayout scratch_layout(std::size_t header, const ListCapacity& c
       layout.work_items[for_merging].then(capacity.long_segments * sizeof(LongSegment));
   layout.long_tiles = layout.long_segments.then(capacity.long_tiles * sizeof(TileExtent));
   layout.counts = layout.long_tiles.then(capacity.long_segments * sizeof(Key) * radix * word);
-  layout.look_back = layout.counts.then(std::max(tiles, capacity.long_tiles) * radix * word);
+  layout.keys_left = layout.counts.then(sizeof(unsigned));
+  layout.look_back = layout.keys_left.then(std::max(tiles, capacity.long_tiles) * radix * word);
   layout.work_items[for_warp] = layout.look_back.then(capacity.work_items[for_warp] * word);
   layout.work_items[for_two_warps] =
       layout.work_items[for_warp].then(capacity.work_items[for_two_warps] * word);

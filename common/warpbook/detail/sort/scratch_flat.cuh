@@ -6,6 +6,7 @@
 #include <cuda/cmath>
 
 #include "warpbook/detail/sort/arguments.cuh"
+#include "warpbook/detail/sort/msd/scratch.cuh"
 #include "warpbook/detail/sort/plan.cuh"
 #include "warpbook/detail/sort/scratch.cuh"
 #include "warpbook/detail/sort/tiles.cuh"
@@ -27,6 +28,9 @@ constexpr std::uint64_t max_to_merge(int key_digits) {
 // Tiles shrink until they fill whole waves, of at most this many blocks.
 inline constexpr std::uint64_t widest_wave = 256;
 
+template <class Key, class Value>
+inline constexpr bool can_take_msd = sizeof(Key) == 4 && !is_value<Value>;
+
 template <class Policy, class Key, class Value>
 constexpr ScratchLayout flat_scratch_layout(std::uint64_t count, bool is_in_place) {
   require_types<Policy, Key, Value>();
@@ -38,8 +42,12 @@ constexpr ScratchLayout flat_scratch_layout(std::uint64_t count, bool is_in_plac
   const std::uint64_t tiles =
       cuda::ceil_div<std::uint64_t>(count, tile) + std::min(count / min_threads, widest_wave);
   // The single pass of one-byte keys goes straight to the output, unless that is the input.
-  const std::uint64_t spares =
+  std::uint64_t spares =
       sizeof(Key) > 1 || is_in_place ? count : std::min(count, max_to_merge<Policy, Bits>(1));
+  // The MSD sort's scratch is the spare array, which is large enough under any likely policy.
+  if (can_take_msd<Key, Value> && count >= Policy::fewest_for_msd) {
+    spares = std::max(spares, msd::scratch_bytes(count) / sizeof(Key));
+  }
   return scratch_layout<Bits, Moved>(sizeof(Plan<Bits>),
                                      list_capacity<Bits>(buckets, buckets, tile), tiles, spares);
 }

@@ -1,13 +1,16 @@
 // Short segments: a warp holds a warp tile of neighbouring ones in shared memory, and each key
-// finds its position by counting the keys of its segment that are greater.
+// finds its position by counting the keys of its segment that are greater. In the longer of them it
+// searches a sorted copy for that count.
 #pragma once
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 
 #include "warpbook/detail/core/warp.cuh"
 #include "warpbook/detail/radix_rank/rank.cuh"
+#include "warpbook/detail/sort/network.cuh"
 #include "warpbook/detail/sort/permutation.cuh"
 #include "warpbook/detail/sort/tiles.cuh"
 
@@ -107,22 +110,44 @@ __device__ __forceinline__ int count_greater(const Word* ordered, unsigned lengt
   return greater;
 }
 
+// The whole warp replaces each of a segment's keys with the number of those that are greater.
+template <class Word>
+__device__ __forceinline__ void replace_with_counts(Word* ordered, int length) {
+  using Network = SortingNetwork<Word>;
+  static_assert(longest_short_segment <= Network::size);
+  Word* const first = ordered + own_lane();
+  const int left = length - static_cast<int>(own_lane());
+  Word own[Network::per_lane];
+#pragma unroll
+  for (int item = 0; item < Network::per_lane; ++item) {
+    own[item] = item * warp_threads < left ? first[std::ptrdiff_t{item} * warp_threads] : ~Word{0};
+  }
+  const Network sorted(own);
+#pragma unroll
+  for (int item = 0; item < Network::per_lane; ++item) {
+    if (item == Network::per_lane - 1 && item * warp_threads >= length) break;
+    const int greater = max(length - sorted.count_up_to(own[item]), 0);  // The padding may tie.
+    if (item * warp_threads < left) first[std::ptrdiff_t{item} * warp_threads] = greater;
+  }
+}
+
 // Equal keys all claim the last of their positions. Returns how many later slots have claimed it. A
 // thread's items are visited from last to first, so subtracting that keeps equal keys in their
 // order.
+template <int Longest>
 __device__ __forceinline__ int claim(int& claims, unsigned position) {
   if (!__any_sync(whole_warp, atomicAdd(&claims, 1) != 0)) return 0;
   __syncwarp();
-  static_assert(warp_threads + 2 * longest_short_segment <= 256,
-                "The positions that a warp claims at once differ in 8 bits.");
-  const unsigned sharing = lanes_sharing_digit<8>(position, whole_warp, opaque_whole_warp());
+  // Enough to tell apart the positions that a warp claims at once.
+  constexpr int bits = warp_threads + 2 * Longest <= 256 ? 8 : 9;
+  const unsigned sharing = lanes_sharing_digit<bits>(position, whole_warp, opaque_whole_warp());
   const int later = claims - __popc(sharing & first_lanes(own_lane() + 1));
   __syncwarp();
   return later;
 }
 
 // Ranks the segments of up to Longest keys that begin before slot `limit`. The warp has written
-// their ordered bits.
+// their ordered bits, and has called replace_with_counts for those that are too long to count.
 template <int Longest, class Word, class Value>
 __device__ __forceinline__ ShortPermutation rank_short_segments(ShortStorage<Word, Value>& storage,
                                                                 const Heads& heads,
@@ -138,10 +163,13 @@ __device__ __forceinline__ ShortPermutation rank_short_segments(ShortStorage<Wor
     const bool is_sorted_here = segment.x < limit && length <= Longest;
     int position = slot;
     if (is_sorted_here) {
-      position =
-          segment.y - 1 - count_greater(storage.ordered + segment.x, length, storage.ordered[slot]);
+      const Word own = storage.ordered[slot];
+      position = segment.y - 1 -
+                 (length > longest_counted_segment
+                      ? static_cast<int>(own)
+                      : count_greater(storage.ordered + segment.x, length, own));
     }
-    position -= claim(storage.claims[position], position);
+    position -= claim<Longest>(storage.claims[position], position);
     storage.origins[position] = is_sorted_here ? slot : no_origin;
     storage.begins[slot] = segment.x;
   }

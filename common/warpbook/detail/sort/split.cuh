@@ -1,17 +1,20 @@
-// The segmented sort's first stage: a warp looks at 32 segments, sorts the short ones on the spot,
-// and lists the others for the later stages.
+// The segmented sort's first stage: a warp looks at up to 32 segments, sorts the short ones on the
+// spot, and lists the others for the later stages.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include <cstddef>
 #include <cstdint>
+#include <cuda/cmath>
 
+#include "warpbook/detail/core/any_offsets.cuh"
 #include "warpbook/detail/core/build.h"
 #include "warpbook/detail/core/dependent_launch.cuh"
 #include "warpbook/detail/core/warp.cuh"
 #include "warpbook/detail/sort/items.cuh"
 #include "warpbook/detail/sort/lists.cuh"
+#include "warpbook/detail/sort/scratch.cuh"
 #include "warpbook/detail/sort/short_segments.cuh"
 
 namespace warpbook::detail::sort {
@@ -19,26 +22,14 @@ namespace warpbook::detail::sort {
 inline constexpr int split_warps = 4;
 inline constexpr int split_blocks_per_multiprocessor = 8;
 
-// Equal rows, with the methods of OffsetsView that are used here.
-struct RowOffsets {
-  std::uint64_t rows;
-  std::uint64_t length;
-
-  [[nodiscard]] static Span span() { return {}; }
-  [[nodiscard]] static Span count_span() { return {}; }
-  [[nodiscard]] __device__ std::uint64_t segments() const { return rows; }
-  [[nodiscard]] __device__ std::uint64_t operator[](std::uint64_t row) const {
-    return row * length;
-  }
-};
-
-// Sorts `size` items from `start`. Each lane that `has_segment` gives the slot where one begins.
+// Sorts `size` items from `start`. A lane may give a segment among them, by its first slot and its
+// length, or else a length of 0.
 template <class Order, class Key, class Value, class Word = typename Order::Word>
 __device__ __forceinline__ void sort_short_segments(ShortStorage<Word, Value>& storage,
                                                     unsigned (&head_bits)[warp_threads],
                                                     const Arrays<Key, Value>& arrays,
-                                                    std::uint64_t start, int size, bool has_segment,
-                                                    unsigned head, const Order& order) {
+                                                    std::uint64_t start, int size, unsigned head,
+                                                    int length, const Order& order) {
   const int lane = own_lane();
   const int items_per_thread =
       Tile<warp_threads, short_items_per_thread>::items_per_thread_for(size);
@@ -54,12 +45,18 @@ __device__ __forceinline__ void sort_short_segments(ShortStorage<Word, Value>& s
 
   head_bits[lane] = lane == size / warp_threads ? 1U << size % warp_threads : 0;
   __syncwarp();
-  if (has_segment) atomicOr(&head_bits[head / warp_threads], 1U << head % warp_threads);
+  if (length > 0) atomicOr(&head_bits[head / warp_threads], 1U << head % warp_threads);
   __syncwarp();
   const Heads heads(head_bits[lane]);
   for_each_item([&](int item) {
     storage.ordered[item * warp_threads + lane] = order.ordered_bits(keys[item]);
   });
+  __syncwarp();
+  for (unsigned lanes = __ballot_sync(whole_warp, length > longest_counted_segment); lanes != 0;
+       lanes &= lanes - 1) {
+    const unsigned owner = __ffs(lanes) - 1;
+    replace_with_counts(storage.ordered + from_lane(head, owner), from_lane(length, owner));
+  }
   const auto permutation =
       rank_short_segments<longest_short_segment>(storage, heads, items_per_thread, size);
 
@@ -74,37 +71,77 @@ __device__ __forceinline__ void sort_short_segments(ShortStorage<Word, Value>& s
       });
 }
 
-inline namespace WARPBOOK_DETAIL_BUILD {
+__device__ inline std::uint64_t length_of(const ItemRange& segment) {
+  return segment.end > segment.begin ? segment.end - segment.begin : 0;
+}
 
-template <class Order, class Value, class Offsets, class Key = typename Order::Key>
-__global__ void __launch_bounds__(split_warps* warp_threads, split_blocks_per_multiprocessor)
-    split_by_length(Arrays<Key, Value> arrays, Offsets offsets, Lists lists, Order order) {
-  let_next_kernel_start();
-  wait_for_previous_kernel();
+// Lane i gets segment first + i, or an empty one from `past` on.
+__device__ __forceinline__ ItemRange segment_of_lane(const AnyOffsets& offsets, std::uint64_t first,
+                                                     std::uint64_t past) {
+  return offsets.between(min(first + own_lane(), past), min(first + own_lane() + 1, past));
+}
+
+// A warp tile takes as many short neighbours as fit. Offsets that decrease are not short.
+template <class Order, class Key, class Value>
+__device__ __forceinline__ void sort_those_that_are_short(const Arrays<Key, Value>& arrays,
+                                                          const ItemRange& own, unsigned warp,
+                                                          const Order& order) {
   __shared__ ShortStorage<typename Order::Word, Value> storages[split_warps];
   __shared__ unsigned head_bits[split_warps][warp_threads];
+  const bool is_short = own.end - own.begin <= longest_short_segment;
+  for (unsigned left = __ballot_sync(whole_warp, is_short && own.end > own.begin); left != 0;) {
+    const unsigned opener = __ffs(left) - 1;
+    const std::uint64_t start = from_lane(own.begin, opener);
+    const bool fits = is_short && own.end - start <= short_tile_size;
+    const unsigned misfits = __ballot_sync(whole_warp, own_lane() > opener && !fits);
+    const unsigned past = misfits == 0 ? warp_threads : __ffs(misfits) - 1;
+    const int size = from_lane(static_cast<int>(own.end - start), past - 1);
+    const bool is_inside = own_lane() >= opener && own_lane() < past;
+    sort_short_segments(storages[warp], head_bits[warp], arrays, start, size, own.begin - start,
+                        is_inside ? own.end - own.begin : 0, order);
+    left &= ~first_lanes(past);
+  }
+}
+
+struct SplitJob {
+  AnyOffsets offsets;
+  Lists lists;
+  // If it is given, one extra block zeroes it and fills the lists alone, which spares a launch.
+  ListCounters* counters_to_zero;
+};
+
+__device__ __forceinline__ void list_in_one_block(const SplitJob& job) {
+  if (threadIdx.x == 0) *job.counters_to_zero = {};
+  __syncthreads();
+  const std::uint64_t segments = job.offsets.segments();
+  for (unsigned first = own_warp() * warp_threads; first < segments; first += blockDim.x) {
+    const ItemRange own = segment_of_lane(job.offsets, first, segments);
+    job.lists.add(own.begin, length_of(own));
+  }
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Order, class Value, class Key = typename Order::Key>
+__global__ void __launch_bounds__(split_warps* warp_threads, split_blocks_per_multiprocessor)
+    split_by_length(Arrays<Key, Value> arrays, const __grid_constant__ SplitJob job, Order order) {
+  let_next_kernel_start();
+  wait_for_previous_kernel();
+  const unsigned blocks = job.counters_to_zero == nullptr ? gridDim.x : gridDim.x - 1;
+  if (blockIdx.x == blocks) return list_in_one_block(job);
+
   const unsigned warp = from_lane(own_warp(), 0);  // So that it is seen to be uniform.
-  const std::uint64_t segments = offsets.segments();
-
-  for (std::uint64_t first = (std::uint64_t{blockIdx.x} * split_warps + warp) * warp_threads;
-       first < segments; first += std::uint64_t{gridDim.x} * blockDim.x) {
-    const std::uint64_t begin = offsets[min(first + own_lane(), segments)];
-    const std::uint64_t end = offsets[min(first + own_lane() + 1, segments)];
-    lists.add(begin, end > begin ? end - begin : 0);
-
-    // A warp tile takes as many short neighbours as fit. Offsets that decrease are not short.
-    const bool is_short = end - begin <= longest_short_segment;
-    for (unsigned left = __ballot_sync(whole_warp, is_short && end > begin); left != 0;) {
-      const unsigned opener = __ffs(left) - 1;
-      const std::uint64_t start = from_lane(begin, opener);
-      const bool fits = is_short && end - start <= short_tile_size;
-      const unsigned misfits = __ballot_sync(whole_warp, own_lane() > opener && !fits);
-      const unsigned past = misfits == 0 ? warp_threads : __ffs(misfits) - 1;
-      const int size = from_lane(static_cast<int>(end - start), past - 1);
-      sort_short_segments(storages[warp], head_bits[warp], arrays, start, size,
-                          own_lane() >= opener && own_lane() < past, begin - start, order);
-      left &= ~first_lanes(past);
-    }
+  const std::uint64_t segments = job.offsets.segments();
+  // A warp takes fewer than 32 if that keeps more of the warps busy.
+  const unsigned warps = blocks * split_warps;
+  const unsigned share = segments / warp_threads >= warps
+                             ? warp_threads
+                             : cuda::ceil_div(static_cast<unsigned>(segments), warps);
+  for (std::uint64_t first = std::uint64_t{blockIdx.x * split_warps + warp} * share;
+       first < segments; first += std::uint64_t{warps} * share) {
+    const ItemRange own = segment_of_lane(job.offsets, first, min(first + share, segments));
+    if (job.counters_to_zero == nullptr) job.lists.add(own.begin, length_of(own));
+    sort_those_that_are_short(arrays, own, warp, order);
   }
 }
 

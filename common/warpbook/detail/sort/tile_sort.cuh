@@ -133,12 +133,14 @@ __device__ __forceinline__ void sort_tile(TileSortStorage<Group, Key, Value>& st
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
+// Launches for different lengths touch different items, so only the first need wait for the lists,
+// and the others run beside it. None ends before the previous one, so a later stage waits for all.
 template <class Group, class Order, class Value, class Key = typename Order::Key>
 __global__ void __launch_bounds__(groups_per_block<Group>* Group::threads,
                                   Group::blocks_per_multiprocessor)
-    sort_listed_tiles(Arrays<Key, Value> arrays, WorkList work_items, Order order) {
+    sort_segment_tiles(Arrays<Key, Value> arrays, TileWork work_items, Order order) {
+  if (work_items.needs_previous_kernel) wait_for_previous_kernel();
   let_next_kernel_start();
-  wait_for_previous_kernel();
   constexpr int groups = groups_per_block<Group>;
   const int group =
       groups == 1 ? 0 : from_lane(own_warp(), 0);  // So that it is seen to be uniform.
@@ -148,6 +150,7 @@ __global__ void __launch_bounds__(groups_per_block<Group>* Group::threads,
   const unsigned stride = gridDim.x * groups;
   for (std::uint64_t index = blockIdx.x * groups + group; index < count; index += stride) {
     const WorkItem work = work_items[index];
+    if (work.size() == 0) continue;
     prefetch_items<Group::threads>(arrays.input.values, work.start(), work.size());
     if (index + stride < count) {
       const WorkItem next = work_items[index + stride];
@@ -156,6 +159,7 @@ __global__ void __launch_bounds__(groups_per_block<Group>* Group::threads,
     const int items_per_thread = from_lane(Group::items_per_thread_for(work.size()), 0);
     sort_tile<Group>(storage, arrays, work, items_per_thread, order);
   }
+  if (blockIdx.x == 0) wait_for_previous_kernel();
 }
 
 // A block for each chunk. A small sort is mostly latency, so nothing else comes before its loads.
@@ -166,11 +170,13 @@ __global__ void __launch_bounds__(Group::threads)
     sort_chunks(Arrays<Key, Value> arrays, ArrayChunks chunks, Order order) {
   let_next_kernel_start();
   const WorkItem work = chunks[blockIdx.x];
-  if (work.size() <= 0) return;
-  const int items_per_thread =
-      IsFull ? Group::items_per_thread : from_lane(Group::items_per_thread_for(work.size()), 0);
-  sort_tile<Group>(dynamic_shared<TileSortStorage<Group, Key, Value>>(), arrays, work,
-                   items_per_thread, order);
+  if (work.size() > 0) {
+    const int items_per_thread =
+        IsFull ? Group::items_per_thread : from_lane(Group::items_per_thread_for(work.size()), 0);
+    sort_tile<Group>(dynamic_shared<TileSortStorage<Group, Key, Value>>(), arrays, work,
+                     items_per_thread, order);
+  }
+  wait_for_previous_kernel();  // So that the next kernel waits for that one too.
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

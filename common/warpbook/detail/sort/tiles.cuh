@@ -10,6 +10,12 @@
 
 namespace warpbook::detail::sort {
 
+// The items per thread that for_each_item needs to cover `items`.
+__host__ __device__ constexpr int items_to_cover(unsigned items, int threads, int most) {
+  const int even = 2 * ((items + 2 * threads - 1) / (2 * threads));
+  return even < most ? even : most;
+}
+
 // The items that some threads hold together. `Blocks` should fit on a multiprocessor.
 template <int Threads, int ItemsPerThread, int Blocks = 1>
 struct Tile {
@@ -20,17 +26,17 @@ struct Tile {
   static constexpr int blocks_per_multiprocessor = Blocks;
   static constexpr int size = Threads * ItemsPerThread;
 
-  // The items per thread that for_each_item needs to cover `items`.
   __host__ __device__ static constexpr int items_per_thread_for(unsigned items) {
-    const int even = 2 * ((items + 2 * Threads - 1) / (2 * Threads));
-    return even < ItemsPerThread ? even : ItemsPerThread;
+    return items_to_cover(items, Threads, ItemsPerThread);
   }
 };
 
-// Up to this length, comparing each key with its whole segment costs less than ranking by digits.
-inline constexpr int longest_short_segment = 112;
-// For the flat sort's buckets it is less, since each warp reads that far past its own keys.
-inline constexpr int longest_short_bucket = 64;
+// Up to this length, comparing keys with each other costs less than ranking them by digits.
+inline constexpr int longest_short_segment = 128;
+// Up to this one, comparing each with its whole segment costs less than a sorting network.
+inline constexpr int longest_counted_segment = 64;
+// Only such buckets of the flat sort are short, since each warp reads that far past its own keys.
+inline constexpr int longest_short_bucket = longest_counted_segment;
 
 // The threads that sort a longer segment in shared memory. Where it is large enough, a size is a
 // little over a power of two, so that buckets of that mean length still fit.
@@ -47,6 +53,10 @@ struct ThreadGroups {
   static constexpr int longest_merged = sizeof(Key) == 1 ? 0 : 4 * Big::size;
   static constexpr int merge_items_per_thread = is_wide ? 4 : 6;
 };
+
+// Up to this many items in segments, the two launches that merge chunks cost more than they can
+// save.
+inline constexpr std::uint64_t most_items_without_merging = 1 << 20;
 
 // The tiles of a pass. A policy gives bytes of registers a thread, and a narrow key or value still
 // takes a whole register.

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "warpbook/detail/core/any_offsets.cuh"
 #include "warpbook/detail/core/count.cuh"
 #include "warpbook/detail/core/warp.cuh"
 #include "warpbook/detail/sort/items.cuh"
@@ -28,7 +29,8 @@ struct WorkItem {
   [[nodiscard]] __device__ int size() const { return size_of(chunk); }
 };
 
-// The chunks of one array. With a count on the device, the last ones may have no items.
+// The chunks of one array. With a count on the device, the last ones may have no items. None has
+// any if the count is more than they can hold.
 struct ArrayChunks {
   AnyCount count;
   int max_chunks;
@@ -37,7 +39,10 @@ struct ArrayChunks {
   [[nodiscard]] __device__ std::uint64_t size() const { return max_chunks; }
 
   [[nodiscard]] __device__ WorkItem operator[](std::uint64_t index) const {
-    return {0, static_cast<int>(count.read()), max_chunks, chunk_size, static_cast<int>(index)};
+    const std::uint64_t length = count.read();
+    const bool fits = length <= static_cast<unsigned>(max_chunks * chunk_size);
+    return {0, fits ? static_cast<int>(length) : 0, max_chunks, chunk_size,
+            static_cast<int>(index)};
   }
 };
 
@@ -77,6 +82,29 @@ struct WorkList {
     const unsigned chunk_size = chunks == 1 ? length : (length + chunks - 1) / chunks;
     return {entry >> 24U, static_cast<int>(length), static_cast<int>(chunks),
             static_cast<int>(chunk_size), static_cast<int>(entry % (1U << 7U))};
+  }
+};
+
+// The work of one launch of the tile sort. With no list, it looks at every segment, and takes those
+// whose lengths are in its range. That spares the launches that make a list.
+struct TileWork {
+  WorkList list;
+  AnyOffsets offsets;
+  unsigned too_short;
+  unsigned longest;
+  bool needs_previous_kernel;
+
+  [[nodiscard]] __device__ std::uint64_t size() const {
+    return list.entries != nullptr ? list.size() : offsets.segments();
+  }
+
+  // Of size 0, for a segment that is out of range.
+  [[nodiscard]] __device__ WorkItem operator[](std::uint64_t index) const {
+    if (list.entries != nullptr) return list[index];
+    const auto [begin, end] = offsets.between(index, index + 1);
+    const std::uint64_t length = end - begin;
+    const int size = length > too_short && length <= longest ? static_cast<int>(length) : 0;
+    return {begin, size, 1, size, 0};
   }
 };
 
