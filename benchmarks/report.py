@@ -15,8 +15,10 @@ from pathlib import Path
 from report_charts import draw
 from report_headlines import headline_machines, headline_table
 from report_results import load
+from report_survey import load_survey, survey_tables
 from report_tables import TABLES_OF
 
+FAMILIES = [*TABLES_OF, "survey"]
 PART = re.compile(r"<!-- ([a-z_ ]+) -->\n(.*?)\n?<!-- end -->", re.DOTALL)
 
 
@@ -24,8 +26,9 @@ def with_parts(text: str, parts: dict[str, str]) -> str:
     return PART.sub(lambda old: f"<!-- {old[1]} -->\n{parts[old[1]]}\n<!-- end -->", text)
 
 
-def write_report(results_folder: Path, docs: Path, families: Sequence[str]) -> None:
-    results, machine = load(results_folder, families)
+def write_report(results_folder: Path, docs: Path, chosen: Sequence[str]) -> None:
+    families = [family for family in chosen if family != "survey"]
+    results, machine = load(results_folder, families) if families else ({}, "")
     pages = [
         docs / "performance.md",
         *docs.glob("performance/*.md"),
@@ -37,7 +40,12 @@ def write_report(results_folder: Path, docs: Path, families: Sequence[str]) -> N
     for family in families:
         parts[f"{family} machine"] = f"Measured on an {machine}."
         parts.update(TABLES_OF[family](results))
-    parts["headlines"] = headline_table(parts.get("headlines", ""), results, families)
+    survey = None
+    if "survey" in chosen:
+        survey, survey_machine = load_survey(results_folder)
+        parts["survey machine"] = f"Measured on an {survey_machine}."
+        parts.update(survey_tables(survey))
+    parts["headlines"] = headline_table(parts.get("headlines", ""), results, families, survey)
     parts["headline machines"] = headline_machines(parts)
 
     draw(docs / "charts", families, results, machine)
@@ -48,9 +56,9 @@ def write_report(results_folder: Path, docs: Path, families: Sequence[str]) -> N
 
 
 if __name__ == "__main__":
-    chosen = sys.argv[3:] or list(TABLES_OF)
-    if len(sys.argv) < 3 or not set(chosen) <= set(TABLES_OF):
-        print(f"{__doc__}\nThe families are {', '.join(TABLES_OF)}.", file=sys.stderr)
+    chosen = sys.argv[3:] or FAMILIES
+    if len(sys.argv) < 3 or not set(chosen) <= set(FAMILIES):
+        print(f"{__doc__}\nThe families are {', '.join(FAMILIES)}.", file=sys.stderr)
         sys.exit(2)
     try:
         write_report(Path(sys.argv[1]), Path(sys.argv[2]), chosen)

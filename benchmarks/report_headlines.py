@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from report_results import Case, Results, speedup_over_fastest
+from report_survey import name_of
 from report_tables import table, time_text
 
 CUB_AND_PYTORCH = "the faster of CUB and PyTorch"
@@ -18,6 +19,8 @@ class Headline:
     prefixes: tuple[str, ...]
     # The cases to quote: WHAT/TYPE, the size, and the words that follow the figure.
     quoted: list[tuple[str, int, str]]
+    # Its calls in the survey start with one of these.
+    calls: tuple[str, ...] = ()
 
     @property
     def link(self) -> str:
@@ -34,6 +37,7 @@ HEADLINES = [
             ("sort_keys/u32", 2**28, "on 2^28 32-bit keys"),
             ("sort_pairs/u32", 2**28, "with values"),
         ],
+        ("radix_",),
     ),
     Headline(
         "Segmented sort",
@@ -41,6 +45,7 @@ HEADLINES = [
         "the fastest of CUB's segmented and packed-key sorts",
         ("segmented_sort/",),
         [("segmented_sort/f32_pairs_power_law", 2**26, "on 2^26 pairs in power-law segments")],
+        ("segmented_sort_", "segmented_argsort"),
     ),
     Headline(
         "Block radix rank",
@@ -55,6 +60,7 @@ HEADLINES = [
         "CUB",
         ("reduce_sum/", "reduce_max/", "dot/", "argmax/"),
         [("reduce_sum/f32", 2**20, "on 2^20 floats"), ("reduce_sum/f32", 2**28, "on 2^28")],
+        ("reduce_sum", "reduce_max", "reduce_wide", "arg"),
     ),
     Headline(
         "Exact sum",
@@ -62,6 +68,7 @@ HEADLINES = [
         "CUB's inexact sum",
         ("exact_sum/",),
         [("exact_sum/f32", 2**28, "on 2^28 floats")],
+        ("exact_sum",),
     ),
     Headline(
         "Scan",
@@ -69,6 +76,7 @@ HEADLINES = [
         "CUB",
         ("scan_sum/",),
         [("scan_sum/f32", 2**28, "on 2^28 floats"), ("scan_sum/u8", 2**28, "on 2^28 bytes")],
+        ("inclusive_scan", "exclusive_scan"),
     ),
     Headline(
         "Segmented sum",
@@ -76,6 +84,7 @@ HEADLINES = [
         "the faster of CUB's offset and by-key functions",
         ("segmented_sum/",),
         [("segmented_sum/f32_power_law", 2**26, "on 2^26 floats in power-law segments")],
+        ("segmented_reduce",),
     ),
     Headline(
         "Segmented scan",
@@ -83,6 +92,7 @@ HEADLINES = [
         "the faster of CUB's offset and by-key functions",
         ("segmented_scan/",),
         [("segmented_scan/f32_power_law", 2**26, "on 2^26 floats in power-law segments")],
+        ("segmented_inclusive_scan", "segmented_exclusive_scan"),
     ),
     Headline(
         "Sparse matrix times vector",
@@ -97,6 +107,7 @@ HEADLINES = [
         "CUB",
         ("filter/", "partition/"),
         [("filter/u32_half", 2**28, "to keep half of 2^28 values")],
+        ("filter", "partition"),
     ),
     Headline(
         "Runs of equal keys",
@@ -107,6 +118,7 @@ HEADLINES = [
             ("run_length/u32_runs_1000", 2**28, "to encode 2^28 keys in runs of 1,000"),
             ("reduce_by_key/f32_runs_1000", 2**28, "to sum them by key"),
         ],
+        ("unique", "run_length_encode", "reduce_by_key"),
     ),
     Headline(
         "Top-k",
@@ -117,6 +129,7 @@ HEADLINES = [
             ("top_k/f32_k50/64", 128256, "for 50 of each of 64 rows of 128,256"),
             ("top_k/f32_k2048/1", 2**28, "for 2,048 of 2^28"),
         ],
+        ("top_k", "segmented_top_k"),
     ),
     Headline(
         "Histogram",
@@ -127,6 +140,7 @@ HEADLINES = [
             ("histogram/i32_256_bins", 2**28, "on 2^28 integers in 256 bins"),
             ("histogram/i32_65536_bins", 2**28, "in 65,536"),
         ],
+        ("histogram",),
     ),
     Headline(
         "FFT pipeline",
@@ -171,16 +185,25 @@ def measured_row(headline: Headline, results: Results) -> list[str]:
     return [headline.link, peer, "; ".join(quoted), worst_cell]
 
 
-def headline_table(old_table: str, results: Results, families: Sequence[str]) -> str:
-    """The rows of the other families are kept from the old table."""
+def survey_cell(headline: Headline, survey: list[Case]) -> str:
+    worst = next((case for case in survey if case["call"].startswith(headline.calls)), None)
+    return f"{worst['ratio']:.2f} on `{name_of(worst)}`" if worst else ""
+
+
+def headline_table(
+    old_table: str, results: Results, families: Sequence[str], survey: list[Case] | None
+) -> str:
+    """The cells of the other families, and of a survey that is not given, are kept."""
     old_rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in old_table.splitlines()]
     rows = []
     for headline in HEADLINES:
-        if headline.family in families:
-            rows.append(measured_row(headline, results))
-        else:
-            rows += [row for row in old_rows if row[:1] == [headline.link]]
-    return table(["Primitive", "Compared with", "Speedup", "Worst case"], rows, align="---")
+        old = next((row for row in old_rows if row[:1] == [headline.link]), [])
+        row = measured_row(headline, results) if headline.family in families else old[:4]
+        surveyed = "".join(old[4:]) if survey is None else survey_cell(headline, survey)
+        if row:
+            rows.append([*row, surveyed])
+    header = ["Primitive", "Compared with", "Speedup", "Worst listed case", "Worst in the survey"]
+    return table(header, rows, align="---")
 
 
 def headline_machines(parts: dict[str, str]) -> str:
@@ -189,9 +212,11 @@ def headline_machines(parts: dict[str, str]) -> str:
     for headline in HEADLINES:
         if sentence := parts.get(f"{headline.family} machine"):
             titles.setdefault(sentence, []).append(headline.title)
+    if sentence := parts.get("survey machine"):
+        titles.setdefault(sentence, []).append("the survey")
     commonest, *others = sorted(titles, key=lambda sentence: -len(titles[sentence]))
     exceptions = [
-        f"Some rows ({', '.join(titles[sentence])}) were {sentence[0].lower()}{sentence[1:]}"
+        f"Some figures ({', '.join(titles[sentence])}) were {sentence[0].lower()}{sentence[1:]}"
         for sentence in others
     ]
     return "\n".join([commonest, *exceptions])

@@ -24,6 +24,16 @@ def case(name, size, speedup=2.0, **counters):
     return {"name": f"{name}/{size}/iterations:1/manual_time", **times, **counters}
 
 
+def surveyed(call, index, ratio):
+    return {
+        "call": call,
+        "description": f"{call}/u32/{1000 + index}, sorted; 7 segments",
+        "ratio": ratio,
+        **{"cold_us": 10.0, "cold_peer_us": 20.0, "warm_us": 10.0, "warm_peer_us": 10.0 * ratio},
+        "command": f"/a--b/bench_survey --seed 3 --case {index}",
+    }
+
+
 class Report(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory(prefix="warpbook report ")
@@ -58,9 +68,12 @@ class Report(unittest.TestCase):
         fused = case("pipeline/c64", "4096x16384", 3.0, one_fft_us=75.0)
         self.save("pipeline", [fused, case("pipeline/c64", "17x524288")])
         self.save("log", [case(f"log_{what}/three_ints", 26250, 1234.0) for what in LOGS])
+        calls = [("radix_argsort", 1.5), ("radix_sort_keys", 0.4), ("reduce_by_key", 0.7)]
+        self.save("survey", [surveyed(call, i, ratio) for i, (call, ratio) in enumerate(calls)])
 
     def save(self, family, cases, gpu="NVIDIA Test"):
-        saved = {"context": {"gpu": gpu, "toolkit": "CUDA 1.2"}, "benchmarks": cases}
+        key = "cases" if family == "survey" else "benchmarks"
+        saved = {"context": {"gpu": gpu, "toolkit": "CUDA 1.2"}, key: cases}
         (self.folder / f"{family}.json").write_text(json.dumps(saved))
 
     def report(self, *families):
@@ -80,11 +93,11 @@ class Report(unittest.TestCase):
     def text_of_pages(self):
         return "".join(page.read_text("utf-8") for page in self.pages())
 
-    def headline(self, title):
-        """Its speedups and its worst case."""
+    def headline(self, title, cells=slice(3, 5)):
+        """By default, its speedups and its worst listed case."""
         lines = self.readme.read_text("utf-8").splitlines()
         (row,) = (line for line in lines if line.startswith(f"| [{title}]("))
-        return [cell.strip() for cell in row.split("|")[3:5]]
+        return [cell.strip() for cell in row.split("|")[cells]]
 
     def assert_refused(self, phrase, *families):
         before = self.text_of_pages(), self.readme.read_bytes()
@@ -118,6 +131,8 @@ class Report(unittest.TestCase):
             "| `17x524288` |  | 50.0 | 100 | 2.00 |  |",
             "| `4096x16384` | 50.0 | 75.0 | 150 | 3.00 | 1.50 |",
             "| `log_text` | 26,250 | 50.0 | 61,700 | 1,234 |",
+            "| all | 3 | 2.00 | 0.70 | 0.40 | 2 |",
+            "| `radix_sort_keys/u32/1001`, sorted | 0.40 | 10.0; 20.0 | 10.0; 4.00 | `--seed 3 --",
             "## Method",
         ):
             self.assertIn(expected, text)
@@ -129,7 +144,7 @@ class Report(unittest.TestCase):
             page.write_text("".join(f"<!-- {name} -->\nstale\n<!-- end -->\n" for name in names))
         self.assertEqual(self.report().returncode, 0)
         self.assertNotIn("stale", self.text_of_pages() + self.readme.read_text("utf-8"))
-        self.assertEqual(self.text_of_pages().count("NVIDIA Test"), 11)
+        self.assertEqual(self.text_of_pages().count("NVIDIA Test"), 12)
 
     def test_one_page_with_no_readme_is_written_too(self):
         shutil.rmtree(self.docs / "performance")
@@ -163,6 +178,17 @@ class Report(unittest.TestCase):
         self.assertEqual(self.headline("Exact sum")[1], "0.50 on `exact_sum/f32/4096`")
         self.assertEqual(self.headline("Reductions")[1], "1.50 on `dot/f32/134217728`")
 
+    def test_the_survey_gives_each_headline_the_worst_of_its_own_calls(self):
+        for families in ((), ("radix_sort",), ("survey",)):
+            self.assertEqual(self.report(*families).returncode, 0)
+            for title, worst in (
+                ("Radix sort", "0.40 on `radix_sort_keys/u32/1001`"),
+                ("Runs of equal keys", "0.70 on `reduce_by_key/u32/1002`"),
+                ("Reductions", ""),
+                ("Device log", ""),
+            ):
+                self.assertEqual(self.headline(title, slice(5, 6)), [worst])
+
     def test_a_headline_is_over_the_fastest_peer(self):
         self.assertEqual(self.report().returncode, 0)
         self.assertEqual(
@@ -195,7 +221,9 @@ class Report(unittest.TestCase):
         self.assertTrue(lost.startswith("| [FFT pipeline]"))
         self.assertEqual(self.headline("FFT pipeline")[1], "4.00 on `pipeline/c64/4096x16384`")
         self.assertIn("Measured on an NVIDIA Test, CUDA 1.2.", after)
-        self.assertIn("Some rows (FFT pipeline) were measured on an NVIDIA Other, CUDA 1.2.", after)
+        self.assertIn(
+            "Some figures (FFT pipeline) were measured on an NVIDIA Other, CUDA 1.2.", after
+        )
 
     def test_one_family_leaves_the_others_alone(self):
         self.assertEqual(self.report().returncode, 0)
@@ -210,7 +238,7 @@ class Report(unittest.TestCase):
             set(after.splitlines()) - set(before.splitlines()),
             {"Measured on an NVIDIA Other, CUDA 1.2.", "| `17x524288` |  | 50.0 | 200 | 4.00 |  |"},
         )
-        self.assertEqual(after.count("NVIDIA Test"), 10)
+        self.assertEqual(after.count("NVIDIA Test"), 11)
         self.assertIn("NVIDIA Other", (self.docs / "charts" / "pipeline.svg").read_text())
         self.assertEqual((self.docs / "charts" / "sort.svg").read_bytes(), sort_chart)
 
