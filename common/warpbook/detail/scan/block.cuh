@@ -169,7 +169,7 @@ class ScanBlock {
     return tile.count_from(warp_tile(), job_.tiles.size / warps);
   }
   [[nodiscard]] __device__ LookBackTree<Total> tree(unsigned index, unsigned first_tile) const {
-    return {nodes_, job_.tiles.max_count, count_ <= job_.tiles.most_flat, index, first_tile};
+    return {nodes_, job_.tiles.max_count, job_.tiles.is_flat, index, first_tile};
   }
 
   const Job& job_;

@@ -36,7 +36,7 @@ cudaError_t launch_tiles(Job job, Op op, std::uint64_t few_tiles, std::size_t va
   const std::uint64_t tiles =
       std::max<std::uint64_t>(cuda::ceil_div<std::uint64_t>(job.count.bound, job.tiles.size), 1);
   job.tiles.max_count = static_cast<unsigned>(tiles);
-  job.tiles.most_flat = std::uint64_t{max_flat_tiles<Total>} * job.tiles.size;
+  job.tiles.is_flat = tiles <= max_flat_tiles<Total>;
   // Memory is idle while the scratch is zeroed and the first tickets are drawn. Fetching more than
   // fits in that time would delay the tickets.
   constexpr std::size_t idle_bytes = std::size_t{3} << 20U;

@@ -28,7 +28,7 @@ struct ScanTiles {
   unsigned size = 0;
   unsigned max_count = 0;         // How many the count's bound fills.
   unsigned stages = 1;            // How many a block holds at once.
-  std::uint64_t most_flat = 0;    // The most items whose tree is flat, as in LookBackTree.
+  bool is_flat = false;           // As in LookBackTree.
   unsigned prefetched_first = 0;  // How many are fetched into L2 before any is drawn.
   unsigned prefetch_lead = 0;     // How far past each tile that a block draws; 0 for none.
 };

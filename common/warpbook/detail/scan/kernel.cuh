@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(Block::threads)
         block.start(newest);
         newest = next(newest);
         ++held;
-        takes_more = std::uint64_t{gridDim.x} * tiles.size < count;
+        takes_more = gridDim.x < tiles.max_count;
       }
     }
     const bool finishes = held == tiles.stages || (held > 0 && !takes_more);

@@ -83,13 +83,14 @@ __device__ __forceinline__ void reduce_tile(unsigned index, Input values,
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Shape, class Result, class Input, class Partition, class Output, class Op,
-          class Total>
+// With Loops, a block may take several tiles. That doubles its registers, so it is a kernel apart.
+template <bool Loops, class Shape, class Result, class Input, class Partition, class Output,
+          class Op, class Total>
 __global__ void __launch_bounds__(Shape::threads)
     reduce_tiles(Input values, const __grid_constant__ Partition partition, Output results, Op op,
                  Total identity, Carries<Total> carries) {
   let_next_kernel_start();
-  if constexpr (Partition::may_have_fewer_blocks) {
+  if constexpr (Loops) {
 #pragma unroll 1
     for (unsigned index = blockIdx.x; index < partition.tiles_in_use(); index += gridDim.x) {
       segmented_reduce::reduce_tile<Shape, Result>(index, values, partition, results, op, identity,

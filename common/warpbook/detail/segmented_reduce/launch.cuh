@@ -119,10 +119,17 @@ cudaError_t launch(Input values, const Segments& segments, Output results, Op op
 
     const Carries<Total> carries = layout.in(scratch.memory());
     Launcher launcher(scratch.stream());
+    auto kernel =
+        reduce_tiles<false, Tiles, Result, ReadOnly<Input>, Partition, Output, Operator, Total>;
+    if constexpr (is_ragged<Segments>) {
+      if (partition.blocks() < partition.tiles) {
+        kernel =
+            reduce_tiles<true, Tiles, Result, ReadOnly<Input>, Partition, Output, Operator, Total>;
+      }
+    }
     launcher.launch(
-        reduce_tiles<Tiles, Result, ReadOnly<Input>, Partition, Output, Operator, Total>,
-        {partition.blocks(), Tiles::threads, sizeof(TileShared<Tiles, Partition, Total>)}, values,
-        partition, results, combine, empty_total, carries);
+        kernel, {partition.blocks(), Tiles::threads, sizeof(TileShared<Tiles, Partition, Total>)},
+        values, partition, results, combine, empty_total, carries);
     if (partition.crosses_tiles) {
       launcher.launch_overlapping(join_tiles<Result, Partition, Output, Operator, Total>,
                                   {cuda::ceil_div<std::uint64_t>(partition.tiles, join_threads),

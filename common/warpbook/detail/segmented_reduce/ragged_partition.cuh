@@ -48,8 +48,6 @@ struct RaggedPartition {
     }
   };
 
-  static constexpr bool may_have_fewer_blocks = true;
-
   OffsetsView<Offset> offsets;
   std::uint64_t items_bound;
   std::uint64_t tiles;

@@ -38,8 +38,6 @@ struct RowPartition {
     }
   };
 
-  static constexpr bool may_have_fewer_blocks = false;
-
   std::uint64_t rows;
   std::uint64_t length;
   unsigned rows_per_tile;

@@ -136,7 +136,7 @@ class SelectBlock {
     return {warp_tile.first, warp_tile.count, warp_tile.first + warp_tile.count == count_};
   }
   [[nodiscard]] __device__ LookBackTree<Total> tree(unsigned tile) const {
-    return {nodes_, job_.tiles.max_count, count_ <= job_.tiles.most_flat, tile, 0};
+    return {nodes_, job_.tiles.max_count, job_.tiles.is_flat, tile, 0};
   }
 
   const Job& job_;
