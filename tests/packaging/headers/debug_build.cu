@@ -35,6 +35,7 @@ int main() {
   const warpbook::Sum sum;
   return warpbook::reduce(bytes, 0, doubles, sum, nullptr, 0) +
          warpbook::radix_sort_keys(bytes, 0, bytes, {}, nullptr, 0) +
+         warpbook::radix_sort_keys(floats, 0, floats, {}, nullptr, 0) +
          warpbook::radix_sort_pairs(doubles, integers, 0, doubles, integers, {}, nullptr, 0) +
          warpbook::inclusive_scan(bytes, 0, doubles, sum, nullptr, 0) +
          warpbook::fused_pipeline({}, nullptr, nullptr, 16, 0, nullptr, {}, nullptr) +
@@ -50,6 +51,7 @@ int main() {
                              workspace) +
          warpbook::histogram(integers, 1, warpbook::EdgeBins(doubles, 1), index, nullptr,
                              workspace) +
+         warpbook::filter_flagged(doubles, bytes, count, doubles, index, workspace) +
          warpbook::partition_flagged(doubles, bytes, count, doubles, doubles, index, workspace) +
          warpbook::reduce_by_key(integers, bytes, count, integers, doubles, index, sum, workspace);
 }
