@@ -5,6 +5,7 @@
 
 #include "warpbook/block/fft.cuh"
 #include "warpbook/block/radix_rank.cuh"
+#include "warpbook/device/arg_extremes.cuh"
 #include "warpbook/device/histogram.cuh"
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
@@ -36,6 +37,11 @@ void misuse(char* bytes, short* shorts, int* ints, unsigned* naturals, std::arra
   const warpbook::Sum sum;
   // Refused: indices are integers of 32 or 64 bits
   warpbook::radix_argsort(bytes, 1, bytes, shorts, {}, workspace);
+  // Refused: outputs have the types of its inputs
+  warpbook::radix_sort_keys(ints, 1, naturals, {}, workspace);
+  // Refused: call segmented_top_k with k = 1
+  warpbook::argmax(ints, warpbook::RaggedSegments(ints, 1, 1), static_cast<long*>(nullptr),
+                   workspace);
   // Refused: pass an identity after the operator
   warpbook::reduce(ints, 1, ints, cuda::std::bit_or<>{}, workspace);
   // Refused: pass warpbook::DeviceCount(pointer, bound)

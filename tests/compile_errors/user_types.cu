@@ -2,7 +2,9 @@
 #include <cuda_fp16.h>
 
 #include <cstddef>
+#include <cuda/std/span>
 
+#include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
 #include "warpbook/device/scan.cuh"
 
@@ -44,6 +46,10 @@ cudaError_t add_up_rows(const __half* values, __half* sums, warpbook::Workspace&
   return warpbook::inclusive_scan(values, warpbook::EqualRows(4, 100), sums, user::AddInFloat{},
                                   workspace);
 }
+
+// A contiguous iterator that is not Thrust's.
+static_assert(std::is_same_v<
+              decltype(warpbook::detail::sort::unwrapped(cuda::std::span<int>().begin())), int*>);
 
 cudaError_t add_up(const user::Money* values, std::size_t count, user::Money* sums, void* scratch,
                    std::size_t bytes) {

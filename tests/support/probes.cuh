@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ostream>
 #include <vector>
 
 namespace support {
@@ -13,6 +14,13 @@ struct Interval {
   std::uint32_t first;
   std::uint32_t last;
   std::uint32_t head;
+
+  bool operator==(const Interval& other) const {
+    return first == other.first && last == other.last && head == other.head;
+  }
+  friend std::ostream& operator<<(std::ostream& out, const Interval& interval) {
+    return out << interval.first << " to " << interval.last << " from " << interval.head;
+  }
 };
 
 // An exclusive scan's initial value.

@@ -1,11 +1,14 @@
 // warpbook::radix_sort_keys, radix_sort_pairs and radix_argsort: a stable sort of an array in
 // device memory.
 //
+// Arrays    Pointers or thrust::device_ptr. An input may be any random-access iterator.
+//           With values or indices, sorted_keys may be nullptr.
 // Keys      Integers or floats. As in NumPy, -0 equals +0, and NaNs are equal and come after +inf.
 // Values    Any trivially copyable type of 1, 2, 4, 8 or 16 bytes, aligned to its size.
 // Argsort   order[i] is the index that sorted_keys[i] had in keys.
 // Aliasing  The outputs overlap nothing. The calls named in_place write over their input instead.
-// Scratch   A Workspace, or radix_sort_scratch_bytes() of device memory in any state.
+// Scratch   A Workspace, or radix_sort_scratch_bytes() of device memory in any state,
+//           and sort_staging_bytes() more for each iterator, and for a nullptr.
 //           Calls that may run at the same time each need their own, or may HANG THE GPU.
 //
 // The contract is in docs/primitives/radix-sort.md.
@@ -21,6 +24,7 @@
 #include "warpbook/device_count.h"
 #include "warpbook/sort_by.h"
 #include "warpbook/sort_pass_policy.h"
+#include "warpbook/sort_staging.cuh"
 #include "warpbook/workspace.h"
 
 namespace warpbook {
@@ -56,15 +60,15 @@ constexpr std::size_t radix_sort_in_place_scratch_bytes(std::uint64_t count) {
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Policy = RadixSortPolicy, class Key, class Count>
-[[nodiscard]] cudaError_t radix_sort_keys(const Key* keys, Count count, Key* sorted_keys,
+template <class Policy = RadixSortPolicy, class Keys, class Count, class SortedKeys>
+[[nodiscard]] cudaError_t radix_sort_keys(Keys keys, Count count, SortedKeys sorted_keys,
                                           const SortBy& by, Workspace& workspace) {
   return detail::sort::check_and_sort_flat<Policy>(detail::sort::copying(keys, sorted_keys, by),
                                                    count, workspace);
 }
 
-template <class Policy = RadixSortPolicy, class Key, class Count>
-[[nodiscard]] cudaError_t radix_sort_keys(const Key* keys, Count count, Key* sorted_keys,
+template <class Policy = RadixSortPolicy, class Keys, class Count, class SortedKeys>
+[[nodiscard]] cudaError_t radix_sort_keys(Keys keys, Count count, SortedKeys sorted_keys,
                                           const SortBy& by, void* scratch,
                                           std::size_t scratch_bytes,
                                           cudaStream_t stream = nullptr) {
@@ -72,63 +76,66 @@ template <class Policy = RadixSortPolicy, class Key, class Count>
                                                    count, {scratch, scratch_bytes, stream});
 }
 
-template <class Policy = RadixSortPolicy, class Key, class Value, class Count>
-[[nodiscard]] cudaError_t radix_sort_pairs(const Key* keys, const Value* values, Count count,
-                                           Key* sorted_keys, Value* sorted_values, const SortBy& by,
-                                           Workspace& workspace) {
+template <class Policy = RadixSortPolicy, class Keys, class Values, class Count, class SortedKeys,
+          class SortedValues>
+[[nodiscard]] cudaError_t radix_sort_pairs(Keys keys, Values values, Count count,
+                                           SortedKeys sorted_keys, SortedValues sorted_values,
+                                           const SortBy& by, Workspace& workspace) {
   return detail::sort::check_and_sort_flat<Policy>(
       detail::sort::copying(keys, values, sorted_keys, sorted_values, by), count, workspace);
 }
 
-template <class Policy = RadixSortPolicy, class Key, class Value, class Count>
-[[nodiscard]] cudaError_t radix_sort_pairs(const Key* keys, const Value* values, Count count,
-                                           Key* sorted_keys, Value* sorted_values, const SortBy& by,
-                                           void* scratch, std::size_t scratch_bytes,
+template <class Policy = RadixSortPolicy, class Keys, class Values, class Count, class SortedKeys,
+          class SortedValues>
+[[nodiscard]] cudaError_t radix_sort_pairs(Keys keys, Values values, Count count,
+                                           SortedKeys sorted_keys, SortedValues sorted_values,
+                                           const SortBy& by, void* scratch,
+                                           std::size_t scratch_bytes,
                                            cudaStream_t stream = nullptr) {
   return detail::sort::check_and_sort_flat<Policy>(
       detail::sort::copying(keys, values, sorted_keys, sorted_values, by), count,
       {scratch, scratch_bytes, stream});
 }
 
-template <class Policy = RadixSortPolicy, class Key, class Count, class Index>
-[[nodiscard]] cudaError_t radix_argsort(const Key* keys, Count count, Key* sorted_keys,
-                                        Index* order, const SortBy& by, Workspace& workspace) {
+template <class Policy = RadixSortPolicy, class Keys, class Count, class SortedKeys, class Indices>
+[[nodiscard]] cudaError_t radix_argsort(Keys keys, Count count, SortedKeys sorted_keys,
+                                        Indices order, const SortBy& by, Workspace& workspace) {
   return detail::sort::check_and_sort_flat<Policy>(
       detail::sort::argsort(keys, sorted_keys, order, by), count, workspace);
 }
 
-template <class Policy = RadixSortPolicy, class Key, class Count, class Index>
-[[nodiscard]] cudaError_t radix_argsort(const Key* keys, Count count, Key* sorted_keys,
-                                        Index* order, const SortBy& by, void* scratch,
+template <class Policy = RadixSortPolicy, class Keys, class Count, class SortedKeys, class Indices>
+[[nodiscard]] cudaError_t radix_argsort(Keys keys, Count count, SortedKeys sorted_keys,
+                                        Indices order, const SortBy& by, void* scratch,
                                         std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
   return detail::sort::check_and_sort_flat<Policy>(
       detail::sort::argsort(keys, sorted_keys, order, by), count, {scratch, scratch_bytes, stream});
 }
 
-template <class Policy = RadixSortPolicy, class Key, class Count>
-[[nodiscard]] cudaError_t radix_sort_keys_in_place(Key* keys, Count count, const SortBy& by,
+template <class Policy = RadixSortPolicy, class Keys, class Count>
+[[nodiscard]] cudaError_t radix_sort_keys_in_place(Keys keys, Count count, const SortBy& by,
                                                    Workspace& workspace) {
   return detail::sort::check_and_sort_flat<Policy>(detail::sort::in_place(by, keys), count,
                                                    workspace);
 }
 
-template <class Policy = RadixSortPolicy, class Key, class Count>
-[[nodiscard]] cudaError_t radix_sort_keys_in_place(Key* keys, Count count, const SortBy& by,
+template <class Policy = RadixSortPolicy, class Keys, class Count>
+[[nodiscard]] cudaError_t radix_sort_keys_in_place(Keys keys, Count count, const SortBy& by,
                                                    void* scratch, std::size_t scratch_bytes,
                                                    cudaStream_t stream = nullptr) {
   return detail::sort::check_and_sort_flat<Policy>(detail::sort::in_place(by, keys), count,
                                                    {scratch, scratch_bytes, stream});
 }
 
-template <class Policy = RadixSortPolicy, class Key, class Value, class Count>
-[[nodiscard]] cudaError_t radix_sort_pairs_in_place(Key* keys, Value* values, Count count,
+template <class Policy = RadixSortPolicy, class Keys, class Values, class Count>
+[[nodiscard]] cudaError_t radix_sort_pairs_in_place(Keys keys, Values values, Count count,
                                                     const SortBy& by, Workspace& workspace) {
   return detail::sort::check_and_sort_flat<Policy>(detail::sort::in_place(by, keys, values), count,
                                                    workspace);
 }
 
-template <class Policy = RadixSortPolicy, class Key, class Value, class Count>
-[[nodiscard]] cudaError_t radix_sort_pairs_in_place(Key* keys, Value* values, Count count,
+template <class Policy = RadixSortPolicy, class Keys, class Values, class Count>
+[[nodiscard]] cudaError_t radix_sort_pairs_in_place(Keys keys, Values values, Count count,
                                                     const SortBy& by, void* scratch,
                                                     std::size_t scratch_bytes,
                                                     cudaStream_t stream = nullptr) {

@@ -1,10 +1,10 @@
-// warpbook::inclusive_scan and exclusive_scan: running totals of an array, or of each of its rows,
-// in one pass.
+// warpbook::inclusive_scan and exclusive_scan: running totals of an array, of each of its rows, or
+// along an axis, in one pass.
 //
 // Arrays    Pointers or random-access iterators. Values are combined in the results' type.
-// Shape     A count, a DeviceCount or EqualRows.
+// Shape     A count, a DeviceCount, EqualRows or an Axis.
 // Operator  Associative. It need not commute or have an identity.
-// Rounding  Float sums of weights that are never negative CAN STEP DOWN, OR RISE AT A ZERO.
+// Rounding  A float sum never falls at a positive value, and never changes at a zero.
 // Scratch   A Workspace, or scan_scratch_bytes() of device memory in any state.
 //           Calls that may run at the same time each need their own, or may HANG THE GPU.
 //
@@ -26,6 +26,7 @@
 namespace warpbook {
 
 // Tuned on an H100. To change a field, derive from this and call inclusive_scan<YourPolicy>(...).
+// The tiles of rows and axes have a fixed size, so that no policy changes a row's bits.
 struct ScanPolicy {
   static constexpr int block_threads = 256;
   static constexpr int bytes_per_thread = 144;  // Of results, in a large input's tiles.
@@ -40,19 +41,24 @@ struct ScanPolicy {
   static constexpr int prefetch_lead = 64;
 
   // Ragged segments with up to this many bytes of results in all get no tiles: each goes to a warp
-  // or a block. So do 64 times as many in rows of up to a quarter of it.
+  // or a block.
   static constexpr std::size_t most_bytes_by_segment = 128 << 10;
 };
 
 // Also enough for any smaller count.
 template <class Result, class Policy = ScanPolicy>
 constexpr std::size_t scan_scratch_bytes(std::uint64_t count) {
-  return detail::ScanTiling<Policy, detail::WidestTotal<Result>>::scratch_bytes(count);
+  return detail::scan_scratch_bytes_for<Policy, detail::WidestTotal<Result>>(count);
 }
 
 template <class Result, class Policy = ScanPolicy>
 constexpr std::size_t scan_scratch_bytes(const EqualRows& rows) {
-  return scan_scratch_bytes<Result, Policy>(rows.item_bound());
+  return detail::scan_scratch_bytes_for<Policy, detail::WidestTotal<Result>>(rows);
+}
+
+template <class Result, class Policy = ScanPolicy>
+constexpr std::size_t scan_scratch_bytes(const Axis& axis) {
+  return detail::scan_scratch_bytes_for<Policy, detail::WidestTotal<Result>>(axis);
 }
 
 inline namespace WARPBOOK_DETAIL_BUILD {

@@ -2,7 +2,7 @@
 // items and not by segments, so no mix of lengths is very slow.
 //
 // Arrays    Pointers or random-access iterators. Values are combined in the results' type.
-// Segments  EqualRows or RaggedSegments, from warpbook/segments.h. An empty one gives the identity.
+// Segments  EqualRows, RaggedSegments or an Axis. An empty one gives the identity.
 // Operator  Associative. Leave the identity out for Sum, Min, Max, cuda::std::plus and multiplies.
 // Scratch   A Workspace, or segmented_reduce_scratch_bytes() of device memory in any state.
 //           Calls that may run at the same time each need their own.
@@ -24,12 +24,13 @@
 namespace warpbook {
 
 // Tuned on an H100. To change a field, derive from this and call segmented_reduce<YourPolicy>(...).
+// The tiles of rows and axes have a fixed size, so that no policy changes a row's bits.
 struct SegmentedReducePolicy {
   static constexpr int block_threads = 256;     // 64 or more, in whole warps.
   static constexpr int bytes_per_thread = 112;  // Of results. A thread takes at most 32 values.
 
   // With Sum, Min or Max, up to this many bytes of values get no tiles: each segment goes to a warp
-  // or a block. So do four times as many in rows of up to a sixteenth of it.
+  // or a block.
   static constexpr std::size_t most_bytes_by_segment = 1 << 20;
 };
 

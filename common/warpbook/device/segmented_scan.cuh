@@ -1,10 +1,10 @@
 // warpbook::segmented_inclusive_scan and segmented_exclusive_scan: running totals that start anew
 // in each segment, in one pass. The work is split by items, so no mix of lengths is very slow.
 //
-// Segments  EqualRows or RaggedSegments, from warpbook/segments.h. Nothing is written outside them.
+// Segments  EqualRows, RaggedSegments or an Axis. Nothing is written outside them.
 // Arrays    Pointers or random-access iterators. Values are combined in the results' type.
 // Operator  Associative. It need not commute or have an identity.
-// Rounding  Float sums of weights that are never negative CAN STEP DOWN, OR RISE AT A ZERO.
+// Rounding  A float sum never falls at a positive value, and never changes at a zero.
 // Scratch   A Workspace, or segmented_scan_scratch_bytes() of device memory in any state.
 //           Calls that may run at the same time each need their own, or may HANG THE GPU.
 //
@@ -14,6 +14,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <type_traits>
 
 #include "warpbook/detail/core/build.h"
 #include "warpbook/detail/scan/launch_segmented.cuh"
@@ -23,10 +24,15 @@
 
 namespace warpbook {
 
-// Also enough for a smaller bound on the items. The policy is a ScanPolicy.
+// For rows and ragged segments, also enough for a smaller bound on the items. The policy is a
+// ScanPolicy.
 template <class Result, class Policy = ScanPolicy, class Segments>
 constexpr std::size_t segmented_scan_scratch_bytes(const Segments& segments) {
-  return scan_scratch_bytes<Result, Policy>(segments.item_bound());
+  if constexpr (std::is_same_v<Segments, Axis>) {
+    return scan_scratch_bytes<Result, Policy>(segments);
+  } else {
+    return scan_scratch_bytes<Result, Policy>(segments.item_bound());
+  }
 }
 
 inline namespace WARPBOOK_DETAIL_BUILD {

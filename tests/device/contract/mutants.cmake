@@ -17,9 +17,9 @@ add_mutant(test_contract_reduce older_error_erased IN common/warpbook/detail/cor
 add_mutant(test_contract_exact_sum dropped_head IN common/warpbook/detail/core/grid_stride.cuh
            ARGS --filter f64/guarded/1001 CAUGHT_BY "wrong results of 1001 items at offset 1"
            REPLACE "threadIdx.x < head" WITH "false")
-add_mutant(test_contract_scan initial_value_lost IN common/warpbook/detail/scan/launch_plain.cuh
+add_mutant(test_contract_scan initial_value_lost IN common/warpbook/detail/scan/maybe_total.cuh
            ARGS --filter exclusive_i16_to_i64/guarded/1001 CAUGHT_BY "wrong results of 1001 items"
-           REPLACE "is_exclusive = initial != nullptr" WITH "is_exclusive = false")
+           REPLACE "initial != nullptr};" WITH "false};")
 add_mutant(test_contract_fused_pipeline narrowed_index IN common/warpbook/detail/fused_pipeline/kernel.cuh
            ARGS --filter past_32_bits CAUGHT_BY "items counted on the host: 1 of 1"
            REPLACE "const std::uint64_t first =" WITH "const unsigned first =")

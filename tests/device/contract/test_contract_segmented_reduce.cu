@@ -48,6 +48,30 @@ struct Reduce : contract::Triples<Offset> {
   }
 };
 
+struct ReduceColumns : contract::Columns {
+  static contract::Traits traits() {
+    contract::Traits traits;
+    traits.has_one_result = true;
+    traits.counts = {301, 8009, 9000011};  // One launch, two and three.
+    return traits;
+  }
+
+  __device__ static Output output(contract::Job job, int /*array*/, std::uint64_t /*index*/) {
+    return sums(job, 0, job.count);
+  }
+
+  static std::size_t scratch_bytes(std::uint64_t count) {
+    return warpbook::segmented_reduce_scratch_bytes<std::uint32_t>(axis(count));
+  }
+
+  template <class... Tail>
+  static cudaError_t enqueue(Input* const* values, std::uint64_t count, Output* const* totals,
+                             Tail&&... tail) {
+    return warpbook::segmented_reduce(values_of(*values), axis(count), values_of(*totals),
+                                      warpbook::Sum{}, tail...);
+  }
+};
+
 // Segment s of periodic bytes is from offsets[s] up to offsets[s + 1].
 template <class Segments>
 void check_sums(const Segments& segments, const std::vector<std::uint64_t>& offsets) {
@@ -85,6 +109,7 @@ int main(int argc, char** argv) {
   support::Suite suite("Holds warpbook::segmented_reduce to the contract of every primitive.");
   contract::add_cases<Reduce<std::int32_t>>(suite, "ragged");
   contract::add_cases<Reduce<void>>(suite, "rows");
+  contract::add_cases<ReduceColumns>(suite, "axis");
   suite.add("long_segment/past_32_bits", two_to_32, [] {
     constexpr std::int64_t end = two_to_32 + 100003;
     check_ragged<std::int64_t>({5, 1000, end, end, end + 7, end + 50021});

@@ -70,6 +70,30 @@ struct Scan : contract::Triples<Offset> {
   }
 };
 
+struct ScanColumns : contract::Columns {
+  static contract::Traits traits() {
+    contract::Traits traits;
+    traits.works_in_place = true;
+    traits.counts = {301, 8009, 3000017};  // One layer, a few, and more than the GPU runs at once.
+    return traits;
+  }
+
+  __device__ static Triple output(contract::Job job, int /*array*/, std::uint64_t index) {
+    return sums(job, 0, index + 1);
+  }
+
+  static std::size_t scratch_bytes(std::uint64_t count) {
+    return warpbook::scan_scratch_bytes<std::uint32_t>(axis(count));
+  }
+
+  template <class... Tail>
+  static cudaError_t enqueue(Triple* const* values, std::uint64_t count, Triple* const* results,
+                             Tail&&... tail) {
+    return warpbook::inclusive_scan(values_of(*values), axis(count), values_of(*results),
+                                    warpbook::Sum{}, tail...);
+  }
+};
+
 // The bytes were periodic, and those outside the segments must still be.
 __global__ void count_wrong_sums(const std::uint8_t* sums, std::uint64_t count,
                                  const std::int64_t* offsets, int segments,
@@ -110,6 +134,7 @@ int main(int argc, char** argv) {
   support::Suite suite("Holds warpbook's segmented scans to the contract of every primitive.");
   contract::add_cases<Scan<std::int64_t, false>>(suite, "inclusive_ragged");
   contract::add_cases<Scan<void, true>>(suite, "exclusive_rows");
+  contract::add_cases<ScanColumns>(suite, "inclusive_axis");
   suite.add("long_segment/past_32_bits", two_to_32, check_long_segment);
   return suite.run(argc, argv);
 }

@@ -73,4 +73,20 @@ struct Triples : Adapter {
   }
 };
 
+// Each triple is a row of one matrix, whose three columns are the segments.
+struct Columns : Triples<void> {
+  using Output = Triple;
+
+  // Of the rows from `first` up to `end`. Each column starts elsewhere in the period.
+  __device__ static Triple sums(Job job, std::uint64_t first, std::uint64_t end) {
+    return {{sum(job, first, end), sum(job, first + 7, end + 7), sum(job, first + 50, end + 50)}};
+  }
+
+  __device__ static Triple input(Job job, int /*array*/, std::uint64_t index) {
+    return sums(job, index, index + 1);
+  }
+
+  static warpbook::Axis axis(std::uint64_t count) { return {1, count, 3}; }
+};
+
 }  // namespace contract

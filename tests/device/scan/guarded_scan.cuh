@@ -13,16 +13,15 @@
 namespace scan_test {
 
 struct Layout {
-  warpbook::EqualRows shape;
+  std::size_t count;
   bool exclusive = false;
   std::size_t value_offset = 0;  // In values, from an aligned address.
   std::size_t result_offset = 0;
   bool in_place = false;
 
   [[nodiscard]] std::string text() const {
-    return test_util::concat(exclusive ? "exclusive" : "inclusive", " results of ",
-                             shape.item_bound(), " values in segments of ", shape.length(),
-                             ", at offsets ", value_offset, " and ", result_offset,
+    return test_util::concat(exclusive ? "exclusive" : "inclusive", " results of ", count,
+                             " values, at offsets ", value_offset, " and ", result_offset,
                              in_place ? ", in place" : "");
   }
 };
@@ -35,13 +34,13 @@ std::vector<Result> scan(const std::vector<T>& host_values, const Layout& layout
   const support::Guarded<Result> apart(layout.in_place ? 0 : host_values.size(),
                                        layout.result_offset);
   Result* const results = layout.in_place ? reinterpret_cast<Result*>(values.data()) : apart.data();
-  const std::size_t bytes = warpbook::scan_scratch_bytes<Result, Policy>(layout.shape);
+  const std::size_t bytes = warpbook::scan_scratch_bytes<Result, Policy>(layout.count);
   const support::GuardedBytes scratch = support::guarded_scratch(bytes);
 
   WARPBOOK_CHECK(layout.exclusive
-                     ? warpbook::exclusive_scan<Policy>(values.data(), layout.shape, results, op,
+                     ? warpbook::exclusive_scan<Policy>(values.data(), layout.count, results, op,
                                                         initial, scratch.data(), bytes)
-                     : warpbook::inclusive_scan<Policy>(values.data(), layout.shape, results, op,
+                     : warpbook::inclusive_scan<Policy>(values.data(), layout.count, results, op,
                                                         scratch.data(), bytes));
   scratch.expect_guards_unchanged("the scratch");
   const std::vector<T> after = values.to_host();

@@ -19,21 +19,20 @@ namespace {
 
 using test_util::concat;
 using test_util::DeviceBuffer;
-using warpbook::EqualRows;
 using warpbook::scan_scratch_bytes;
 
 // A scan of floats with all that it needs. The scratch starts dirty, and is never cleaned.
 struct FloatScan {
-  EqualRows shape;
   DeviceBuffer<float> values;
   DeviceBuffer<float> sums{values.size()};
-  DeviceBuffer<std::byte> scratch{scan_scratch_bytes<float>(shape)};
+  DeviceBuffer<std::byte> scratch{scan_scratch_bytes<float>(values.size())};
   // NOLINTNEXTLINE(readability-redundant-member-init): without it, -Wextra warns.
   test_util::Stream stream = test_util::Stream();
 
   void enqueue() const {
-    WARPBOOK_CHECK(warpbook::inclusive_scan(values.data(), shape, sums.data(), warpbook::Sum{},
-                                            scratch.data(), scratch.bytes(), stream));
+    WARPBOOK_CHECK(warpbook::inclusive_scan(values.data(), values.size(), sums.data(),
+                                            warpbook::Sum{}, scratch.data(), scratch.bytes(),
+                                            stream));
   }
 
   [[nodiscard]] std::vector<float> results() const {
@@ -42,28 +41,27 @@ struct FloatScan {
   }
 };
 
-void expect_sums(const std::vector<float>& sums, const std::vector<float>& values,
-                 EqualRows shape) {
-  const std::size_t length = shape.length();
+void expect_sums(const std::vector<float>& sums, const std::vector<float>& values) {
+  const std::size_t length = values.size();
   test_util::expect_near("sums", sums, reference::running_sums(values, length, false),
                          reference::running_error_bounds(values, length, false, 50));
 }
 
-void check_same_bits(EqualRows shape, int runs, std::uint64_t seed) {
-  const std::vector<float> values = support::rough_values(shape.item_bound(), seed);
-  const FloatScan scan{shape, DeviceBuffer<float>(values)};
+void check_same_bits(std::size_t count, int runs, std::uint64_t seed) {
+  const std::vector<float> values = support::rough_values(count, seed);
+  const FloatScan scan{DeviceBuffer<float>(values)};
   scan.enqueue();
   const std::vector<float> first = scan.results();
-  expect_sums(first, values, shape);
+  expect_sums(first, values);
   support::expect_same_bits(scan.sums.data(), first, runs, seed, scan.stream,
                             [&] { scan.enqueue(); });
 }
 
 void check_same_bits_at_any_alignment(std::size_t count, std::uint64_t seed) {
   const std::vector<float> values = support::rough_values(count, seed);
-  const auto aligned = scan_test::scan(values, {{1, count}}, warpbook::Sum{}, 0.0F);
+  const auto aligned = scan_test::scan(values, {count}, warpbook::Sum{}, 0.0F);
   for (const std::size_t offset : {1, 2, 3}) {
-    const scan_test::Layout layout{{1, count}, false, offset, 4 - offset, offset == 2};
+    const scan_test::Layout layout{count, false, offset, 4 - offset, offset == 2};
     test_util::expect_equal(layout.text(), scan_test::scan(values, layout, warpbook::Sum{}, 0.0F),
                             aligned);
   }
@@ -71,7 +69,7 @@ void check_same_bits_at_any_alignment(std::size_t count, std::uint64_t seed) {
 
 void check_ones_widen() {
   const std::vector<std::uint8_t> ones(260, 1);
-  const auto counts = scan_test::scan(ones, {{1, ones.size()}}, warpbook::Sum{}, std::uint64_t{0});
+  const auto counts = scan_test::scan(ones, {ones.size()}, warpbook::Sum{}, std::uint64_t{0});
   test_util::expect_equal<std::uint64_t>("the last count", counts.back(), 260);
 }
 
@@ -85,8 +83,7 @@ void check_own_type(std::size_t count, std::uint64_t seed) {
   std::inclusive_scan(terms.begin(), terms.end(), inclusive.begin());
   std::exclusive_scan(terms.begin(), terms.end(), exclusive.begin(), 3.0F);
   for (std::size_t offset = 0; offset < 9; ++offset) {
-    const scan_test::Layout layout{
-        {1, count}, offset % 2 == 1, 3 * offset % 8, offset, offset == 8};
+    const scan_test::Layout layout{count, offset % 2 == 1, 3 * offset % 8, offset, offset == 8};
     const std::vector<float>& sums = layout.exclusive ? exclusive : inclusive;
     test_util::expect_equal(layout.text(),
                             scan_test::scan(values, layout, warpbook::Sum{}, Float16{3}),
@@ -101,9 +98,8 @@ struct CasualXor {
 
 void check_casual_operator() {
   const std::vector<std::int16_t> bits{1, 2, 4, -8};
-  test_util::expect_equal("results",
-                          scan_test::scan(bits, {{1, bits.size()}}, CasualXor{}, std::int16_t{0}),
-                          {1, 3, 7, -1});
+  test_util::expect_equal(
+      "results", scan_test::scan(bits, {bits.size()}, CasualXor{}, std::int16_t{0}), {1, 3, 7, -1});
 }
 
 template <class T, class Result>
@@ -125,22 +121,19 @@ void check_refusals() {
   const DeviceBuffer<std::byte> scratch(bytes);
   float* const from = arrays.data();
   float* const to = from + count;
-  const auto scan = [](const float* values, EqualRows shape, float* results, void* memory,
+  const auto scan = [](const float* values, std::uint64_t items, float* results, void* memory,
                        std::size_t size) {
-    return warpbook::inclusive_scan(values, shape, results, warpbook::Sum{}, memory, size);
+    return warpbook::inclusive_scan(values, items, results, warpbook::Sum{}, memory, size);
   };
   using support::expect_refused;
-  constexpr std::uint64_t huge = std::uint64_t{1} << 32U;
-  expect_refused("results one value on", scan(from, {1, count}, from + 1, scratch.data(), bytes));
-  expect_refused("a shape that overflows",
-                 scan(from, {huge, huge}, to, scratch.data(), ~std::size_t{0}));
+  constexpr std::uint64_t huge = std::uint64_t{1} << 63U;
+  expect_refused("results one value on", scan(from, count, from + 1, scratch.data(), bytes));
+  expect_refused("a count that overflows", scan(from, huge, to, scratch.data(), ~std::size_t{0}));
   expect_refused("wider results in place",
                  warpbook::inclusive_scan(reinterpret_cast<const std::uint8_t*>(from), 8,
                                           reinterpret_cast<std::uint64_t*>(from), warpbook::Sum{},
                                           scratch.data(), bytes));
-  for (const EqualRows empty : {EqualRows(1, 0), EqualRows(0, 5), EqualRows(5, 0)}) {
-    WARPBOOK_CHECK(scan(nullptr, empty, nullptr, nullptr, 0));
-  }
+  WARPBOOK_CHECK(scan(nullptr, 0, nullptr, nullptr, 0));
   test_util::expect_equal("the untouched arrays", arrays.to_host(), ones);
 }
 
@@ -148,15 +141,10 @@ void check_refusals() {
 
 int main(int argc, char** argv) {
   support::Suite suite("Checks the order, types, scratch and shapes of warpbook's scans.");
-  const auto add_same_bits = [&](EqualRows shape, int runs) {
-    suite.add(concat("same_bits/", runs, "_runs/", shape.item_bound() / shape.length(), 'x',
-                     shape.length()),
-              shape.item_bound() * runs,
-              [=, &suite] { check_same_bits(shape, runs, suite.seed()); });
-  };
-  add_same_bits({1, 300007}, 1000);
-  add_same_bits({1, 20000003}, 1000);
-  add_same_bits({41, 300007}, 1000);
+  for (const std::size_t count : {300007, 20000003}) {
+    suite.add(concat("same_bits/1000_runs/", count), count * 1000,
+              [=, &suite] { check_same_bits(count, 1000, suite.seed()); });
+  }
   // A few tiles, two steps of a flat tree, and more tiles than an H100 runs at once.
   for (const std::size_t count : {5200, 100003, 8000009}) {
     suite.add(concat("any_alignment/", count), count,

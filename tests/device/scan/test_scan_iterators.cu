@@ -3,7 +3,6 @@
 #include <thrust/device_ptr.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/permutation_iterator.h>
-#include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/tuple.h>
@@ -98,34 +97,7 @@ void check_same_as_a_pointer(std::size_t count, std::uint64_t seed) {
                                           thrust::device_ptr<float>(sums.data()), warpbook::Sum{},
                                           workspace));
   test_util::expect_equal("sums", sums.to_host(),
-                          scan_test::scan(host_values, {{1, count}}, warpbook::Sum{}, 0.0F));
-}
-
-// As in samples/scan/README.md.
-struct FixedPoint {
-  __host__ __device__ std::uint64_t operator()(float weight) const {
-    return static_cast<std::uint64_t>(ceil(weight * 0x1p40));
-  }
-};
-
-// Each sum must rise exactly where its weight is not zero, which float sums do not.
-void check_weights(std::size_t count, std::uint64_t seed) {
-  auto weights = test_util::random_values<float>(count, seed);
-  for (float& weight : weights) weight = std::max(weight, 0.0F);
-  weights[count / 2] = 1e-30F;
-  const DeviceBuffer<float> values(weights);
-  const DeviceBuffer<std::uint64_t> sums(count);
-  warpbook::Workspace workspace;
-  WARPBOOK_CHECK(
-      warpbook::inclusive_scan(thrust::make_transform_iterator(values.data(), FixedPoint{}), count,
-                               sums.data(), warpbook::Sum{}, workspace));
-  std::uint64_t before = 0;
-  std::size_t wrong = 0;
-  const auto found = sums.to_host();
-  for (std::size_t i = 0; i < count; before = found[i++]) {
-    wrong += (weights[i] > 0 ? found[i] > before : found[i] == before) ? 0 : 1;
-  }
-  test_util::expect_equal<std::size_t>("wrong steps", wrong, 0);
+                          scan_test::scan(host_values, {count}, warpbook::Sum{}, 0.0F));
 }
 
 }  // namespace
@@ -142,7 +114,6 @@ int main(int argc, char** argv) {
         [](std::size_t length, std::uint64_t) { check_transformed_rows(length); });
     add("zip_in_place", check_zip_in_place);
     add("same_as_a_pointer", check_same_as_a_pointer);
-    add("weights_in_fixed_point", check_weights);
   }
   return suite.run(argc, argv);
 }

@@ -38,10 +38,13 @@ void check(EqualRows shape, bool exclusive) {
   const DeviceBuffer<Result> apart(in_place ? 0 : count);
   Result* const sums = in_place ? reinterpret_cast<Result*>(values.data()) : apart.data();
   const DeviceBuffer<std::byte> scratch(warpbook::scan_scratch_bytes<Result>(shape));
-  WARPBOOK_CHECK(exclusive ? warpbook::exclusive_scan(values.data(), shape, sums, warpbook::Sum{},
-                                                      0, scratch.data(), scratch.bytes())
-                           : warpbook::inclusive_scan(values.data(), shape, sums, warpbook::Sum{},
-                                                      scratch.data(), scratch.bytes()));
+  const auto scan = [&](const auto& items) {
+    return exclusive ? warpbook::exclusive_scan(values.data(), items, sums, warpbook::Sum{}, 0,
+                                                scratch.data(), scratch.bytes())
+                     : warpbook::inclusive_scan(values.data(), items, sums, warpbook::Sum{},
+                                                scratch.data(), scratch.bytes());
+  };
+  WARPBOOK_CHECK(shape.segment_bound() == 1 ? scan(count) : scan(shape));
 
   const DeviceBuffer<unsigned long long> wrong(std::vector<unsigned long long>{0});
   count_wrong<<<4096, 256>>>(sums, count, shape.length(), exclusive, wrong.data());

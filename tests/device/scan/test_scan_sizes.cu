@@ -1,4 +1,4 @@
-// warpbook's scans are right at each boundary of their tiling, for each kind of type, segment and
+// warpbook's scans are right at each boundary of their tiling, for each kind of type and
 // alignment. Every operator here is exact, so any right grouping gives the same result.
 
 #include <array>
@@ -20,7 +20,6 @@ namespace {
 
 using scan_test::Layout;
 using test_util::concat;
-using warpbook::EqualRows;
 using warpbook::ScanPolicy;
 
 // Tiles of one warp and one pack, so that a short input climbs the whole tree.
@@ -28,7 +27,6 @@ struct TinyTiles : ScanPolicy {
   static constexpr int block_threads = 32;
   static constexpr int bytes_per_thread = 16;
   static constexpr int few_tiles = 1;
-  static constexpr std::size_t most_bytes_by_segment = 0;
 };
 
 // As on a GPU with no room for a second stage, and with warps that are no power of two.
@@ -62,19 +60,18 @@ template <class Reduction, class Result = typename Reduction::Result>
 std::vector<Result> scan_on_host(const std::vector<typename Reduction::Value>& values,
                                  const Layout& layout, const Result& initial) {
   if (values.empty()) return {};
-  const std::size_t length = layout.shape.length();
   const auto op = [](const Result& a, const Result& b) {
     return support::combine<Reduction>(a, b);
   };
   const auto on_host =
       layout.exclusive ? reference::exclusive(op, initial) : reference::inclusive<Result>(op);
-  return on_host.of(values, reference::row_offsets(values.size() / length, length));
+  return on_host.of(values, reference::row_offsets(1, values.size()));
 }
 
 template <class Reduction, class Policy>
 void check(const Layout& layout, std::uint64_t seed) {
   using Result = typename Reduction::Result;
-  const auto values = support::make_values<Reduction>(layout.shape.item_bound(), seed);
+  const auto values = support::make_values<Reduction>(layout.count, seed);
   const auto initial = static_cast<Result>(support::make_values<Reduction>(1, ~seed).front());
   test_util::expect_equal(
       layout.text(), scan_test::scan<Policy>(values, layout, typename Reduction::Op{}, initial),
@@ -83,12 +80,12 @@ void check(const Layout& layout, std::uint64_t seed) {
 
 // Both kinds of scan: one aligned, and the other not and, if it can be, in place.
 template <class Reduction, class Policy>
-void check_both(EqualRows shape, std::uint64_t seed) {
+void check_both(std::size_t count, std::uint64_t seed) {
   constexpr bool can_overwrite =
       sizeof(typename Reduction::Value) == sizeof(typename Reduction::Result);
-  const bool is_odd = shape.item_bound() % 2 == 1;
-  check<Reduction, Policy>({shape, is_odd}, seed);
-  check<Reduction, Policy>({shape, !is_odd, 1, 3, can_overwrite}, seed);
+  const bool is_odd = count % 2 == 1;
+  check<Reduction, Policy>({count, is_odd}, seed);
+  check<Reduction, Policy>({count, !is_odd, 1, 3, can_overwrite}, seed);
 }
 
 template <class Reduction, class Policy = ScanPolicy>
@@ -99,7 +96,7 @@ void add_cases(support::Suite& suite, const std::string& type) {
   const auto add_around = [&](const char* name, std::size_t count) {
     suite.add(concat(type, "/around/", name), count, [&suite, count] {
       for (const std::size_t each : {count - 1, count, count + 1}) {
-        check_both<Reduction, Policy>({1, each}, suite.seed());
+        check_both<Reduction, Policy>(each, suite.seed());
       }
     });
   };
@@ -113,21 +110,12 @@ void add_cases(support::Suite& suite, const std::string& type) {
   constexpr std::size_t past_one_wave =
       least * Tiling::one_wave_packs * Tiling::max_resident * Policy::few_tiles + full / 2 + 1;
   suite.add(type + "/full_tiles", past_one_wave,
-            [&suite] { check_both<Reduction, Policy>({1, past_one_wave}, suite.seed()); });
+            [&suite] { check_both<Reduction, Policy>(past_one_wave, suite.seed()); });
 
-  for (const std::size_t length : {std::size_t{1}, std::size_t{2}, std::size_t{7}, std::size_t{36},
-                                   least - 1, least, 3 * least, 40 * least + 1}) {
-    const EqualRows shape(12 * least / length + 2, length);
-    suite.add(concat(type, "/segments/of_", length), shape.item_bound(),
-              [&suite, shape] { check_both<Reduction, Policy>(shape, suite.seed()); });
-  }
   suite.add(concat(type, "/every_alignment"), 7 * least, [&suite] {
     for (std::size_t offset = 0; offset < 16; ++offset) {
       const Layout layout{
-          {1, 7 * least - offset},
-          offset % 3 == 0,
-          offset,
-          offset * 7 % 16,
+          7 * least - offset, offset % 3 == 0, offset, offset * 7 % 16,
           offset == 0 && sizeof(typename Reduction::Value) == sizeof(typename Reduction::Result)};
       check<Reduction, Policy>(layout, suite.seed());
     }
@@ -144,7 +132,7 @@ void check_every_tiling(std::uint64_t seed) {
   for (std::size_t count = step; count <= end; count += step) {
     if (count == end || Tiling::packs_per_thread(count) != Tiling::packs_per_thread(count + 1)) {
       const std::size_t offset = count / step % 4;
-      check<Reduction, ScanPolicy>({{1, count - 5}, count / step % 3 == 0, offset, offset}, seed);
+      check<Reduction, ScanPolicy>({count - 5, count / step % 3 == 0, offset, offset}, seed);
     }
   }
 }
@@ -160,16 +148,15 @@ struct Range {
   }
 };
 
-// Counts each call that is not for adjacent ranges of one segment, even if its result is dropped.
+// Counts each call that is not for adjacent ranges, even if its result is dropped.
 struct JoinRanges {
   unsigned* wrong_calls;
   std::uint32_t count;
-  std::uint32_t length;
 
   __device__ Range operator()(Range earlier, Range later) const {
     const bool is_initial = earlier.first == ~0U && earlier.last == ~0U;
-    const bool is_head = (later.first - 1) % length == 0;
-    const bool fits = is_initial ? is_head : earlier.last + 1 == later.first && !is_head;
+    const bool is_head = later.first == 1;
+    const bool fits = is_initial ? is_head : earlier.last + 1 == later.first;
     if (!fits || later.first < 1 || later.first > later.last || later.last > count) {
       atomicAdd(wrong_calls, 1);
     }
@@ -178,20 +165,19 @@ struct JoinRanges {
 };
 
 template <class Policy>
-void check_operands(std::uint32_t segments, std::uint32_t length) {
-  const std::uint32_t count = segments * length;
+void check_operands(std::uint32_t count) {
   const Range initial{~0U, ~0U};
   std::vector<Range> values(count);
   for (std::uint32_t i = 0; i < count; ++i) values[i] = {i + 1, i + 1};
   for (const bool exclusive : {false, true}) {
     std::vector<Range> expected(count);
     for (std::uint32_t i = 0; i < count; ++i) {
-      const Range before = i % length == 0 ? initial : Range{initial.first, i};
-      expected[i] = exclusive ? before : Range{i - i % length + 1, i + 1};
+      const Range before = i == 0 ? initial : Range{initial.first, i};
+      expected[i] = exclusive ? before : Range{1, i + 1};
     }
     const test_util::DeviceBuffer<unsigned> wrong_calls(std::vector<unsigned>{0});
-    const Layout layout{{segments, length}, exclusive};
-    const JoinRanges op{wrong_calls.data(), count, length};
+    const Layout layout{count, exclusive};
+    const JoinRanges op{wrong_calls.data(), count};
     test_util::expect_equal(layout.text(), scan_test::scan<Policy>(values, layout, op, initial),
                             expected);
     test_util::expect_equal("wrong calls for the " + layout.text(), wrong_calls.to_host().front(),
@@ -200,36 +186,22 @@ void check_operands(std::uint32_t segments, std::uint32_t length) {
 }
 
 void add_operand_cases(support::Suite& suite) {
-  suite.add("operands/every_small_shape", 25000, [] {
-    for (std::uint32_t length = 1; length <= 140; ++length) {
-      check_operands<TinyTiles>(1 + length % 5, length);
-    }
+  suite.add("operands/every_small_count", 25000, [] {
+    for (std::uint32_t count = 1; count <= 140; ++count) check_operands<TinyTiles>(count);
   });
-  const auto add = [&](const char* policy, std::uint32_t segments, std::uint32_t length,
-                       auto check) {
-    suite.add(concat("operands/", policy, '/', segments, 'x', length),
-              std::uint64_t{segments} * length, [=] { check(segments, length); });
+  const auto add = [&](const char* policy, std::uint32_t count, auto check) {
+    suite.add(concat("operands/", policy, '/', count), count, [=] { check(count); });
   };
-  // A tiny tile holds 64, so these end around a node of each level, and start within one. The flat
-  // tree ends at 32,768.
+  // A tiny tile holds 64, so these end around a node of each level. The flat tree ends at 32,768.
   for (const std::uint32_t node : {2048, 32768, 65536, 2097152}) {
-    for (const std::uint32_t length : {node - 1, node, node + 1}) {
-      add("tiny_tiles", 1, length, check_operands<TinyTiles>);
-      add("tiny_tiles", 2, length, check_operands<TinyTiles>);
+    for (const std::uint32_t count : {node - 1, node, node + 1}) {
+      add("tiny_tiles", count, check_operands<TinyTiles>);
     }
-    add("tiny_tiles", 3, node / 3 * 2, check_operands<TinyTiles>);
   }
-  // These go to a warp or a block, and end around its chunks.
-  for (const std::uint32_t length : {9, 10, 287, 288, 289, 577, 4096}) {
-    add("default", 3, length, check_operands<ScanPolicy>);
+  // The last has more tiles than any GPU runs at once, so a block takes several.
+  for (const std::uint32_t count : {1001, 20011, 9000011}) {
+    add("default", count, check_operands<ScanPolicy>);
   }
-  add("default", 700, 577, check_operands<ScanPolicy>);
-  // The last three have more tiles than any GPU runs at once, so a block takes several.
-  add("default", 1, 1001, check_operands<ScanPolicy>);
-  add("default", 1, 20011, check_operands<ScanPolicy>);
-  add("default", 1, 9000011, check_operands<ScanPolicy>);
-  add("default", 61, 150001, check_operands<ScanPolicy>);
-  add("default", 270001, 34, check_operands<ScanPolicy>);
 }
 
 }  // namespace
@@ -253,8 +225,7 @@ int main(int argc, char** argv) {
             [&] { check_every_tiling<Composition>(suite.seed()); });
   add_operand_cases(suite);
   // Few values that still make a block take several tiles, so that the sanitizers see that too.
-  suite.add("second_stage/tiny_tiles", 25000, [&] {
-    check_both<SumOfRecords<std::uint32_t, 3>, TinyTiles>({3, 100003}, suite.seed());
-  });
+  suite.add("second_stage/tiny_tiles", 25000,
+            [&] { check_both<SumOfRecords<std::uint32_t, 3>, TinyTiles>(300007, suite.seed()); });
   return suite.run(argc, argv);
 }

@@ -3,7 +3,7 @@ add_mutant(test_segmented_reduce swapped_warps IN ${internals}/tile_scan.cuh
            ARGS --filter non_commutative/up_to_100/small CAUGHT_BY "results: "
            REPLACE "op(tile[reached - 1], total)" WITH "op(total, tile[reached - 1])")
 add_mutant(test_segmented_reduce swapped_tiles IN ${internals}/join.cuh
-           ARGS --filter millions/tiny_tiles_rows CAUGHT_BY "results: 2 of 2"
+           ARGS --filter millions/tiny_tiles CAUGHT_BY "results: "
            REPLACE "op(total, partials[i])" WITH "op(partials[i], total)")
 # The results stay right, and the reads stay in the array.
 add_mutant(test_segmented_offsets read_before_the_first IN ${internals}/ragged_partition.cuh
@@ -16,7 +16,7 @@ add_mutant(test_segmented_reduce neighbour_unmarked IN common/warpbook/detail/co
            ARGS --filter non_commutative/up_to_5/small CAUGHT_BY "results: "
            REPLACE "bits |= 1U" WITH "bits = 1U")
 add_mutant(test_segmented_reduce last_value_repeated IN ${internals}/by_segment.cuh
-           ARGS --filter boundaries/by_segment/rows CAUGHT_BY "results: "
+           ARGS --filter boundaries/by_segment/one_segment CAUGHT_BY "results: "
            REPLACE "own_lane() < length - done" WITH "own_lane() <= length - done")
 
 # A tile may look back less far than it should, but never further.
@@ -24,6 +24,9 @@ set(internals common/warpbook/detail/scan)
 add_mutant(test_segmented_scan carry_lost IN ${internals}/ragged_segments.cuh
            ARGS --filter tiny_tiles/one_of_all/small CAUGHT_BY "clusive results: "
            REPLACE "start - items.begin" WITH "first")
+add_mutant(test_segmented_scan carried_past_a_head IN common/warpbook/detail/core/look_back.cuh
+           ARGS --filter millions/tiny_tiles_thousands CAUGHT_BY "clusive results: "
+           REPLACE "!has_head && width(level) > 0" WITH "width(level) > 0")
 add_mutant(test_segmented_scan heads_lost_among_empties IN ${internals}/ragged_segments.cuh
            ARGS --filter tiny_tiles/empties_between/small CAUGHT_BY "clusive results: "
            REPLACE "== origin + position" WITH "> origin + position")

@@ -24,7 +24,6 @@ namespace {
 using namespace segmented_test;
 using support::Setup;
 using test_util::concat;
-using warpbook::EqualRows;
 using warpbook::Sum;
 using Ragged = warpbook::RaggedSegments<int>;
 
@@ -32,10 +31,10 @@ int most_additions_in_sum(std::int64_t length) { return 64 + static_cast<int>(le
 constexpr int most_additions_in_scan = 100;
 
 // The first run must be within its error bound. So are the others, if they have its bits.
-template <class Offset, bool IsScan>
+template <bool IsScan>
 void check_same_bits(Trial& trial, const Shape& shape) {
   const std::vector<float> values = support::rough_values(shape.item_bound, trial.random_bits());
-  const auto segments = shape.on_device<Offset>(trial);
+  const auto segments = shape.on_device<int>(trial);
   const std::size_t results = IsScan ? shape.item_bound : shape.segments();
   const test_util::Stream stream;
   warpbook::Workspace workspace(stream);
@@ -71,12 +70,11 @@ void check_same_bits(Trial& trial, const Shape& shape) {
   }
 }
 
-template <class Offset>
 void check_additions_in_sums(Trial& trial, const Shape& shape) {
   const float* const zeros = trial.input(std::vector<float>(shape.item_bound));
   auto* const results = trial.output<float>(shape.segments());
-  reduce<Offset>(trial, shape, zeros, results, support::CountAdditions{},
-                 support::CountAdditions::identity);
+  reduce<int>(trial, shape, zeros, results, support::CountAdditions{},
+              support::CountAdditions::identity);
   const std::vector<float> additions = trial.after(results);
   std::vector<double> most(additions.size());
   for (std::size_t s = 0; s < most.size(); ++s) {
@@ -101,13 +99,11 @@ void check_scratch_size() {
     std::size_t previous = 0;
     for (std::uint64_t items = 0; items < end; items += items / 7 + 1) {
       const Ragged ragged(nullptr, segments, items);
-      const EqualRows rows(segments, items / segments);
       const std::size_t bytes = segmented_reduce_scratch_bytes<Result>(ragged);
       const bool fits =
           bytes >= previous &&
           bytes >= segmented_reduce_scratch_bytes<Result>(Ragged(nullptr, segments / 2, items)) &&
           bytes <= 1024 + (items * sizeof(T) + (segments + 1) * sizeof(int)) / 100 &&
-          segmented_reduce_scratch_bytes<Result>(rows) <= 1024 + items * sizeof(T) / 100 &&
           segmented_scan_scratch_bytes<Result>(ragged) <= 65536 + items * sizeof(T) / 100;
       if (!fits) {
         throw test_util::Failure(concat("the scratch for ", items, " values of ", sizeof(T),
@@ -122,7 +118,8 @@ template <std::size_t Bytes>
 void check_wide_scratch_size() {
   constexpr std::uint64_t items = 100000000;
   using Wide = std::array<char, Bytes>;
-  if (warpbook::segmented_reduce_scratch_bytes<Wide>(EqualRows(1, items)) > items * Bytes / 100) {
+  if (warpbook::segmented_reduce_scratch_bytes<Wide>(Ragged(nullptr, 1, items)) >
+      items * Bytes / 100) {
     throw test_util::Failure(concat("the scratch for values of ", Bytes, " bytes is over 1%"));
   }
 }
@@ -168,28 +165,18 @@ void check_refusals(Trial& trial) {
   expect_refused("sums in place", segmented_reduce(from, ragged, from, Sum{}, workspace));
   expect_refused("sums past the last segment, but within the bound",
                  segmented_reduce(from, ragged, from + 99, Sum{}, workspace));
-  expect_refused("sums of rows that overflow",
-                 segmented_reduce(from, EqualRows(huge, huge), to, Sum{}, workspace));
   expect_refused(
       "sums of 2^31 tiles",
       segmented_reduce(thrust::counting_iterator<std::int64_t>(0),
                        Ragged(trial.input<int>({0, 1}), 1, huge << 20U), to, Sum{}, workspace));
   expect_refused("a scan one value on",
                  segmented_inclusive_scan(from, ragged, from + 1, Sum{}, workspace));
-  expect_refused("a scan of rows that overflow",
-                 segmented_inclusive_scan(from, EqualRows(huge, huge), to, Sum{}, workspace));
   expect_refused("a wider scan in place",
                  segmented_inclusive_scan(reinterpret_cast<const __nv_bfloat16*>(from), ragged,
                                           from, Sum{}, workspace));
 
-  WARPBOOK_CHECK(segmented_reduce(none, EqualRows(0, 5), nowhere, Sum{}, nullptr, 0));
   WARPBOOK_CHECK(segmented_reduce(none, Ragged(nullptr, 0, 0), nowhere, Sum{}, nullptr, 0));
-  WARPBOOK_CHECK(segmented_inclusive_scan(none, EqualRows(0, 5), nowhere, Sum{}, nullptr, 0));
-  WARPBOOK_CHECK(segmented_inclusive_scan(none, EqualRows(5, 0), nowhere, Sum{}, nullptr, 0));
   WARPBOOK_CHECK(segmented_inclusive_scan(none, Ragged(nullptr, 0, 0), nowhere, Sum{}, nullptr, 0));
-  auto* const zeros = trial.output<float>(3);
-  WARPBOOK_CHECK(segmented_reduce(none, EqualRows(3, 0), zeros, Sum{}, workspace));
-  trial.expect<float>("sums of empty rows", zeros, {0, 0, 0});
 }
 
 }  // namespace
@@ -198,21 +185,16 @@ int main(int argc, char** argv) {
   support::Trials trials("Checks the order, rounding, scratch and refusals of segmented calls.");
   for (const char* pattern : {"half_empty", "long_and_short"}) {
     add_pattern(trials, concat("same_bits/sums/", pattern), pattern, {4000037},
-                check_same_bits<int, false>);
+                check_same_bits<false>);
   }
-  add_rows_of(trials, "same_bits/sums/rows", {5, 32, 1000, 4096, 500009}, 1000003,
-              check_same_bits<Rows, false>);
-  add_pattern(trials, "same_bits/scan/half_empty", "half_empty", {300007},
-              check_same_bits<int, true>);
+  add_pattern(trials, "same_bits/scan/half_empty", "half_empty", {300007}, check_same_bits<true>);
   add_pattern(trials, "same_bits/scan/long_and_short", "long_and_short", {8000009},
-              check_same_bits<int, true>);
+              check_same_bits<true>);
 
   for (const char* pattern : {"every_length", "thousands", "long_and_short", "one_of_all"}) {
     add_pattern(trials, concat("additions/sums/", pattern), pattern, {260003, 4000037},
-                check_additions_in_sums<int>);
+                check_additions_in_sums);
   }
-  add_rows_of(trials, "additions/sums/rows", {31, 64, 200, 1000, 5001, 20011, 260003, 4000037},
-              100003, check_additions_in_sums<Rows>);
   add_pattern(trials, "additions/scan", "long_and_short", {4000037}, check_additions_in_scan);
 
   trials.add_case("scratch_size", {Setup::flat(0)}, check_scratch_sizes);

@@ -55,12 +55,11 @@ struct Remainder {
 };
 
 // The totals have the values' type. As bytes they would wrap around at 256, and not at 251.
-template <class Offset>
 void check_transformed(Trial& trial, const Shape& shape) {
   auto* const remainders = trial.output<std::uint8_t>(shape.segments());
-  reduce<Offset>(trial, shape, thrust::counting_iterator<std::int64_t>(0),
-                 thrust::make_transform_output_iterator(remainders, Remainder{}), Sum{},
-                 std::int64_t{0});
+  reduce<int>(trial, shape, thrust::counting_iterator<std::int64_t>(0),
+              thrust::make_transform_output_iterator(remainders, Remainder{}), Sum{},
+              std::int64_t{0});
   const auto sums = reference::segmented_reduce(support::indices(shape.item_bound), shape.offsets,
                                                 std::plus<>{}, std::int64_t{0});
   std::vector<std::uint8_t> expected(sums.size());
@@ -68,15 +67,14 @@ void check_transformed(Trial& trial, const Shape& shape) {
   trial.expect("remainders", remainders, expected);
 }
 
-template <class Offset>
 void check_same_as_a_pointer(Trial& trial, const Shape& shape) {
   const float* const values =
       trial.input(support::rough_values(shape.item_bound, trial.random_bits()));
   auto* const sums = trial.output<float>(shape.segments());
   auto* const again = trial.output<float>(shape.segments());
-  reduce<Offset>(trial, shape, values, sums, Sum{}, 0.0F);
-  reduce<Offset>(trial, shape, thrust::device_ptr<const float>(values),
-                 thrust::device_ptr<float>(again), Sum{}, 0.0F);
+  reduce<int>(trial, shape, values, sums, Sum{}, 0.0F);
+  reduce<int>(trial, shape, thrust::device_ptr<const float>(values),
+              thrust::device_ptr<float>(again), Sum{}, 0.0F);
   trial.expect("sums", again, trial.after(sums));
 }
 
@@ -91,9 +89,7 @@ int main(int argc, char** argv) {
     }
   };
   add("gather_and_scatter", check_gather_and_scatter);
-  add("transformed", check_transformed<int>);
-  add("same_as_a_pointer", check_same_as_a_pointer<int>);
-  add_rows(trials, "transformed/rows", check_transformed<Rows>);
-  add_rows(trials, "same_as_a_pointer/rows", check_same_as_a_pointer<Rows>);
+  add("transformed", check_transformed);
+  add("same_as_a_pointer", check_same_as_a_pointer);
   return trials.run(argc, argv);
 }

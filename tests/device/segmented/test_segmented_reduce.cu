@@ -20,7 +20,6 @@ template <class Reduction, class Offset>
 void add_type(support::Trials& trials, const std::string& type) {
   constexpr int large = 2000003 / std::max<int>(4, sizeof(typename Reduction::Result));
   add_ragged(trials, type, check_reduce<Reduction, Offset>, large);
-  add_rows(trials, type + "/rows", check_reduce<Reduction, Rows>);
 }
 
 template <class Float16>
@@ -57,18 +56,11 @@ int main(int argc, char** argv) {
   support::Trials trials("Checks warpbook::segmented_reduce on many shapes and types.");
   const std::vector<std::string> all = support::segment_patterns();
   add_ragged(trials, "non_commutative", check_reduce<Composition, int>, 200003, all);
-  add_rows(trials, "non_commutative/rows", check_reduce<Composition, Rows>);
   add_ragged(trials, "tiny_tiles", check_reduce<Composition, int, Tiny>, 200003, all);
-  add_rows(trials, "tiny_tiles/rows", check_reduce<Composition, Rows, Tiny>);
-  add_boundaries(trials, "boundaries/tiny_tiles", check_reduce<Composition, int, Tiny>,
-                 check_reduce<Composition, Rows, Tiny>, 64, 640);
-  add_boundaries(trials, "boundaries/f32", check_reduce<Floats, int, Tiled>,
-                 check_reduce<Floats, Rows, Tiled>, 256, 8704);
-  add_boundaries(trials, "boundaries/by_segment", check_reduce<Floats, int>,
-                 check_reduce<Floats, Rows>, 512, 8704);
+  add_boundaries(trials, "boundaries/tiny_tiles", check_reduce<Composition, int, Tiny>, 64, 640);
+  add_boundaries(trials, "boundaries/f32", check_reduce<Floats, int, Tiled>, 256, 8704);
+  add_boundaries(trials, "boundaries/by_segment", check_reduce<Floats, int>, 512, 8704);
   add_ragged(trials, "by_segment", check_reduce<Floats, int>, 200003, all);
-  add_every_short_row(trials, "every_short_row/f32", check_reduce<Floats, Rows, Tiled>);
-  add_every_short_row(trials, "every_short_row/non_commutative", check_reduce<Composition, Rows>);
 
   for (const char* where : {"empties_first", "empties_in_the_middle", "empties_last"}) {
     add_pattern(trials, std::string("millions/") + where, where, {2500009},
@@ -77,9 +69,6 @@ int main(int argc, char** argv) {
   add_pattern(trials, "millions/power_law", "power_law", {7000003}, check_reduce<Floats, int>);
   add_pattern(trials, "millions/tiny_tiles", "long_and_short", {2500009},
               check_reduce<Composition, int, Tiny>);
-  add_rows_of(trials, "millions/rows", {0, 3, 1250003}, 2500009, check_reduce<Floats, Rows>);
-  add_rows_of(trials, "millions/tiny_tiles_rows", {700001}, 0,
-              check_reduce<Composition, Rows, Tiny>);
 
   add_type<SumOf<std::uint8_t>, std::uint32_t>(trials, "u8");
   add_type<SumOf<std::uint8_t, std::uint64_t, 255>, std::int64_t>(trials, "u8_to_u64");

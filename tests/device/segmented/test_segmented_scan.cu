@@ -62,14 +62,9 @@ int main(int argc, char** argv) {
   const std::vector<std::string> all = support::segment_patterns();
   add_ragged(trials, "non_commutative", check_scan<Composition, int>, 200003, all);
   add_ragged(trials, "tiny_tiles", check_scan<Composition, int, Tiny>, 200003, all);
-  add_rows(trials, "tiny_tiles/rows", check_scan<Composition, Rows, Tiny>);
-  add_rows(trials, "f32/rows", check_scan<Floats, Rows>);
-  add_boundaries(trials, "boundaries/tiny_tiles", check_scan<Composition, int, Tiny>,
-                 check_scan<Composition, Rows, Tiny>, 64, 640);
-  add_boundaries(trials, "boundaries/f32", check_scan<Floats, int, Tiled>,
-                 check_scan<Floats, Rows, Tiled>, 1024, 8192);
-  add_boundaries(trials, "boundaries/by_segment", check_scan<Floats, int>, check_scan<Floats, Rows>,
-                 288, 4896);
+  add_boundaries(trials, "boundaries/tiny_tiles", check_scan<Composition, int, Tiny>, 64, 640);
+  add_boundaries(trials, "boundaries/f32", check_scan<Floats, int, Tiled>, 1024, 8192);
+  add_boundaries(trials, "boundaries/by_segment", check_scan<Floats, int>, 288, 4896);
 
   for (const char* where : {"empties_first", "empties_in_the_middle", "empties_last"}) {
     add_pattern(trials, std::string("millions/") + where, where, {2500009},

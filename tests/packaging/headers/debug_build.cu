@@ -44,6 +44,8 @@ int main() {
          warpbook::argmax(doubles, count, index, nullptr, 0) +
          warpbook::segmented_reduce(bytes, segments, doubles, sum, workspace) +
          warpbook::segmented_reduce(bytes, warpbook::EqualRows(1, 1), doubles, sum, workspace) +
+         warpbook::inclusive_scan(floats, warpbook::Axis(1, 1, 1), floats, sum, workspace) +
+         warpbook::inclusive_scan(bytes, warpbook::Axis(1, 1, 1), doubles, sum, workspace) +
          warpbook::segmented_inclusive_scan(bytes, segments, doubles, sum, workspace) +
          warpbook::segmented_argsort(doubles, segments, doubles, integers, {}, workspace) +
          warpbook::segmented_top_k(bytes, segments, 1, bytes, index, index, {}, workspace) +

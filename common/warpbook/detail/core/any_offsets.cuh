@@ -17,7 +17,9 @@ class AnyOffsets {
   AnyOffsets() = default;
 
   explicit AnyOffsets(const EqualRows& rows)
-      : segments_(CountOnHost{rows.segment_bound()}), length_(rows.length()) {}
+      : segments_(CountOnHost{rows.segment_bound()}),
+        length_(rows.length()),
+        gap_(rows.stride() - rows.length()) {}
 
   template <class Offset>
   explicit AnyOffsets(const RaggedSegments<Offset>& segments)
@@ -28,9 +30,20 @@ class AnyOffsets {
 
   [[nodiscard]] __device__ std::uint64_t segments() const { return segments_.read(); }
 
-  // Two offsets, loaded together. They are inside the arrays, but bad ones may decrease.
+  // The items between two rows. Ragged segments have none.
+  [[nodiscard]] __device__ std::uint64_t gap() const { return gap_; }
+  [[nodiscard]] __device__ std::uint64_t row_length() const { return length_; }
+
+  [[nodiscard]] __device__ AnyOffsets without_gaps() const {
+    AnyOffsets dense = *this;
+    dense.gap_ = 0;
+    return dense;
+  }
+
+  // Two offsets, loaded together. They are inside the arrays, but bad ones may decrease. Among rows
+  // with gaps, it is for one row or none.
   [[nodiscard]] __device__ ItemRange between(std::uint64_t first, std::uint64_t past) const {
-    if (offset_bytes_ == 0) return {first * length_, past * length_};
+    if (offset_bytes_ == 0) return {first * (length_ + gap_), past * length_ + first * gap_};
     return offset_bytes_ == 8 ? load<std::uint64_t>(first, past) : load<std::uint32_t>(first, past);
   }
 
@@ -45,6 +58,7 @@ class AnyOffsets {
   const void* offsets_ = nullptr;
   AnyCount segments_;
   std::uint64_t length_ = 0;  // Of a row, or else of the arrays.
+  std::uint64_t gap_ = 0;
   unsigned offset_bytes_ = 0;
 };
 

@@ -6,7 +6,7 @@
 // under a node posts that node's total. No chain of waits is longer than the tree is high.
 //
 // A few hundred tiles all run at once, and each level would add a trip to L2 to their wait. So
-// their tree is flat: a tile reads all the leaves before it, 32 to a step.
+// their tree is flat: a tile reads all the leaves before it, in groups of 32.
 // A total covers only the last segment under its node, and a tile looks back no further than the
 // tile in which its own first segment starts.
 #pragma once
@@ -53,6 +53,19 @@ struct LookBackTree {
   unsigned tile;
   unsigned first_tile;  // Where the segment of this tile's first value starts.
 
+  // A step reads the nodes from `first` up to `end`, among 32 siblings.
+  struct Siblings {
+    unsigned first;
+    unsigned end;
+    LookBackNode<T>* nodes;
+  };
+
+  [[nodiscard]] __device__ __forceinline__ Siblings siblings(unsigned step) const {
+    const unsigned past = is_flat ? flat_end(step) : ancestor(tile, step);
+    const unsigned end = is_flat && step > 0 ? warp_threads : past % warp_threads;
+    return {end - width(step), end, nodes + (is_flat ? past : own_node(step)) - end};
+  }
+
   // A bit for each step on the way back to there that has a node to read.
   [[nodiscard]] __device__ unsigned steps() const {
     return __ballot_sync(whole_warp, width(own_lane()) > 0);
@@ -61,35 +74,46 @@ struct LookBackTree {
   // Waits for the nodes of such a step, and gives every lane their total.
   template <class Op>
   __device__ __forceinline__ T read(unsigned step, Op op) const {
-    const unsigned count = width(step);
-    const unsigned end = is_flat ? tile - step * warp_threads : own_node(step);
+    const auto [first, end, all] = siblings(step);
     T node{};
-    if (own_lane() < count) node = nodes[end - count + own_lane()].template read<look_back_pause>();
-    return detail::join_lanes<warp_threads>(node, count, op);
+    if (own_lane() < end - first) node = all[first + own_lane()].template read<look_back_pause>();
+    return detail::join_lanes<warp_threads>(node, end - first, op);
   }
 
   // Posts this tile's total, and that of each node which it ends. If a segment starts in this tile,
   // the earlier tiles add nothing to those.
   template <class Op>
-  __device__ __forceinline__ void post(T total, bool has_head, Op op) const {
+  __device__ __forceinline__ void post(const T& total, bool has_head, Op op) const {
+    post_with(total, has_head,
+              [&](unsigned level, const T& own) { return op(read(level, op), own); });
+  }
+
+  // The same, where join(level, own) combines a node's earlier siblings into its total.
+  template <class Join>
+  __device__ __forceinline__ void post_with(T total, bool has_head, Join join) const {
 #pragma unroll 1
     for (unsigned level = 0;; ++level) {
       if (own_lane() == 0) nodes[own_node(level)].post(total);
       if (is_flat || ancestor(tile, level) % warp_threads != warp_threads - 1) return;
-      if (!has_head && width(level) > 0) total = op(read(level, op), total);
+      if (!has_head && width(level) > 0) total = join(level, total);
     }
   }
 
  private:
-  // How many nodes a step reads. In a tree they are siblings.
+  // How many nodes a step reads.
   [[nodiscard]] __device__ unsigned width(unsigned step) const {
     if (is_flat) {
-      const unsigned leaves = tile - first_tile;
-      return min(leaves - min(leaves, step * warp_threads), warp_threads);
+      if (step > tile / warp_threads) return 0;
+      const unsigned begin = max((tile / warp_threads - step) * warp_threads, first_tile);
+      return max(flat_end(step), begin) - begin;
     }
     if (look_back_tree_bits * step >= 32) return 0;
     const unsigned node = ancestor(tile, step);
     return min(node % warp_threads, node - ancestor(first_tile, step));
+  }
+
+  [[nodiscard]] __device__ unsigned flat_end(unsigned step) const {
+    return min((tile / warp_threads - step + 1) * warp_threads, tile);
   }
 
   __device__ static unsigned ancestor(unsigned leaf, unsigned level) {

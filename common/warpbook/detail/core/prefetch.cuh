@@ -9,10 +9,12 @@
 
 namespace warpbook::detail {
 
-// The whole block starts `count` values on their way to L2. An iterator's cannot be found.
+// The first `threads` of the block start `count` values on their way to L2. An iterator's cannot be
+// found.
 template <class Iterator>
 __device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] Iterator values,
-                                               [[maybe_unused]] unsigned count) {
+                                               [[maybe_unused]] unsigned count,
+                                               [[maybe_unused]] unsigned threads = blockDim.x) {
   if constexpr (std::is_pointer_v<Iterator>) {
 #if __CUDA_ARCH__ >= 900
     // One instruction of the Tensor Memory Accelerator, which takes only whole packs.
@@ -24,7 +26,7 @@ __device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] Iterator values,
     }
 #else
     constexpr unsigned per_line = 128 / sizeof(*values);
-    for (unsigned i = threadIdx.x * per_line; i < count; i += blockDim.x * per_line) {
+    for (unsigned i = threadIdx.x * per_line; i < count; i += threads * per_line) {
       asm volatile("prefetch.global.L2 [%0];" ::"l"(values + i));
     }
 #endif

@@ -26,25 +26,29 @@ class TileStatus {
     store(words);
   }
 
+  // Whether the value has arrived. If not, `value` holds nothing of use.
+  __device__ __forceinline__ bool try_read(T& value) {
+    Words words;
+    load(words);
+    std::uint32_t payloads[word_count];
+    std::uint64_t marks = full;
+#pragma unroll
+    for (int i = 0; i < word_count; ++i) {
+      payloads[i] = static_cast<std::uint32_t>(words[i]);
+      marks &= words[i];
+    }
+    memcpy(static_cast<void*>(&value), payloads, sizeof(T));
+    return marks != 0;
+  }
+
   // Waits for the value. The sender must already be running. Where many blocks wait, their polls
   // delay the posts that they wait for, so they should pause between polls.
   template <unsigned PauseNanoseconds = 0>
   __device__ T read() {
-    std::uint32_t payloads[word_count];
-    std::uint64_t marks = 0;
-    while ((marks & full) == 0) {
-      Words words;
-      load(words);
-      marks = full;
-#pragma unroll
-      for (int i = 0; i < word_count; ++i) {
-        payloads[i] = static_cast<std::uint32_t>(words[i]);
-        marks &= words[i];
-      }
-      if (PauseNanoseconds > 0 && (marks & full) == 0) __nanosleep(PauseNanoseconds);
-    }
     T value;
-    memcpy(static_cast<void*>(&value), payloads, sizeof(T));
+    while (!try_read(value)) {
+      if (PauseNanoseconds > 0) __nanosleep(PauseNanoseconds);
+    }
     return value;
   }
 

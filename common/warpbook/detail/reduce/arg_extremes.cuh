@@ -1,16 +1,19 @@
-// warpbook::argmin and argmax as a Reduction for tile.cuh, whose totals are a value and its index.
+// warpbook::argmin and argmax as reductions whose totals are a value and its index.
 #pragma once
 
 #include <cuda_runtime.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
+#include "warpbook/detail/axis/launch_reduce.cuh"
 #include "warpbook/detail/core/build.h"
 #include "warpbook/detail/core/count.cuh"
 #include "warpbook/detail/core/float16.h"
 #include "warpbook/detail/reduce/launch.cuh"
 #include "warpbook/operators.cuh"
+#include "warpbook/segments.h"
 
 namespace warpbook::detail {
 
@@ -37,6 +40,7 @@ struct BetterCandidate {
   }
 };
 
+// As a Reduction for tile.cuh.
 template <class Compared, class Extreme, class Index>
 struct ArgExtreme {
   using Total = Candidate<Compared>;
@@ -64,21 +68,70 @@ struct ArgExtreme {
   __device__ void finish(const Total& total) const { *result = static_cast<Index>(total.index); }
 };
 
+// As a Reduction for axis/reduce_kernel.cuh, which keeps its operands in order.
+template <class Compared, class Extreme, class Index>
+struct ArgExtremeOfColumn {
+  using Total = Candidate<Compared>;
+
+  Index* indices;
+  Total identity{};  // No column is empty.
+  struct {
+    __device__ Total operator()(const Total& earlier, const Total& later) const {
+      return BetterCandidate<Extreme>::beats(later.value, earlier.value) ? later : earlier;
+    }
+  } op{};
+
+  template <class T>
+  __device__ static Total of_value(T value, std::uint64_t position) {
+    return {detail::promoted(value), position};
+  }
+  __device__ static Total of_value(const Total& partial, std::uint64_t /*layer*/) {
+    return partial;
+  }
+
+  __device__ void finish(std::uint64_t segment, const Total& total) const {
+    indices[segment] = static_cast<Index>(total.index);
+  }
+};
+
+// Enough for values of any type.
+template <class Segments>
+constexpr std::size_t arg_extremes_bytes_for(const Segments& segments) {
+  return axis::narrow_reduce_scratch_bytes<Candidate<double>>(segments);
+}
+
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-template <class Policy, class Extreme, class Iterator, class Count, class Index>
-cudaError_t launch_arg_extreme(Iterator values, const Count& count, Index* index, Scratch scratch) {
+// A Shape is a count, a DeviceCount, EqualRows or an Axis.
+template <class Policy, class Extreme, class Iterator, class Shape, class Index>
+cudaError_t launch_arg_extreme(Iterator values, const Shape& shape, Index* index, Scratch scratch) {
   using T = ValueOf<Iterator>;
   static_assert(std::is_integral_v<T> || is_float<T>,
                 "argmin and argmax compare integers or floats. For a struct, pass a transform "
                 "iterator that gives its key.");
   static_assert(std::is_integral_v<Index> && sizeof(Index) == 8,
                 "argmin and argmax write a 64-bit index: pass a pointer to std::int64_t.");
-  using Reduction = ArgExtreme<std::conditional_t<is_float16<T>, float, T>, Extreme, Index>;
-  const auto counted = detail::count_from(count);
-  if (counted.bound == 0) return cudaErrorInvalidValue;
-  return detail::launch_reduction<Policy, ReadOnly<Iterator>>(values, counted, Reduction{index},
-                                                              detail::span_of(index, 1), scratch);
+  static_assert(!is_ragged<Shape>,
+                "argmin and argmax take a count, EqualRows or an Axis. For ragged segments, call "
+                "segmented_top_k with k = 1.");
+  using Compared = std::conditional_t<is_float16<T>, float, T>;
+  if constexpr (is_ragged<Shape>) {
+    return cudaErrorInvalidValue;
+  } else if constexpr (is_rows_or_axis<Shape>) {
+    static_assert(sizeof(T) <= 8,
+                  "Along rows or an axis, argmin and argmax compare up to 64 bits.");
+    if (shape.length() == 0 && shape.segment_bound() > 0) return cudaErrorInvalidValue;
+    return axis::launch_reduce<ReadOnly<Iterator>>(
+        values, shape, ArgExtremeOfColumn<Compared, Extreme, Index>{index},
+        detail::span_of(index, shape.segment_bound()), detail::arg_extremes_bytes_for(shape),
+        scratch);
+  } else {
+    const auto count = detail::count_from(shape);
+    if (count.bound == 0) return cudaErrorInvalidValue;
+    return detail::launch_reduction<Policy, ReadOnly<Iterator>>(
+        values, count, ArgExtreme<Compared, Extreme, Index>{index}, detail::span_of(index, 1),
+        scratch);
+  }
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

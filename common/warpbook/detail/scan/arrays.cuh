@@ -1,4 +1,4 @@
-// The input and the output of a scan. job.cuh says what each must do.
+// The input, the heads and the output of one array's scan. job.cuh says what each must do.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -27,6 +27,22 @@ struct ReadFrom {
 
   __device__ __forceinline__ void prefetch(std::uint64_t first, unsigned count) const {
     detail::prefetch_to_l2(detail::advanced(values, first), count);
+  }
+};
+
+struct OneHead {
+  struct InTile {
+    static constexpr std::uint64_t segment_start = 0;
+    bool is_first;
+
+    [[nodiscard]] __device__ unsigned from(unsigned position, unsigned end) const {
+      return is_first && position == 0 ? 0 : end;
+    }
+    [[nodiscard]] __device__ static unsigned after(unsigned /*head*/, unsigned end) { return end; }
+  };
+
+  [[nodiscard]] __device__ static InTile in_tile(std::uint64_t first, unsigned /*size*/) {
+    return {first == 0};
   }
 };
 

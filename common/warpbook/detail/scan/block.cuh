@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "warpbook/detail/core/grid.cuh"
 #include "warpbook/detail/core/look_back.cuh"
@@ -11,8 +12,10 @@
 #include "warpbook/detail/core/tile.cuh"
 #include "warpbook/detail/core/warp.cuh"
 #include "warpbook/detail/core/warp_tile_store.cuh"
+#include "warpbook/detail/scan/carry.cuh"
 #include "warpbook/detail/scan/job.cuh"
 #include "warpbook/detail/scan/thread.cuh"
+#include "warpbook/detail/scan/tile_prefixes.cuh"
 
 namespace warpbook::detail {
 
@@ -32,30 +35,8 @@ struct alignas(128) ScanShared {
     unsigned first_tile;  // As in LookBackTree.
     // How many of a warp tile's values come before the tile's first head.
     unsigned continuing[warps];
-    Total earlier_totals[max_look_back_steps<Total>];  // The earliest first.
+    Total earlier[(std::is_floating_point_v<Total> ? 2 : 1) * max_look_back_steps<Total>];
   } stages[scan_max_stages];
-};
-
-// Combines what came before a tile into a warp tile's values, as they are stored.
-template <class Total, class Op>
-struct CarryIn {
-  Total before;
-  Op op;
-  bool applies;
-  bool replaces_first;  // The first result of an exclusive scan's tile is `before` alone.
-
-  template <unsigned Size>
-  __device__ __forceinline__ void operator()(Pack<Total, Size>& pack, bool is_first) {
-    if (!applies) return;
-#pragma unroll
-    for (unsigned i = 0; i < Size; ++i) {
-      if (i == 0 && is_first && replaces_first) {
-        pack.values[i] = before;
-      } else {
-        pack.values[i] = op(before, pack.values[i]);
-      }
-    }
-  }
 };
 
 // The whole block calls each method.
@@ -65,9 +46,10 @@ class ScanBlock {
 
  public:
   static constexpr int threads = Threads;
+  static constexpr int min_resident = 0;  // The compiler chooses.
 
-  static constexpr std::size_t shared_bytes(const ScanTiles& tiles, unsigned stages) {
-    return sizeof(Shared) + stages * sizeof(Total) * tiles.size;
+  static constexpr std::size_t shared_bytes(const Job& job, unsigned stages) {
+    return sizeof(Shared) + stages * sizeof(Total) * job.tiles.size;
   }
 
   __device__ ScanBlock(const Job& job, std::uint64_t count, LookBackNode<Total>* nodes, Op op)
@@ -91,19 +73,19 @@ class ScanBlock {
 
     const ThreadScan<Job, decltype(heads), Op> thread(job_, tile, heads, values(stage), op_);
     const unsigned thread_heads = __ballot_sync(whole_warp, thread.has_head());
-    const Total through = detail::scan_lanes(thread.total(), reach_within(thread_heads), op_);
+    TilePrefixes<warps, Total, Op> prefixes(thread.total(), thread_heads, op_);
     if (own_lane() == warp_threads - 1) {
-      shared().warp_totals[own_warp()] = {through, thread_heads != 0};
+      shared().warp_totals[own_warp()] = {prefixes.up_to_lane(), thread_heads != 0};
     }
     __syncthreads();
 
     // Every warp scans the warp tiles' totals as it did its threads', with a lane for each.
     const WarpTotal<Total> of_warp = shared().warp_totals[min(own_lane(), warps - 1)];
     const unsigned warp_heads = __ballot_sync(whole_warp, of_warp.has_head);
-    const unsigned reach = own_lane() < warps ? reach_within(warp_heads) : 0;
-    const Total warp_tiles = detail::scan_lanes<warps>(of_warp.value, reach, op_);
-    if (own_warp() == warps - 1 && job_.tiles.max_count > 1) {
-      tree(index, first_tile).post(detail::from_lane(warp_tiles, warps - 1), warp_heads != 0, op_);
+    const Total warp_tiles = prefixes.join_warps(of_warp.value, warp_heads);
+    if (own_warp() == warps - 1 && job_.tiles.looks_back) {
+      Carry<Total, Op>::post(tree(index, first_tile), detail::from_lane(warp_tiles, warps - 1),
+                             warp_heads != 0, op_);
     }
 
     const bool follows_head = (thread_heads & ((1U << own_lane()) - 1)) != 0;
@@ -112,31 +94,20 @@ class ScanBlock {
       shared().stages[stage].continuing[own_warp()] =
           is_cut_off ? 0 : thread.first_head() - warp_tile();
     }
-
-    const Total before_warp = detail::from_lane(warp_tiles, own_warp() - 1);
-    const Total before_lane = detail::from_lane(through, own_lane() - 1);
-    const bool has_before = threadIdx.x > 0 && !thread.starts_with_head();
-    Total before = own_lane() == 0 ? before_warp : before_lane;
-    if (has_before && own_warp() > 0 && own_lane() > 0 && !follows_head) {
-      before = op_(before_warp, before_lane);
-    }
-    thread.scan(before, has_before);
+    prefixes.scan(thread, follows_head);
   }
 
   __device__ __forceinline__ LookedBack look_back(unsigned stage) {
     typename Shared::Stage& known = shared().stages[stage];
-    return detail::look_back_into<warps>(known.earlier_totals,
-                                         tree(shared().drawn[stage], known.first_tile), op_);
+    return Carry<Total, Op>::template look_back<warps>(
+        known.earlier, tree(shared().drawn[stage], known.first_tile), op_);
   }
 
   // Stores the tile, with what came before it combined into its first segment.
   __device__ __forceinline__ void finish(unsigned stage, LookedBack found) {
     const typename Shared::Stage& known = shared().stages[stage];
-    CarryIn<Total, Op> carry{{}, op_, found.totals > 0, job_.is_exclusive && own_warp() == 0};
-    if (carry.applies) {
-      const Total earlier = known.earlier_totals[min(own_lane(), found.totals - 1)];
-      carry.before = detail::join_lanes<max_look_back_steps<Total>>(earlier, found.totals, op_);
-    }
+    Carry<Total, Op> carry(known.earlier, found, job_.tiles.is_flat,
+                           job_.initial.exists && own_warp() == 0, op_);
 
     const TileRange tile(found.tile, job_.tiles.size, count_);
     Total* const own = values(stage) + warp_tile();
@@ -148,7 +119,7 @@ class ScanBlock {
         detail::store_one<Total>(own + i, own + i, i == 0, carry);
       }
       __syncwarp();
-      carry.applies = false;
+      carry.stop();
     }
     job_.output.store(tile.first + warp_tile(), own, warp_tile_count(tile), carry);
   }

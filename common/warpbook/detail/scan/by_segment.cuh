@@ -1,4 +1,4 @@
-// A scan of short rows, or of few ragged items, as a Work for core/by_segment.cuh.
+// A scan of few ragged items, as a Work for core/by_segment.cuh.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -11,21 +11,10 @@
 #include "warpbook/detail/core/iterators.cuh"
 #include "warpbook/detail/core/prefetch.cuh"
 #include "warpbook/detail/core/warp.cuh"
+#include "warpbook/detail/scan/float_sums.cuh"
+#include "warpbook/detail/scan/maybe_total.cuh"
 
 namespace warpbook::detail {
-
-// A scan's operator need not have an identity.
-template <class Total>
-struct MaybeTotal {
-  Total value;
-  bool exists;
-
-  template <class Op>
-  __device__ __forceinline__ Total then(const Total& later, Op& op) const {
-    if (exists) return op(value, later);
-    return later;
-  }
-};
 
 template <class Result, class Input, class Output, class Op, class Total>
 struct ScanSegment {
@@ -47,17 +36,20 @@ struct ScanSegment {
     for (unsigned done = 0; done < segment.length; done += group.warps() * chunk_size) {
       const unsigned offset = min(done + group.warp() * chunk_size, segment.length);
       const unsigned count = min(segment.length - offset, chunk_size);
-      Total up_to_thread{};  // From the chunk's start to this thread's last item.
+      Total own{};
       if (count > 0) {
         load_chunk(segment.begin + offset, count);
-        up_to_thread = scan_threads(count);
+        own = total_of_thread(count);
       }
-      const MaybeTotal<Total> before =
-          join_chunks(up_to_thread, segment.length - done, group, so_far);
-      if (count > 0) {
-        scan_items(count, up_to_thread, before);
-        store_chunk(segment.begin + offset, count);
+      if constexpr (sums_floats<Total, Op>) {
+        sum_chunks(own, count, group, so_far);
+      } else {
+        const Total up_to_thread = detail::scan_lanes(own, has(0, count) ? own_lane() : 0, op);
+        const MaybeTotal<Total> before =
+            join_chunks(up_to_thread, segment.length - done, group, so_far);
+        if (count > 0) scan_items(count, up_to_thread, before);
       }
+      if (count > 0) store_chunk(segment.begin + offset, count);
     }
   }
 
@@ -87,7 +79,7 @@ struct ScanSegment {
     __syncwarp();
   }
 
-  __device__ __forceinline__ Total scan_threads(unsigned count) {
+  __device__ __forceinline__ Total total_of_thread(unsigned count) {
     const Total* const own = chunk() + own_lane() * items_per_thread;
     Total total = own[0];
 #pragma unroll
@@ -95,7 +87,44 @@ struct ScanSegment {
       const Total value = own[item];
       if (has(item, count)) total = op(total, value);
     }
-    return detail::scan_lanes(total, has(0, count) ? own_lane() : 0, op);
+    return total;
+  }
+
+  // Lane w gets the total of warp w's chunk.
+  __device__ __forceinline__ static Total total_of_each_warp(const Total& of_chunk) {
+    Total* const of_warps = shared_totals<segment_warps>();
+    __syncthreads();
+    if (own_lane() == 0) of_warps[own_warp()] = of_chunk;
+    __syncthreads();
+    return of_warps[own_lane() % segment_warps];
+  }
+
+  // Scans the group's chunks as float_sums.cuh explains, and adds them to `so_far`. Only the last
+  // chunks are not full, and what lies past their end is added to no result.
+  __device__ __forceinline__ void sum_chunks(Total own, unsigned count, const SegmentGroup& group,
+                                             MaybeTotal<Total>& so_far) {
+    const LanePrefixes<Total> of_lanes = detail::sum_earlier_lanes(own, 0);
+    Total total = detail::from_lane(of_lanes.added_to(own), warp_threads - 1);
+    LanePrefixes<Total> of_warps{empty_sum<Total>, empty_sum<Total>};
+    if (group.is_block) {
+      total = total_of_each_warp(total);
+      of_warps = detail::sum_earlier_lanes<segment_warps>(total, 0);
+      total = detail::from_lane(of_warps.added_to(total), segment_warps - 1);
+      of_warps = detail::from_lane(of_warps, own_warp());
+    }
+    const Total before = so_far.exists ? so_far.value : empty_sum<Total>;
+    so_far = {before + total, true};
+    if (count == 0) return;
+
+    Total* const items = chunk() + own_lane() * items_per_thread;
+    Total sum = empty_sum<Total>;
+#pragma unroll
+    for (unsigned item = 0; item < items_per_thread; ++item) {
+      const Total previous = sum;
+      sum += items[item];
+      items[item] = before + of_warps.added_to(of_lanes.added_to(initial.exists ? previous : sum));
+    }
+    __syncwarp();
   }
 
   // Returns the total before this warp's chunk. If the segment has more items `left` than the
@@ -106,12 +135,8 @@ struct ScanSegment {
     Total of_chunks = detail::from_lane(up_to_thread, warp_threads - 1);
     MaybeTotal<Total> before = so_far;
     if (group.is_block) {
-      Total* const of_warps = shared_totals<segment_warps>();
-      __syncthreads();
-      if (own_lane() == 0) of_warps[own_warp()] = of_chunks;
-      __syncthreads();
       const bool is_needed = own_lane() < segment_warps && (own_lane() + 1) * chunk_size < left;
-      of_chunks = detail::scan_lanes<segment_warps>(of_warps[own_lane() % segment_warps],
+      of_chunks = detail::scan_lanes<segment_warps>(total_of_each_warp(of_chunks),
                                                     is_needed ? own_lane() : 0, op);
       const Total earlier = detail::from_lane(of_chunks, own_warp() - 1);
       if (own_warp() > 0 && own_warp() * chunk_size < left) {
@@ -155,20 +180,13 @@ struct ScanSegment {
 template <class Total>
 inline constexpr bool can_scan_by_segment = sizeof(Total) <= 8;
 
-// One block may have to take the longest segment alone. Rows that are all alike share the GPU
-// evenly, so more of those pay.
+// One block may have to take the longest segment alone.
 template <class Policy, class Total, class Segments>
 bool suits_scan_by_segment(const Segments& segments) {
-  constexpr std::uint64_t most = Policy::most_bytes_by_segment / sizeof(Total);
   static_assert(Policy::most_bytes_by_segment <= 1 << 24,
                 "A scan by segment takes at most 16 MiB.");
-  const std::uint64_t items = segments.item_bound();
-  if (items == 0 || segments.segment_bound() > max_by_segment) return false;
-  if constexpr (is_ragged<Segments>) {
-    return items <= most;
-  } else {
-    return segments.segment_bound() > 1 && segments.length() <= most / 4 && items <= 64 * most;
-  }
+  return segments.item_bound() > 0 && segments.segment_bound() <= max_by_segment &&
+         segments.item_bound() <= Policy::most_bytes_by_segment / sizeof(Total);
 }
 
 }  // namespace warpbook::detail

@@ -12,12 +12,14 @@
 // Output   store(first, warp_tile, count, finish): a warp takes its results from shared memory.
 //          They are complete only after finish(pack, is_first), as warp_tile_store.cuh calls it.
 //
-// arrays.cuh and equal_rows.cuh have those of a plain scan, and ragged_segments.cuh the others.
+// arrays.cuh has those of a plain scan, and ragged_segments.cuh the others.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include <cstdint>
+
+#include "warpbook/detail/scan/maybe_total.cuh"
 
 namespace warpbook::detail {
 
@@ -27,6 +29,7 @@ struct ScanTiles {
   unsigned packs_per_thread = 0;  // Odd, so that the threads' items start in different banks.
   unsigned size = 0;
   unsigned max_count = 0;         // How many the count's bound fills.
+  bool looks_back = false;        // Otherwise each block takes the tile of its own index.
   unsigned stages = 1;            // How many a block holds at once.
   bool is_flat = false;           // As in LookBackTree.
   unsigned prefetched_first = 0;  // How many are fetched into L2 before any is drawn.
@@ -41,8 +44,7 @@ struct ScanJob {
   Heads heads;
   Output output;
   Count count;
-  bool is_exclusive;
-  Total initial;  // Only for an exclusive scan.
+  MaybeTotal<Total> initial;  // Of an exclusive scan.
 
   ScanTiles tiles{};  // launch_scan fills it in.
 };

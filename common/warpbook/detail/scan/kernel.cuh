@@ -21,13 +21,15 @@ namespace warpbook::detail {
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Block, class Job, class Op>
-__global__ void __launch_bounds__(Block::threads)
+__global__ void __launch_bounds__(Block::threads, Block::min_resident)
     scan_tiles(const __grid_constant__ Job job, Op op, Tickets* tickets,
                LookBackNode<typename Job::Total>* nodes) {
   const ScanTiles& tiles = job.tiles;
   const std::uint64_t count = job.count.read();
   Block block(job, count, nodes, op);
-  const auto draw = [&] { return threadIdx.x == 0 && tiles.max_count > 1 ? tickets->draw() : 0; };
+  const auto draw = [&] {
+    return threadIdx.x == 0 && tiles.looks_back ? tickets->draw() : blockIdx.x;
+  };
   const auto next = [&](unsigned stage) { return stage + 1 == tiles.stages ? 0 : stage + 1; };
   // For a tile that some block is about to draw.
   const auto prefetch = [&](std::uint64_t index) {
@@ -35,7 +37,7 @@ __global__ void __launch_bounds__(Block::threads)
   };
 
   if (blockIdx.x < tiles.prefetched_first) prefetch(blockIdx.x);
-  if (tiles.max_count > 1) wait_for_previous_kernel();
+  if (tiles.looks_back) wait_for_previous_kernel();
   unsigned ticket = draw();
   unsigned newest = 0;
   unsigned oldest = 0;

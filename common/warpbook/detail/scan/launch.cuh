@@ -33,7 +33,7 @@ cudaError_t launch_scan(Job job, Op op, Spans read, Spans written, Scratch scrat
 
   job.tiles.size = job.tiles.packs_per_thread * Tiling::min_tile_size;
   return detail::launch_tiles<Policy, ScanBlock<Policy::block_threads, Job, Op>>(
-      job, op, Policy::few_tiles, job.input.value_bytes, scratch);
+      job, op, detail::costs_of(job, job.input.value_bytes, Policy::few_tiles), scratch);
 }
 
 // The same, for the segments that suit by_segment.cuh. It needs no scratch, but the call's contract
@@ -47,8 +47,8 @@ cudaError_t launch_scan_by_segment(const Job& job, Input values, Output results,
   const std::size_t bytes = ScanTiling<Policy, Total>::scratch_bytes(job.count.bound);
   const cudaError_t status = scratch.prepare({bytes, ScratchState::dirty}, read, written);
   if (status != cudaSuccess) return status;
-  const ScanSegment<Result, ReadOnly<Input>, Output, Op, Total> work{
-      values, results, op, {job.initial, job.is_exclusive}};
+  const ScanSegment<Result, ReadOnly<Input>, Output, Op, Total> work{values, results, op,
+                                                                     job.initial};
   return detail::launch_by_segment(work, segments, scratch.stream());
 }
 

@@ -41,9 +41,11 @@ cudaError_t launch_ragged_scan(Input values, const RaggedSegments<Offset>& segme
   const std::uint64_t bound = segments.item_bound();
   const ScanJob<Total, ReadItems<Input, Offset>, Heads, WriteItems<Output, Result, Offset>,
                 RaggedCount<Offset>>
-      job{{{values}, offsets},  {offsets},
-          {{results}, offsets}, {bound, offsets},
-          initial != nullptr,   initial != nullptr ? detail::convert<Total>(*initial) : Total{}};
+      job{{{values}, offsets},
+          {offsets},
+          {{results}, offsets},
+          {bound, offsets},
+          detail::initial_total<Total>(initial)};
   const Span written = detail::span_of(results, bound);
   const Spans read = {detail::span_of(values, bound).unless_same_as(written), offsets.span(),
                       offsets.count_span()};
@@ -65,10 +67,10 @@ template <class Policy, class Input, class Segments, class Output, class Op,
           class Result = TotalFor<Input, Output>>
 cudaError_t launch_segmented_scan(Input values, const Segments& segments, Output results, Op op,
                                   const std::remove_cv_t<Result>* initial, Scratch scratch) {
-  if constexpr (!detail::require_segments<Segments>()) {
-    return cudaErrorInvalidValue;
-  } else if constexpr (std::is_same_v<Segments, EqualRows>) {
+  if constexpr (is_rows_or_axis<Segments>) {
     return detail::launch_plain_scan<Policy>(values, segments, results, op, initial, scratch);
+  } else if constexpr (!detail::require_segments<Segments>()) {
+    return cudaErrorInvalidValue;
   } else {
     return detail::launch_ragged_scan<Policy, ReadOnly<Input>>(values, segments, results, op,
                                                                initial, scratch);

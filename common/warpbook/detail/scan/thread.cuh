@@ -7,6 +7,7 @@
 #include "warpbook/detail/core/pack.cuh"
 #include "warpbook/detail/core/tile.cuh"
 #include "warpbook/detail/core/warp.cuh"
+#include "warpbook/detail/scan/float_sums.cuh"
 #include "warpbook/detail/scan/job.cuh"
 #include "warpbook/operators.cuh"
 
@@ -71,13 +72,31 @@ class ThreadScan {
     walk<true>(before, carries, [&](const Total& total, bool is_head, bool is_first_segment) {
       Total inclusive = total;
       if (adds_last && is_first_segment) inclusive = op_(before, total);
-      const Total exclusive = is_head ? job_.initial : previous;
-      previous = inclusive;
-      return job_.is_exclusive ? exclusive : inclusive;
+      return result_of(inclusive, is_head, previous);
+    });
+  }
+
+  // The same for a sum of floats.
+  template <class Prefixes>
+  __device__ __forceinline__ void sum(Prefixes prefixes) const {
+    if (starts_with_head()) {
+#pragma unroll
+      for (Total& prefix : prefixes.near) prefix = empty_sum<Total>;
+    }
+    Total previous = prefixes.added_to(empty_sum<Total>);
+    walk<true>(Total{}, false, [&](Total total, bool is_head, bool is_first_segment) {
+      return result_of(is_first_segment ? prefixes.added_to(total) : total, is_head, previous);
     });
   }
 
  private:
+  __device__ __forceinline__ Total result_of(const Total& inclusive, bool is_head,
+                                             Total& previous) const {
+    const Total exclusive = is_head ? job_.initial.value : previous;
+    previous = inclusive;
+    return job_.initial.exists ? exclusive : inclusive;
+  }
+
   // Pads the items of the thread in which the input ends. That keeps its warp on the plain walk:
   // the other one's code would have to be fetched for this warp alone, which costs over a
   // microsecond.
@@ -116,8 +135,8 @@ class ThreadScan {
       for (unsigned i = 0; i < Packed::size; ++i) {
         const bool opens = is_first && i == 0;
         const bool is_head = opens && starts_with_head();
-        if (!opens || has_total || (is_head && job_.is_exclusive)) {
-          pack.values[i] = op_(is_head ? job_.initial : total, pack.values[i]);
+        if (!opens || has_total || (is_head && job_.initial.exists)) {
+          pack.values[i] = op_(is_head ? job_.initial.value : total, pack.values[i]);
         }
         total = pack.values[i];
         pack.values[i] = result(total, is_head, true);
@@ -150,8 +169,8 @@ class ThreadScan {
         const bool continues = exists && !is_head && (i > 0 || first > 0 || has_total);
         if (is_head && !has_bits<TileHeads>) next_head = head_after(next_head);
         Total value = pack.values[i];
-        if (continues || (exists && is_head && job_.is_exclusive)) {
-          value = op_(is_head ? job_.initial : total, value);
+        if (continues || (exists && is_head && job_.initial.exists)) {
+          value = op_(is_head ? job_.initial.value : total, value);
         }
         total = value;
         pack.values[i] = result(total, is_head, first + i < first_head_);

@@ -82,7 +82,7 @@ struct ScanTiling {
     const std::uint64_t max_small = std::uint64_t{max_resident} * Policy::few_tiles;
     const std::uint64_t max_tiles =
         std::max(tiles(count, max_packs), std::min(tiles(count, 1), max_small));
-    return scan_nodes<Result>(max_tiles).end();
+    return scan_nodes<Result>(look_back_nodes(max_tiles)).end();
   }
 };
 

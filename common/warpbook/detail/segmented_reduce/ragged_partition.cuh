@@ -1,4 +1,4 @@
-// Tiles for ragged segments, as tile.cuh describes, by Merrill and Garland's merge path.
+// Tiles for ragged segments, by Merrill and Garland's merge path.
 //
 // The work is a list of steps: the items of segment 0, its end, the items of segment 1, its end,
 // and so on. Each tile takes the same number of steps, so neither a long segment nor a million
@@ -32,16 +32,19 @@ struct RaggedPartition {
     const OffsetsView<Offset>& offsets;
     unsigned index;
 
+    // Where its k-th segment starts, or the nearest of its own positions.
     [[nodiscard]] __device__ unsigned start(unsigned segment) const {
       return min(max(offsets[first_segment + segment], origin + begin), origin + end) - origin;
     }
 
+    // The whole block calls it, for a bit for each head among the thread's items.
     [[nodiscard]] __device__ __forceinline__ unsigned heads(Shared& shared) const {
       shared.heads.mark(offsets, first_segment + 1, ended, origin, end);
       __syncthreads();
       return shared.heads.from(threadIdx.x * Shape::items_per_thread);
     }
 
+    // The tile in which its first segment starts.
     [[nodiscard]] __device__ unsigned first_tile() const {
       const std::uint64_t step = offsets[first_segment] - offsets[0] + first_segment;
       return min(step / Shape::steps, std::uint64_t{index});
@@ -61,20 +64,19 @@ struct RaggedPartition {
             Shape::steps)),
         crosses_tiles(tiles > 1) {}
 
-  [[nodiscard]] Span offsets_span() const { return offsets.span(); }
-  [[nodiscard]] Span count_span() const { return offsets.count_span(); }
-
   // A bound on the segments that is far past the items is likely to be loose.
   [[nodiscard]] std::uint64_t blocks() const {
     return offsets.count().is_on_device() ? std::min(tiles, 2 * items_bound / Shape::steps + 1024)
                                           : tiles;
   }
 
+  // With a count on the device, they may be fewer than `tiles`.
   [[nodiscard]] __device__ unsigned tiles_in_use() const {
     return max(cuda::ceil_div<std::uint64_t>(items_bound + offsets.segments(), Shape::steps),
                std::uint64_t{1});
   }
 
+  // The whole block calls it.
   [[nodiscard]] __device__ __forceinline__ Tile tile_at(unsigned index, Shared& shared) const {
     const std::uint64_t nominal_step = std::uint64_t{index} * Shape::steps;
     const OffsetSearch<Shape::threads, 1, Offset> search(offsets, nominal_step + Shape::steps / 2);

@@ -1,11 +1,6 @@
 // One block's share of a segmented reduction.
 //
-// A Partition divides the work. It has `tiles`, `crosses_tiles` and its Shared memory. With a count
-// on the device, tiles_in_use() may be fewer, and blocks() is how many to launch. The whole block
-// calls its tile_at(index, shared), which gives a TileBounds with these methods:
-//   start(k)       the position where its k-th segment starts, or the nearest of its own positions
-//   heads(shared)  for the whole block: a bit for each head among the thread's items
-//   first_tile()   the tile in which its first segment starts
+// ragged_partition.cuh divides the work into such tiles.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -21,9 +16,6 @@ namespace warpbook::detail::segmented_reduce {
 
 template <class Policy, class Total>
 struct Shape {
-  static_assert(is_tile_item<Total> && alignof(Total) <= 16,
-                "A segmented reduction's results are trivially copyable, default constructible, of "
-                "at most 128 bytes, and aligned to at most 16.");
   static_assert(Policy::block_threads % warp_threads == 0 && Policy::block_threads >= 64 &&
                     Policy::block_threads <= 1024,
                 "A segmented reduction's policy needs 2 to 32 whole warps.");

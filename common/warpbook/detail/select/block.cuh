@@ -72,8 +72,9 @@ class SelectBlock {
 
  public:
   static constexpr int threads = Threads;
+  static constexpr int min_resident = 0;  // The compiler chooses.
 
-  static constexpr std::size_t shared_bytes(const ScanTiles& /*tiles*/, unsigned stages) {
+  static constexpr std::size_t shared_bytes(const Job& /*job*/, unsigned stages) {
     return sizeof(Shared) + std::size_t{stages} * warps * sizeof(WarpTile);
   }
 

@@ -40,7 +40,9 @@ constexpr std::uint64_t select_tiles(std::uint64_t count) {
 
 template <class Policy, class Selection>
 constexpr std::size_t selection_scratch_bytes(std::uint64_t count) {
-  return scan_nodes<typename Selection::Total>(select_tiles<Policy, Selection>(count)).end();
+  return scan_nodes<typename Selection::Total>(
+             look_back_nodes(select_tiles<Policy, Selection>(count)))
+      .end();
 }
 
 // The host cannot know how long a selection's output is, so it checks the first value.
@@ -90,7 +92,7 @@ cudaError_t launch_selection(const Selection& selection, Op op, const Count& cou
     SelectJob<Selection, Count> job{selection, count, {result_count, sizeof(Integer) == 8}};
     job.tiles.size = Policy::block_threads * Selection::items_per_thread;
     return detail::launch_tiles<Policy, SelectBlock<Policy::block_threads, decltype(job), Op>>(
-        job, op, 1, Selection::item_bytes, scratch);
+        job, op, detail::costs_of(job, Selection::item_bytes, 1), scratch);
   } else {
     return cudaErrorInvalidValue;
   }

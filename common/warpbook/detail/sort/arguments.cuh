@@ -10,12 +10,15 @@
 
 #include "warpbook/detail/core/build.h"
 #include "warpbook/detail/core/count.cuh"
+#include "warpbook/detail/core/iterators.cuh"
 #include "warpbook/detail/core/key_order.cuh"
 #include "warpbook/detail/core/scratch.h"
 #include "warpbook/detail/core/spans.h"
 #include "warpbook/detail/sort/items.cuh"
 #include "warpbook/detail/sort/scratch.cuh"
+#include "warpbook/detail/sort/staging.cuh"
 #include "warpbook/sort_by.h"
+#include "warpbook/sort_staging.cuh"
 
 namespace warpbook::detail::sort {
 
@@ -38,18 +41,28 @@ enum class Form : std::uint8_t { copying, in_place, argsort };
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-// The arrays of a call, as its caller typed them.
-template <Form Kind, class Key, class Value>
+// The arrays of a call, as its caller typed them. With values, SortedKeys may be nullptr_t.
+template <Form Kind, class Keys, class Values, class SortedKeys, class SortedValues>
 struct Call {
+  static constexpr Form form = Kind;
+  static constexpr bool drops_keys =
+      is_value<ValueOf<Values>> && std::is_null_pointer_v<SortedKeys>;
+  static_assert((drops_keys || std::is_pointer_v<SortedKeys>) && std::is_pointer_v<SortedValues>,
+                "A sort writes to pointers, thrust::device_ptr or a device_vector's iterators.");
+  using Key = ValueOf<Keys>;
+  using Value = std::remove_pointer_t<SortedValues>;
+  static_assert((drops_keys || std::is_same_v<SortedKeys, Key*>) &&
+                    std::is_same_v<ValueOf<Values>, Value>,
+                "A sort's outputs have the types of its inputs, and are not const.");
   static_assert(Kind != Form::argsort || (std::is_integral_v<Value> && sizeof(Value) >= 4),
                 "An argsort's indices are integers of 32 or 64 bits.");
   using Bits = Unsigned<sizeof(Key)>;
   using Moved = ValueBits<Value>;
 
-  const Key* keys;
-  const Value* values;
-  Key* sorted_keys;
-  Value* sorted_values;
+  Keys keys;
+  Values values;
+  SortedKeys sorted_keys;
+  SortedValues sorted_values;
   SortBy by;
 
   [[nodiscard]] int end_bit() const { return by.end_bit.value_or(8 * sizeof(Key)); }
@@ -69,22 +82,38 @@ struct Call {
   // The two spans are whatever else the call reads.
   cudaError_t prepare(Scratch& scratch, const ScratchLayout& layout, std::uint64_t items,
                       const Span& count, const Span& offsets = {}) const {
-    const auto span = [&](auto word, const void* array, bool is_used) {
-      return detail::span_of(static_cast<const decltype(word)*>(array), is_used ? items : 0);
+    const auto span = [&](auto word, [[maybe_unused]] auto array, [[maybe_unused]] bool is_used) {
+      if constexpr (std::is_pointer_v<decltype(array)>) {
+        return detail::span_of(reinterpret_cast<const decltype(word)*>(array), is_used ? items : 0);
+      } else {
+        return Span{};
+      }
     };
+    const std::size_t bytes = layout.bytes() +
+                              (std::is_pointer_v<Keys> ? 0 : sort_staging_bytes<Key>(items)) +
+                              (std::is_pointer_v<Values> ? 0 : sort_staging_bytes<Value>(items)) +
+                              (drops_keys ? sort_staging_bytes<Key>(items) : 0);
     return scratch.prepare(
-        {layout.bytes(), ScratchState::dirty},
+        {bytes, ScratchState::dirty},
         {span(Bits{}, keys, Kind != Form::in_place),
          span(Moved{}, values, is_value<Value> && Kind == Form::copying), count, offsets},
         {span(Bits{}, sorted_keys, true), span(Moved{}, sorted_values, is_value<Value>)});
   }
 
+  // Enqueues the copies of any iterators.
   [[nodiscard]] Arrays<Bits, Moved> arrays(const ScratchLayout& layout, void* scratch,
-                                           std::uint64_t items) const {
-    return {{reinterpret_cast<const Bits*>(keys), reinterpret_cast<const Moved*>(values)},
-            {reinterpret_cast<Bits*>(sorted_keys), reinterpret_cast<Moved*>(sorted_values)},
-            {layout.spare_keys.in<Bits>(scratch), layout.spare_values.in<Moved>(scratch)},
-            items};
+                                           std::uint64_t items, Staging& staging) const {
+    Arrays<Bits, Moved> all{
+        {staging.readable<Bits>(keys), staging.readable<Moved>(values)},
+        {nullptr, reinterpret_cast<Moved*>(sorted_values)},
+        {layout.spare_keys.in<Bits>(scratch), layout.spare_values.in<Moved>(scratch)},
+        items};
+    if constexpr (drops_keys) {
+      all.output.keys = staging.array<Bits>();
+    } else {
+      all.output.keys = reinterpret_cast<Bits*>(sorted_keys);
+    }
+    return all;
   }
 
   // Calls use(word), with the type in which the passes move the values.
@@ -97,25 +126,37 @@ struct Call {
   }
 };
 
-template <class Key, class Value>
-auto copying(const Key* keys, const Value* values, Key* sorted_keys, Value* sorted_values,
+template <Form Kind, class Keys, class Values, class SortedKeys, class SortedValues>
+auto make_call(Keys keys, Values values, SortedKeys sorted_keys, SortedValues sorted_values,
+               const SortBy& by) {
+  return Call<Kind, ReadOnly<decltype(sort::unwrapped(keys))>,
+              ReadOnly<decltype(sort::unwrapped(values))>, decltype(sort::unwrapped(sorted_keys)),
+              decltype(sort::unwrapped(sorted_values))>{
+      sort::unwrapped(keys), sort::unwrapped(values), sort::unwrapped(sorted_keys),
+      sort::unwrapped(sorted_values), by};
+}
+
+template <class Keys, class Values, class SortedKeys, class SortedValues>
+auto copying(Keys keys, Values values, SortedKeys sorted_keys, SortedValues sorted_values,
              const SortBy& by) {
-  return Call<Form::copying, Key, Value>{keys, values, sorted_keys, sorted_values, by};
+  return sort::make_call<Form::copying>(keys, values, sorted_keys, sorted_values, by);
 }
 
-template <class Key>
-auto copying(const Key* keys, Key* sorted_keys, const SortBy& by) {
-  return Call<Form::copying, Key, NoValue>{keys, nullptr, sorted_keys, nullptr, by};
+template <class Keys, class SortedKeys>
+auto copying(Keys keys, SortedKeys sorted_keys, const SortBy& by) {
+  NoValue* const none = nullptr;
+  return sort::copying(keys, none, sorted_keys, none, by);
 }
 
-template <class Key, class Value = NoValue>
-auto in_place(const SortBy& by, Key* keys, Value* values = nullptr) {
-  return Call<Form::in_place, Key, Value>{keys, values, keys, values, by};
+template <class Keys, class Values = NoValue*>
+auto in_place(const SortBy& by, Keys keys, Values values = nullptr) {
+  return sort::make_call<Form::in_place>(keys, values, keys, values, by);
 }
 
-template <class Key, class Index>
-auto argsort(const Key* keys, Key* sorted_keys, Index* order, const SortBy& by) {
-  return Call<Form::argsort, Key, Index>{keys, nullptr, sorted_keys, order, by};
+template <class Keys, class SortedKeys, class Indices>
+auto argsort(Keys keys, SortedKeys sorted_keys, Indices order, const SortBy& by) {
+  const ValueOf<Indices>* const none = nullptr;
+  return sort::make_call<Form::argsort>(keys, none, sorted_keys, order, by);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

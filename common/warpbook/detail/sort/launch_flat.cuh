@@ -182,21 +182,25 @@ class FlatSort {
 
 // Tests set `lowest_digit_index` to force buckets, or the MSD sort. Otherwise samples of the keys
 // choose.
-template <class Policy, Form Kind, class Key, class Value, class Count>
-cudaError_t check_and_sort_flat(const Call<Kind, Key, Value>& call, const Count& given,
-                                Scratch scratch, int lowest_digit_index = choose_by_sample) {
+template <class Policy, class Call, class Count, class Key = typename Call::Key,
+          class Value = typename Call::Value>
+cudaError_t check_and_sort_flat(const Call& call, const Count& given, Scratch scratch,
+                                int lowest_digit_index = choose_by_sample) {
   const auto count = detail::count_from(given);
   if (!call.is_in_range(count.bound, count.bound)) return cudaErrorInvalidValue;
   if (count.bound == 0) return cudaSuccess;
   const ScratchLayout layout =
-      flat_scratch_layout<Policy, Key, Value>(count.bound, Kind == Form::in_place);
+      flat_scratch_layout<Policy, Key, Value>(count.bound, Call::form == Form::in_place);
   const cudaError_t status = call.prepare(scratch, layout, count.bound, count.span());
   if (status != cudaSuccess) return status;
 
   void* const memory = first_line_of(scratch.memory());
-  return FlatSort<Policy, OrderOf<Key>, ValueBits<Value>>(scratch.stream(),
-                                                          call.arrays(layout, memory, count.bound),
-                                                          count, call.order(), layout, memory)
+  Staging staging(memory, layout.spare_values, count.bound,
+                  {AnyOffsets(EqualRows(1, count.bound)), count}, scratch.stream());
+  const auto arrays = call.arrays(layout, memory, count.bound, staging);
+  if (staging.status() != cudaSuccess) return staging.status();
+  return FlatSort<Policy, OrderOf<Key>, ValueBits<Value>>(scratch.stream(), arrays, count,
+                                                          call.order(), layout, memory)
       .enqueue(call, lowest_digit_index);
 }
 

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cuda/cmath>
+#include <type_traits>
 
 #include "warpbook/detail/core/build.h"
 #include "warpbook/detail/core/count.cuh"
@@ -34,7 +35,13 @@ constexpr ScratchLayout segmented_scratch_layout(const Segments& segments) {
   require_segments<Segments>();
   using Bits = Unsigned<sizeof(Key)>;
   using Moved = ValueBits<Value>;
-  const std::uint64_t items = std::min(segments.item_bound(), max_items);
+  std::uint64_t items = std::min(segments.item_bound(), max_items);
+  if constexpr (std::is_same_v<Segments, EqualRows>) {
+    // Rows that fit one block never lie in the spare arrays, so those need no room for gaps.
+    if (segments.length() <= ThreadGroups<Bits>::Block::size) {
+      items = std::min(items, checked_size(segments.segment_bound(), segments.length()));
+    }
+  }
   const ListCapacity capacity =
       list_capacity<Bits>(items, segments.segment_bound(), PassTiles<Policy, Bits, Moved>::smallest,
                           most_items_without_merging);
@@ -152,9 +159,9 @@ class SegmentedSort {
   unsigned largest_group_;
 };
 
-template <class Policy, Form Kind, class Key, class Value, class Segments>
-cudaError_t check_and_sort_segments(const Call<Kind, Key, Value>& call, const Segments& segments,
-                                    Scratch scratch) {
+template <class Policy, class Call, class Segments, class Key = typename Call::Key,
+          class Value = typename Call::Value>
+cudaError_t check_and_sort_segments(const Call& call, const Segments& segments, Scratch scratch) {
   if constexpr (require_segments<Segments>()) {
     const std::uint64_t items = segments.item_bound();
     const std::uint64_t longest = lengths_of(segments).longest;
@@ -172,8 +179,12 @@ cudaError_t check_and_sort_segments(const Call<Kind, Key, Value>& call, const Se
     if (status != cudaSuccess) return status;
 
     void* const memory = first_line_of(scratch.memory());
-    SegmentedSort<Policy, OrderOf<Key>, ValueBits<Value>> sort(
-        scratch.stream(), call.arrays(layout, memory, items), segments, call.order());
+    Staging staging(memory, layout.spare_values, items, {AnyOffsets(segments), CountOnHost{items}},
+                    scratch.stream());
+    const auto arrays = call.arrays(layout, memory, items, staging);
+    if (staging.status() != cudaSuccess) return staging.status();
+    SegmentedSort<Policy, OrderOf<Key>, ValueBits<Value>> sort(scratch.stream(), arrays, segments,
+                                                               call.order());
     call.with_carried_value(
         longest, [&](auto value) { sort.template enqueue<decltype(value)>(layout, memory); });
     return sort.status();

@@ -19,6 +19,11 @@ inline constexpr int no_origin = -1;
 template <class Value>
 using Staged = Unsigned<sizeof(Value)>;
 
+// How far a thread's item lies from its first in the arrays, given how far it does in the slots.
+struct Contiguous {
+  __device__ std::ptrdiff_t operator()(int ahead) const { return ahead; }
+};
+
 // A thread's share of a permutation. Its item i is slot `first + 32 * i`, which is to get the item
 // from slot origins[i]. A slot with no_origin is neither read nor written.
 template <int Threads, int ItemsPerThread>
@@ -36,9 +41,9 @@ struct Permutation {
 
   // Slot 0 is item `start` of the arrays, and `from` may be `to`. Going through `staging`, in
   // shared memory, keeps both the loads and the stores contiguous.
-  template <class Value>
+  template <class Value, class Distance = Contiguous>
   __device__ __forceinline__ void move(const Value* from, Value* to, std::uint64_t start,
-                                       Staged<Value>* staging) const {
+                                       Staged<Value>* staging, Distance distance = {}) const {
     using Word = Staged<Value>;
     constexpr int words = bytes_of<Value> / sizeof(Word);
 #pragma unroll 1
@@ -47,27 +52,28 @@ struct Permutation {
       Word* const destination = reinterpret_cast<Word*>(to + start + first) + word;
       // Unset, they would hold their registers from the kernel's start.
       Word loaded[ItemsPerThread]{};
-      for_each_slot([&](int item, std::ptrdiff_t ahead) { loaded[item] = source[ahead * words]; });
+      for_each_slot([&](int item, int ahead) { loaded[item] = source[distance(ahead) * words]; });
       sync_threads<Threads>();
       for_each_slot([&](int item, int ahead) { staging[first + ahead] = loaded[item]; });
       sync_threads<Threads>();
-      for_each_slot([&](int item, std::ptrdiff_t ahead) {
-        destination[ahead * words] = staging[origins[item]];
+      for_each_slot([&](int item, int ahead) {
+        destination[distance(ahead) * words] = staging[origins[item]];
       });
     }
   }
 
   // The same, but with no array `from`, the values are index_of(item).
-  template <class Value, class IndexOf>
+  template <class Value, class IndexOf, class Distance = Contiguous>
   __device__ __forceinline__ void move_or_number(const Value* from, Value* to, std::uint64_t start,
-                                                 Staged<Value>* staging, IndexOf index_of) const {
+                                                 Staged<Value>* staging, IndexOf index_of,
+                                                 Distance distance = {}) const {
     if constexpr (can_be_index<Value>) {
       if (from == nullptr) {
         return for_each_slot(
-            [&](int item, int ahead) { (to + start + first)[ahead] = index_of(item); });
+            [&](int item, int ahead) { (to + start + first)[distance(ahead)] = index_of(item); });
       }
     }
-    move(from, to, start, staging);
+    move(from, to, start, staging, distance);
   }
 };
 

@@ -49,8 +49,10 @@ __global__ void __launch_bounds__(build_threads)
   uint4 loaded[build_loads]{};
 #pragma unroll
   for (int i = 0; i < build_loads; ++i) {
-    if (i * step < left) {
-      loaded[i] = below.template load<size, true>(first + std::int64_t{i} * step);
+    const std::int64_t own = first + std::int64_t{i} * step;
+    // No search uses the entry of a subrange that reaches into a gap.
+    if (i * step < left && (number > 1 || !segments.touches_gap(own - tree.lead, size))) {
+      loaded[i] = below.template load<size, true>(own);
     }
   }
 

@@ -49,7 +49,7 @@ __global__ void make_all_candidates(const __grid_constant__ Tree<Iterator> tree,
   const Range items = segments.items();
   for (std::int64_t item = std::int64_t{blockIdx.x} * copy_threads + threadIdx.x; item < bound;
        item += std::int64_t{gridDim.x} * copy_threads) {
-    const bool is_key = item >= items.begin && item < items.end;
+    const bool is_key = item >= items.begin && item < items.end && !segments.touches_gap(item, 1);
     ordered[item] = is_key ? order.ordered_bits(tree.key(item)) : Order::worst;
   }
 }

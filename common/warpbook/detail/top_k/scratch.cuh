@@ -28,6 +28,7 @@ template <class Policy, class Key, class Segments>
 constexpr ScratchLayout scratch_layout(const Segments& segments, std::uint64_t k) {
   Shape shape = top_k::shape_of(segments);
   shape.items = std::min(shape.items, max_items);
+  shape.row_length = std::min(shape.row_length, max_items);
   const Method method = method_for<Policy>(shape, k);
   std::size_t tree_bytes = 0;
   if (method != Method::sort_all &&

@@ -38,13 +38,20 @@ class Rows {
 
   [[nodiscard]] __device__ Range operator[](std::uint64_t row) const {
     const auto length = static_cast<std::int64_t>(length_.read());
-    const auto begin = static_cast<std::int64_t>(row) * length;
+    const auto begin = static_cast<std::int64_t>(row * stride_);
     return {begin, begin + length};
+  }
+
+  // Whether any of `count` items from `first` on, inside items(), lies between two rows.
+  [[nodiscard]] __device__ bool touches_gap(std::uint64_t first, unsigned count) const {
+    return stride_ != max_length_ && first % stride_ + count > max_length_;
   }
 
  private:
   EqualRows bounds_;
   std::uint64_t rows_ = bounds_.segment_bound();
+  std::uint64_t stride_ = bounds_.stride();
+  std::uint64_t max_length_ = bounds_.length();
   AnyCount length_;
   Span count_span_;
 };
@@ -75,6 +82,10 @@ class Ragged {
     return {min(begin, end), end};
   }
 
+  [[nodiscard]] __device__ static bool touches_gap(std::uint64_t /*first*/, unsigned /*count*/) {
+    return false;
+  }
+
  private:
   RaggedSegments<Offset> bounds_;
   OffsetsView<Offset> offsets_;
@@ -94,11 +105,13 @@ auto view_of(const Segments& segments) {
 // What the host knows of the segments.
 struct Shape {
   std::uint64_t segments;
-  std::uint64_t items;
+  std::uint64_t items;  // With the gaps between rows.
+  std::uint64_t row_length;
   bool is_ragged;
 
   [[nodiscard]] constexpr std::uint64_t mean_length() const {
-    return segments == 0 ? 0 : items / segments;
+    if (segments == 0) return 0;
+    return is_ragged ? items / segments : row_length;
   }
   [[nodiscard]] constexpr std::uint64_t longest() const {
     return is_ragged ? items : mean_length();
@@ -107,7 +120,9 @@ struct Shape {
 
 template <class Segments>
 constexpr Shape shape_of(const Segments& segments) {
-  return {segments.segment_bound(), segments.item_bound(), detail::is_ragged<Segments>};
+  Shape shape{segments.segment_bound(), segments.item_bound(), 0, detail::is_ragged<Segments>};
+  if constexpr (!detail::is_ragged<Segments>) shape.row_length = segments.length();
+  return shape;
 }
 
 }  // namespace warpbook::detail::top_k

@@ -1,0 +1,3 @@
+warpbook_add_device_test(shapes BUNDLE all OPTIMISE_HOST)
+warpbook_add_device_test(contract BUNDLE all OPTIMISE_HOST)
+warpbook_add_device_test(sorts OPTIMISE_HOST)
