@@ -43,6 +43,9 @@ class Options {
               [&value](std::uint64_t number) { value = static_cast<Integer>(number); });
   }
 
+  // A whole number that may be negative, with no default.
+  void add_signed(const std::string& flag, std::optional<int>& value, const std::string& help);
+
   // A finite number, which may be negative or fractional. It is read as a double, except that a
   // whole number of up to 64 bits stays exact. Say in `help` what holds without the flag.
   void add_real(const std::string& flag, std::optional<long double>& value,

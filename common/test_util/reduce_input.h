@@ -58,12 +58,12 @@ void refuse_undefined_sum(const std::string& path, const std::vector<T>& values)
   }
 }
 
-// For running sums in at least a float. In ragged segments, a NaN spoils only the rest of its own.
+// For running sums in at least a float. A NaN spoils only the rest of its own segment.
 template <class T>
 void refuse_undefined_scan(const std::string& path, const std::vector<T>& values,
-                           const std::vector<std::int64_t>& offsets, bool is_ragged) {
+                           const std::vector<std::int64_t>& offsets, bool allows_nans) {
   using Sum = reference::Widened<T>;
-  if (is_ragged) return test_util::refuse_overflow<Sum>(path, values, offsets);
+  if (allows_nans) return test_util::refuse_overflow<Sum>(path, values, offsets);
   test_util::refuse_nan(path, values);
   test_util::refuse_undefined_sum<Sum>(path, values);
 }

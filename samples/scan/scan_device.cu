@@ -1,4 +1,5 @@
-// Takes the running sums of an array, or of each of its equal or ragged segments, in one pass.
+// Takes the running sums of an array, along one of its axes, or in each of its segments, in one
+// pass.
 //
 //   nvcc -arch=sm_75 -Icommon samples/scan/scan_device.cu -o scan_device
 
@@ -15,6 +16,7 @@
 #include "reference/scan.h"
 #include "reference/segmented.h"
 #include "test_util.h"
+#include "test_util/axis.h"
 #include "test_util/data_program.h"
 #include "test_util/offsets.h"
 #include "test_util/reduce_input.h"
@@ -22,9 +24,14 @@
 #include "warpbook/device/scan.cuh"
 #include "warpbook/device/segmented_scan.cuh"
 
+using test_util::in_segment_order;
+
+// The whole array, unless one of the first three says otherwise.
 struct Segments {
-  std::optional<warpbook::EqualRows> rows;  // If they are known to be equal.
-  std::vector<std::int64_t> offsets;        // One more than the segments.
+  std::optional<warpbook::EqualRows> rows;
+  std::optional<test_util::ArrayAxis> axis;
+  bool is_ragged = false;
+  std::vector<std::int64_t> offsets;  // One more than the segments.
 };
 
 // The sums are added up in their own type. Added as bytes, 260 ones would come to 4.
@@ -33,17 +40,23 @@ std::vector<Result> scan_on_device(const std::vector<T>& host_values, const Segm
                                    bool exclusive) {
   const test_util::DeviceBuffer<T> values(host_values);
   const test_util::DeviceBuffer<Result> sums(values.size());
-  test_util::DeviceBuffer<std::int64_t> offsets;  // Equal segments need none.
+  test_util::DeviceBuffer<std::int64_t> offsets;  // Only ragged segments need them.
   const test_util::Stream stream;
   warpbook::Workspace workspace(stream);  // Owns the scratch. Keep one for all of a stream's calls.
 
   const T* const in = values.data();
   Result* const out = sums.data();
   const warpbook::Sum sum;
-  if (const auto& rows = segments.rows) {
-    WARPBOOK_CHECK(exclusive
-                       ? warpbook::exclusive_scan(in, *rows, out, sum, /*initial=*/0, workspace)
-                       : warpbook::inclusive_scan(in, *rows, out, sum, workspace));
+  const auto scan = [&](const auto& shape) {
+    return exclusive ? warpbook::exclusive_scan(in, shape, out, sum, /*initial=*/0, workspace)
+                     : warpbook::inclusive_scan(in, shape, out, sum, workspace);
+  };
+  if (const auto& axis = segments.axis) {
+    WARPBOOK_CHECK(scan(warpbook::Axis(axis->outer, axis->length, axis->inner)));
+  } else if (segments.rows) {
+    WARPBOOK_CHECK(scan(*segments.rows));
+  } else if (!segments.is_ragged) {
+    WARPBOOK_CHECK(scan(values.size()));
   } else {
     offsets = test_util::DeviceBuffer<std::int64_t>(segments.offsets);
     const warpbook::RaggedSegments ragged(offsets.data(), offsets.size() - 1, values.size());
@@ -62,6 +75,8 @@ Segments equal_segments(std::size_t count, std::size_t length) {
   }
   test_util::require_host_memory(test_util::bytes_of<std::int64_t>(count / length));
   return {warpbook::EqualRows(count / length, length),
+          {},
+          false,
           reference::row_offsets(count / length, length)};
 }
 
@@ -73,19 +88,20 @@ auto scan_and_check(const std::vector<T>& values, const Segments& segments, bool
   using Result = std::conditional_t<std::is_integral_v<T>, Wide, reference::Widened<T>>;
   using Saved = std::conditional_t<std::is_integral_v<T>, Wide, T>;
   const auto sums = scan_on_device<Result>(values, segments, exclusive);
-  const auto expected = reference::running_sums(values, segments.offsets, exclusive);
+  const std::vector<T> terms = in_segment_order(values, segments.axis);
+  const auto expected = reference::running_sums(terms, segments.offsets, exclusive);
 
   std::string last;
   if constexpr (std::is_integral_v<T>) {
-    test_util::expect_equal("sums", sums, expected);
+    test_util::expect_equal("sums", in_segment_order(sums, segments.axis), expected);
     std::cout << test_util::first_few("values", values) << test_util::first_few("sums", sums);
     last = test_util::exact_digits(sums.back());
   } else {
     constexpr int most_additions = 100;  // That any value goes through, by the contract.
     const auto bounds =
-        reference::running_error_bounds(std::vector<Result>(values.begin(), values.end()),
+        reference::running_error_bounds(std::vector<Result>(terms.begin(), terms.end()),
                                         segments.offsets, exclusive, most_additions);
-    test_util::expect_near_or_nan("sums", sums, expected, bounds);
+    test_util::expect_near_or_nan("sums", in_segment_order(sums, segments.axis), expected, bounds);
     last = test_util::guaranteed_digits(sums.back(), expected.back(), bounds.back());
   }
   std::cout << "last of " << sums.size() << ' ' << test_util::dtype_name<Result>()
@@ -96,26 +112,37 @@ auto scan_and_check(const std::vector<T>& values, const Segments& segments, bool
 int main(int argc, char** argv) {
   bool exclusive = false;
   std::optional<std::size_t> length;
+  std::optional<int> axis;
   test_util::DataProgram program(
       "Takes running sums in one pass with warpbook's scan.",
-      {"how many random bytes", "a .npy of integers or floats; it is flattened"}, 1000003, 1);
+      {"how many random bytes", "a .npy of integers or floats, flattened unless --axis is given"},
+      1000003, 1);
   program.add_switch("--exclusive", exclusive, "leave each value out of its own sum");
   program.add_number("--segment", length, "restart the sum every N values; N must divide the count",
                      1, SIZE_MAX);
+  program.add_signed("--axis", axis, "sum along this axis, as NumPy does; -1 is the last");
   const auto& offsets = program.add_input("--offsets", "restart the sum at each offset in a .npy");
   const auto& output = program.add_output("--output", "save the sums as .npy, typed as by NumPy");
-  program.add_conflict("--offsets", {"--segment"});
+  program.add_conflict("--offsets", {"--segment", "--axis"});
+  program.add_conflict("--axis", {"--segment"});
 
   return program.run(argc, argv, [&] {
     program.with_input(
         test_util::AnyNumber{}, test_util::random_values<std::uint8_t>, [&](auto& input) {
-          const Segments segments =
-              offsets.empty() ? equal_segments(input.count, length.value_or(input.count))
-                              : Segments{{}, test_util::load_offsets(offsets, input.count)};
-          test_util::refuse_undefined_scan(input.path, input.values, segments.offsets,
-                                           !segments.rows);
+          Segments segments{{}, {}, !offsets.empty(), reference::row_offsets(1, input.count)};
+          if (length) segments = equal_segments(input.count, *length);
+          if (axis) {
+            segments.offsets = segments.axis.emplace(input.path, input.shape, *axis).row_offsets();
+          }
+          if (segments.is_ragged) segments.offsets = test_util::load_offsets(offsets, input.count);
+          if (!input.path.empty()) {
+            test_util::refuse_undefined_scan(input.path,
+                                             in_segment_order(input.values, segments.axis),
+                                             segments.offsets, segments.is_ragged || axis);
+          }
           program.start(input, test_util::memory_for::scan);
-          program.save(output, {input.count}, scan_and_check(input.values, segments, exclusive));
+          program.save(output, axis ? input.shape : std::vector{input.count},
+                       scan_and_check(input.values, segments, exclusive));
         });
   });
 }

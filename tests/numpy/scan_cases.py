@@ -65,10 +65,36 @@ class RaggedScans(SampleTest):
         np.testing.assert_array_equal(self.result_of(files), values_after, strict=True)
 
 
+class AxisScans(SampleTest):
+    def test_every_axis_of_four(self):
+        for axis, dtype in {0: "f4", 1: "i2", 2: "f8", 3: "u1", -1: "f2", -4: "i8"}.items():
+            values = self.random.integers(0, 4, (5, 301, 7, 33)).astype(dtype)
+            actual = self.result_of({"--input": values}, "--axis", str(axis))
+            np.testing.assert_array_equal(actual, values.cumsum(axis), strict=True)
+
+    def test_exclusive_in_fortran_order(self):
+        values = np.asfortranarray(self.any_values("i4", (3, 9001, 2)))
+        actual = self.result_of({"--input": values}, "--axis=1", "--exclusive")
+        np.testing.assert_array_equal(actual, values.cumsum(1) - values, strict=True)
+
+    def test_a_nan_stays_in_its_column(self):
+        values = np.array([[1, np.nan, np.inf], [2, 3, -np.inf], [4, 5, 6]], np.float32)
+        with np.errstate(invalid="ignore"):
+            expected = values.cumsum(0)
+        actual = self.result_of({"--input": values}, "--axis=0")
+        np.testing.assert_array_equal(actual, expected, strict=True)
+
+
 class ScanRefusals(SampleTest):
     def test_the_first_bad_offset_is_named(self):
         files = {"--input": np.ones((2, 3)), "--offsets": np.array([0, 4, 3, 2, 6])}
         self.assert_refused(files, "offsets.npy holds 3 at index 2, after 4", "from 0 to 6")
+
+    def test_an_axis_that_the_array_lacks(self):
+        for axis in ("2", "-3"):
+            run = self.run_sample({"--input": np.ones((2, 3))}, "--axis", axis)
+            self.assertEqual(run.returncode, 2, run.stderr)
+            self.assertIn(f"no axis {axis}; give one from -2 to 1", run.stderr)
 
     def test_each_cause_is_named_with_its_mend(self):
         for values, *phrases in (

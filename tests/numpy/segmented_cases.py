@@ -69,6 +69,21 @@ class RowReductions(SegmentedTest):
         self.assert_reduces(self.any_values("u1", 100003), ops=["sum"])
         self.assert_reduces(self.any_values("i2", (30, 50)).T, ops=["sum"])
 
+    def test_every_axis_of_four(self):
+        shape = (5, 301, 7, 33)
+        for axis, op in {0: "sum", 1: "sum", 2: "sum", 3: "sum", -3: "min", -4: "max"}.items():
+            values = (
+                self.any_values("i4", shape) if axis % 2 else self.exactly_summable("f4", shape)
+            )
+            actual = self.result_of({"--input": values}, "--op", op, "--axis", str(axis))
+            np.testing.assert_array_equal(actual, getattr(values, op)(axis), strict=True)
+
+    def test_an_empty_axis_and_an_axis_of_nothing(self):
+        values = np.zeros((2, 0, 5), np.int8)
+        for axis in (0, 1):
+            actual = self.result_of({"--input": values}, f"--axis={axis}")
+            np.testing.assert_array_equal(actual, values.sum(axis), strict=True)
+
     def test_empty_rows_and_no_rows(self):
         self.assert_reduces(np.zeros((5, 0), np.float32), ops=["min"])
         self.assert_reduces(np.zeros((2, 0, 5), np.int8), ops=["sum"])

@@ -61,6 +61,9 @@ class Report(unittest.TestCase):
         self.save("segmented", [*ragged, rows, case("spmv/f32_power_law", 2**22, 0.9)])
         sorted_rows = case("segmented_sort/f32_pairs_rows_8", 2**26, 3.0, packed_us=100.0)
         self.save("segmented_sort", [sorted_rows])
+        axes = [f"{what}_axis/{kind}" for what in ("scan", "sum") for kind in ("f16", "f32", "f64")]
+        axes += ["argmax_axis/f32", "recurrence/f32", "scan_rows/f32", "sum_rows/f32"]
+        self.save("axis", [case(kind, "8x4096x2048", 0.9) for kind in axes])
         self.save("select", [case(f"{what}/u32_half", 2**28, 1.5) for what in SELECTIONS])
         tokens = case("top_k/f32_k50", "64x128256", 40.0, pytorch_us=350.0)
         self.save("top_k", [tokens, case("top_k/f32_equal_k50", "64x128256", 9.0, real_time=60.0)])
@@ -144,7 +147,7 @@ class Report(unittest.TestCase):
             page.write_text("".join(f"<!-- {name} -->\nstale\n<!-- end -->\n" for name in names))
         self.assertEqual(self.report().returncode, 0)
         self.assertNotIn("stale", self.text_of_pages() + self.readme.read_text("utf-8"))
-        self.assertEqual(self.text_of_pages().count("NVIDIA Test"), 12)
+        self.assertEqual(self.text_of_pages().count("NVIDIA Test"), 13)
 
     def test_one_page_with_no_readme_is_written_too(self):
         shutil.rmtree(self.docs / "performance")
@@ -238,7 +241,7 @@ class Report(unittest.TestCase):
             set(after.splitlines()) - set(before.splitlines()),
             {"Measured on an NVIDIA Other, CUDA 1.2.", "| `17x524288` |  | 50.0 | 200 | 4.00 |  |"},
         )
-        self.assertEqual(after.count("NVIDIA Test"), 11)
+        self.assertEqual(after.count("NVIDIA Test"), 12)
         self.assertIn("NVIDIA Other", (self.docs / "charts" / "pipeline.svg").read_text())
         self.assertEqual((self.docs / "charts" / "sort.svg").read_bytes(), sort_chart)
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <climits>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -21,9 +22,10 @@
 namespace test_util {
 namespace detail {
 
-WARPBOOK_DETAIL_INLINE std::uint64_t parse_number(const std::string& name, const std::string& text,
-                                                  std::uint64_t least, std::uint64_t most) {
-  std::uint64_t number = 0;
+template <class Integer>
+Integer parse_integer(const std::string& name, const std::string& text, Integer least,
+                      Integer most) {
+  Integer number = 0;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, number);
   if (error != std::errc{} || stop != end || number < least || number > most) {
@@ -31,6 +33,11 @@ WARPBOOK_DETAIL_INLINE std::uint64_t parse_number(const std::string& name, const
                             " to ", most, ", written in decimal digits alone"));
   }
   return number;
+}
+
+WARPBOOK_DETAIL_INLINE std::uint64_t parse_number(const std::string& name, const std::string& text,
+                                                  std::uint64_t least, std::uint64_t most) {
+  return parse_integer(name, text, least, most);
 }
 
 inline long double parse_real(const std::string& flag, const std::string& text) {
@@ -49,6 +56,13 @@ inline long double parse_real(const std::string& flag, const std::string& text) 
 WARPBOOK_DETAIL_INLINE void Options::add_switch(const std::string& flag, bool& value,
                                                 const std::string& help) {
   add(flag, "", help, [&value](const std::string&) { value = true; });
+}
+
+WARPBOOK_DETAIL_INLINE void Options::add_signed(const std::string& flag, std::optional<int>& value,
+                                                const std::string& help) {
+  add(flag, "N", help, [=, &value](const std::string& text) {
+    value = detail::parse_integer(flag, text, INT_MIN, INT_MAX);
+  });
 }
 
 WARPBOOK_DETAIL_INLINE void Options::add_real(const std::string& flag,

@@ -18,3 +18,4 @@ add_mutant(test_radix_rank_partial_tiles unstable IN common/warpbook/detail/radi
 add_mutant(test_radix_rank_partial_tiles direction_ignored IN common/warpbook/block/radix_rank.cuh
            ARGS --filter 256x1x1/keys=16/bits=8 CAUGHT_BY "ranks: "
            REPLACE "? digits - 1 : 0" WITH "? 0 : 0")
+add_mutant(sort_columns wrong_direction CAUGHT_BY "order: " REPLACE "SortOrder::descending" WITH "SortOrder::ascending")
