@@ -20,6 +20,13 @@ RAW_SCRATCH = ["reduce_sum/f32_raw_scratch", "exact_sum/f32_raw_scratch"]
 SCANS = ["f32", "f32_unaligned", "u8", "u8_unaligned", "i64", "i64_unaligned"]
 WIDENING_SCANS = ["u8_to_u32", "u8_to_u64", "i32_to_i64"]
 TOP_K_KEYS = ["bf16", "f32_ascending", "f32_descending", "f32_equal", "f32_masked"]
+OTHER_AXIS_KINDS = [
+    "scan_axis/f16",
+    "scan_axis/f64",
+    "sum_axis/f16",
+    "sum_axis/f64",
+    "argmax_axis/f32",
+]
 PYTORCH_COLUMNS = ["Ours, µs", "CUB, µs", "PyTorch, µs", "Over CUB", "Over the faster"]
 EVEN_POWERS = list(range(10, 29, 2))
 RANK_ALGORITHMS = ["warpbook", "match", "early_any", "early_or", "basic", "memoize"]
@@ -238,6 +245,53 @@ def histogram_tables(results: Results) -> dict[str, str]:
     return {"histogram times": table(["Case", "Values", *PYTORCH_COLUMNS], rows)}
 
 
+def by_shape(results: Results, prefix: str) -> dict[tuple[int, ...], Case]:
+    """For sizes of three numbers."""
+    return {
+        (*map(int, first_two.split("/")), last): case
+        for first_two, cases in kinds_of(results, f"{prefix}/").items()
+        for last, case in cases.items()
+    }
+
+
+def axis_tables(results: Results) -> dict[str, str]:
+    def cells(case: Case | None, names: tuple[str, ...]) -> list[str]:
+        return [time_text(case[name]) if case and name in case else "" for name in names]
+
+    def name_of(shape: tuple[int, ...]) -> str:
+        return f"`{'x'.join(map(str, shape))}`"
+
+    with_limit = ("real_time", "peer_us")
+    with_pytorch = (*with_limit, "pytorch_us")
+    sums = by_shape(results, "sum_axis/f32")
+    floats = [
+        [name_of(shape), *cells(case, with_pytorch), *cells(sums.get(shape), with_pytorch)]
+        for shape, case in by_shape(results, "scan_axis/f32").items()
+    ]
+    others = [by_shape(results, kind) for kind in OTHER_AXIS_KINDS]
+    over_limit = [
+        [name_of(shape), *(f"{1 / cases[shape]['speedup']:.2f}" for cases in others)]
+        for shape in others[0]
+    ]
+    recurrences = [
+        [name_of(shape), *cells(case, with_limit)]
+        for shape, case in by_shape(results, "recurrence/f32").items()
+    ]
+    row_sums = by_shape(results, "sum_rows/f32")
+    strided = [
+        [f"{shape[1]:,}", f"{shape[2]:,}"]
+        + [time_text(each["real_time"]) for each in (case, row_sums[shape])]
+        for shape, case in by_shape(results, "scan_rows/f32").items()
+    ]
+    header = ["Shape", "Scan, µs", "Limit", "PyTorch", "Sum, µs", "Limit", "PyTorch"]
+    return {
+        "axis times": table(header, floats),
+        "axis types": table(["Shape", *(f"`{kind}`" for kind in OTHER_AXIS_KINDS)], over_limit),
+        "recurrences": table(["Shape", "Ours, µs", "Limit, µs"], recurrences),
+        "strided rows": table(["Length", "Stride", "Scan, µs", "Sum, µs"], strided),
+    }
+
+
 TABLES_OF: dict[str, Callable[[Results], dict[str, str]]] = {
     "log": lambda results: {"log times": log_times(results)},
     "radix_rank": lambda results: {"rank rates": rank_rates(results)},
@@ -245,6 +299,7 @@ TABLES_OF: dict[str, Callable[[Results], dict[str, str]]] = {
     "reduce": reduce_tables,
     "scan": scan_tables,
     "segmented": segmented_tables,
+    "axis": axis_tables,
     "segmented_sort": segmented_sort_tables,
     "select": select_tables,
     "top_k": top_k_tables,

@@ -1,9 +1,9 @@
-"""Times PyTorch on the cases of bench_top_k and bench_histogram, by the benchmarks' own method.
+"""Times PyTorch on the cases of bench_top_k, bench_histogram and bench_axis, by their own method.
 
 Usage: time_pytorch.py RESULTS_FOLDER
 
-Run it right after the benchmarks, on the same GPU. It adds `pytorch_us` to the cases in top_k.json
-and histogram.json that have random input. Needs PyTorch.
+Run it right after the benchmarks, on the same GPU. It adds `pytorch_us` to the cases in top_k.json,
+histogram.json and axis.json that have random input. Needs PyTorch.
 """
 
 import json
@@ -45,6 +45,12 @@ def work_for(name: str) -> Work | None:
         bins, count = map(int, case.groups())
         values = torch.rand(count, device="cuda") * bins
         return lambda: torch.histc(values, bins, 0, bins)
+    # Its scan of a longer column takes seconds.
+    case = re.match(r"(scan|sum|argmax)_axis/f32/(\d+)x(\d+)x(\d+)/", name)
+    if case and int(case[3]) <= 2**20:
+        array = torch.randn(*map(int, case.groups()[1:]), device="cuda")
+        call = {"scan": torch.cumsum, "sum": torch.sum, "argmax": torch.argmax}[case[1]]
+        return lambda: call(array, 1)
     return None
 
 
@@ -63,7 +69,7 @@ def add_times(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    paths = [Path(sys.argv[-1], f"{family}.json") for family in ("top_k", "histogram")]
+    paths = [Path(sys.argv[-1], f"{family}.json") for family in ("top_k", "histogram", "axis")]
     if len(sys.argv) != 2 or not any(path.exists() for path in paths):
         print(__doc__, file=sys.stderr)
         sys.exit(2)

@@ -22,7 +22,12 @@ const char* name_of(Distribution distribution) {
 std::string describe_shape(const Case& drawn) {
   switch (drawn.shape) {
     case Shape::equal_rows:
-      return concat("EqualRows(", drawn.size / drawn.length, ", ", drawn.length, ')');
+      if (drawn.inner > 1) {
+        return concat("Axis(", drawn.size / drawn.length / drawn.inner, ", ", drawn.length, ", ",
+                      drawn.inner, ')');
+      }
+      return concat("EqualRows(", drawn.size / drawn.length, ", ", drawn.length,
+                    drawn.gap > 0 ? concat(", ", drawn.length + drawn.gap) : "", ')');
     case Shape::ragged_equal:
       return concat("lengths all ", drawn.length);
     case Shape::log_normal:

@@ -26,7 +26,8 @@ struct Field {
     k = 1U << 9U,
     device_count = 1U << 10U,  // Always, since it has kernels of its own.
     either_count = 1U << 11U,  // Sometimes.
-    bin_width = 1U << 12U
+    bin_width = 1U << 12U,
+    axis = 1U << 13U
   };
 };
 
@@ -90,6 +91,8 @@ struct Case {
 
   Shape shape = Shape::equal_rows;
   int length = 1;  // Also of a filter's clusters.
+  int gap = 0;     // Between equal rows.
+  int inner = 1;   // From 2 up, those rows lie along an axis.
   double share_kept = 0.5;
 
   int bins = 1;

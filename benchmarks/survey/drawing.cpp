@@ -62,7 +62,13 @@ void draw_shape(Dice& dice, Case& drawn) {
   const auto ragged = static_cast<Shape>(1 + dice.below(ragged_shapes));
   drawn.shape = is_rows ? Shape::equal_rows : ragged;
   drawn.length = dice.log_uniform_integer(1, drawn.shape == Shape::one_huge ? 128 : drawn.size);
-  if (is_rows) drawn.size -= drawn.size % drawn.length;
+  if (!is_rows) return;
+  if (drawn.variant->has(Field::axis) && dice.one_in(3)) {
+    drawn.inner = dice.log_uniform_integer(1, drawn.size / drawn.length);
+  } else if (dice.one_in(2)) {
+    drawn.gap = dice.log_uniform_integer(1, drawn.length);
+  }
+  drawn.size -= drawn.size % (drawn.length * drawn.inner);
 }
 
 void draw_filter(Dice& dice, Case& drawn) {

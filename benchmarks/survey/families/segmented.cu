@@ -53,11 +53,14 @@ void add_segmented_sum_peers(Trial& trial, Input values, const Segments& segment
 template <class T, Form Kind>
 void set_up_sums(Trial& trial) {
   const Segments segments = make_segments(trial);
-  const auto values = input_as<Kind>(make_addends<T>(trial));
+  const T* const addends = make_addends<T>(trial);
+  const auto values = input_as<Kind>(addends);
+  const OurLayout layout(trial.drawn);
+  const auto ours = input_as<Kind>(layout.input(trial, addends));
   const Outputs<T> sums(trial, segments.bound);
-  visit_segments(trial, segments, [&](auto divided) {
+  visit_segments_or_axis(trial, segments, [&](auto divided) {
     trial.set_ours(warpbook::segmented_reduce_scratch_bytes<T>(divided), [=](auto&&... scratch) {
-      return warpbook::segmented_reduce(values, divided, sums.ours, warpbook::Sum{}, scratch...);
+      return warpbook::segmented_reduce(ours, divided, sums.ours, warpbook::Sum{}, scratch...);
     });
   });
 
@@ -122,23 +125,28 @@ void add_scan_peers(Trial& trial, Input values, const Segments& segments, T* sum
 template <class T, bool IsInclusive, Form Kind>
 void set_up_scans(Trial& trial) {
   const Segments segments = make_segments(trial);
-  const auto values = input_as<Kind>(make_addends<T>(trial));
+  const T* const addends = make_addends<T>(trial);
+  const auto values = input_as<Kind>(addends);
+  const OurLayout layout(trial.drawn);
+  const auto ours = input_as<Kind>(layout.input(trial, addends));
   const Outputs<T> sums(trial);
-  visit_segments(trial, segments, [&](auto divided) {
+  T* const results = layout.output(trial, sums);
+  visit_segments_or_axis(trial, segments, [&](auto divided) {
     trial.set_ours(warpbook::segmented_scan_scratch_bytes<T>(divided), [=](auto&&... scratch) {
       const warpbook::Sum add;
       if constexpr (IsInclusive) {
-        return warpbook::segmented_inclusive_scan(values, divided, sums.ours, add, scratch...);
+        return warpbook::segmented_inclusive_scan(ours, divided, results, add, scratch...);
       } else {
-        return warpbook::segmented_exclusive_scan(values, divided, sums.ours, add, T{}, scratch...);
+        return warpbook::segmented_exclusive_scan(ours, divided, results, add, T{}, scratch...);
       }
     });
   });
   add_scan_peers<IsInclusive>(trial, values, segments, sums.peers);
   check_by_first_peer(trial, sums);
+  layout.gather_before_check(trial, results, sums);
 }
 
-constexpr unsigned fields = Field::segments | Field::either_count;
+constexpr unsigned fields = Field::segments | Field::axis | Field::either_count;
 
 template <class T, Form Kind = Form::pointer>
 Variant sums(const std::string& type) {

@@ -28,17 +28,21 @@ void set_up_sort(Trial& trial) {
   const Segments segments = make_segments(trial);
   const IndexInSegment index_of{segment_of(segments)};
   const Job job(trial, index_of);
+  const OurLayout layout(trial.drawn);
+  const Key* const keys = layout.input(trial, job.keys);
+  [[maybe_unused]] const std::uint32_t* const values = layout.input(trial, job.values);
+  Key* const sorted_keys = layout.output(trial, job.sorted_keys);
+  std::uint32_t* const sorted_values = layout.output(trial, job.sorted_values);
   visit_segments(trial, segments, [&](auto divided) {
     const auto bytes = warpbook::segmented_sort_scratch_bytes<Key, typename Job::Value>(divided);
     trial.set_ours(bytes, [=](auto&&... scratch) {
-      Key* const keys = job.sorted_keys.ours;
       if constexpr (What == Sorted::keys) {
-        return warpbook::segmented_sort_keys(job.keys, divided, keys, {}, scratch...);
+        return warpbook::segmented_sort_keys(keys, divided, sorted_keys, {}, scratch...);
       } else if constexpr (What == Sorted::pairs) {
-        return warpbook::segmented_sort_pairs(job.keys, job.values, divided, keys,
-                                              job.sorted_values.ours, {}, scratch...);
+        return warpbook::segmented_sort_pairs(keys, values, divided, sorted_keys, sorted_values, {},
+                                              scratch...);
       } else {
-        return warpbook::segmented_argsort(job.keys, divided, keys, job.sorted_values.ours, {},
+        return warpbook::segmented_argsort(keys, divided, sorted_keys, sorted_values, {},
                                            scratch...);
       }
     });
@@ -56,6 +60,8 @@ void set_up_sort(Trial& trial) {
     job.sorted_keys.expect_same(trial, "keys");
     trial.expect_same("values", job.sorted_values.ours, order, job.sorted_values.count);
   };
+  layout.gather_before_check(trial, sorted_keys, job.sorted_keys);
+  layout.gather_before_check(trial, sorted_values, job.sorted_values);
 }
 
 template <class Key, Sorted What>

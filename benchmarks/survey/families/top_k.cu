@@ -101,12 +101,12 @@ void set_up_flat(Trial& trial) {
 template <class Key>
 void set_up_segmented(Trial& trial) {
   const Job<Key> job(trial, make_segments(trial));
+  const Key* const keys = OurLayout(trial.drawn).input(trial, job.sort.keys);
   visit_segments(trial, job.segments, [&](auto divided) {
     const auto bytes = warpbook::segmented_top_k_scratch_bytes<Key, SmallK>(divided, job.k);
     trial.set_ours(bytes, [=](auto&&... scratch) {
-      return warpbook::segmented_top_k<SmallK>(job.sort.keys, divided, job.k, job.top.ours,
-                                               job.indices.ours, nullptr, warpbook::TopK::largest,
-                                               scratch...);
+      return warpbook::segmented_top_k<SmallK>(keys, divided, job.k, job.top.ours, job.indices.ours,
+                                               nullptr, warpbook::TopK::largest, scratch...);
     });
   });
   const PackedSort packed = job.set_check(trial);
