@@ -11,7 +11,7 @@ add_mutant(test_scan_sizes padding_seen IN common/warpbook/detail/scan/thread.cu
 add_mutant(test_scan_contract order_by_timing IN common/warpbook/detail/scan/tile_prefixes.cuh
            ARGS --filter same_bits/1000_runs/20000003 CAUGHT_BY "sums that differ, by run: "
            REPLACE "thread.sum(prefixes);"
-           WITH "if (blockIdx.x % 2 != 0) prefixes.near[0] = prefixes.near[0] + 1 - 1; thread.sum(prefixes);")
+           WITH "if (blockIdx.x % 2 != 0) prefixes.near[0] = prefixes.near[0] + 1048576 - 1048576; thread.sum(prefixes);")
 # The usual scan: right to within rounding, but the prefixes are added to each other first.
 add_mutant(test_scan_monotone prefixes_combined IN common/warpbook/detail/scan/float_sums.cuh
            ARGS --filter array/f32/1000003 CAUGHT_BY "wrong steps"

@@ -31,8 +31,11 @@ add_mutant(test_segmented_scan heads_lost_among_empties IN ${internals}/ragged_s
            ARGS --filter tiny_tiles/empties_between/small CAUGHT_BY "clusive results: "
            REPLACE "== origin + position" WITH "> origin + position")
 add_mutant(test_segmented_scan chunk_starts_anew IN ${internals}/by_segment.cuh
-           ARGS --filter boundaries/by_segment/one_segment CAUGHT_BY "clusive results: "
+           ARGS --filter non_commutative/one_of_all/small CAUGHT_BY "clusive results: "
            REPLACE "group.warps() * chunk_size < left" WITH "false")
+add_mutant(test_segmented_scan sum_starts_anew IN ${internals}/by_segment.cuh
+           ARGS --filter boundaries/by_segment/one_segment CAUGHT_BY "clusive results: "
+           REPLACE "{before + total, true}" WITH "{total, true}")
 add_mutant(segmented_reduce_device dropped_segment CAUGHT_BY "sum: 1 of "
            REPLACE "offsets.data(), results.size()," WITH "offsets.data(), results.size() - 1,")
 add_mutant(segmented_spmv wrong_column CAUGHT_BY "y: " REPLACE "x[columns[i]]" WITH "x[0]")
