@@ -21,6 +21,7 @@ struct Values {
   std::string op = "sum";
   std::string input;
   std::optional<long double> low;
+  std::optional<int> axis;
 };
 
 Values parse(const Words& words) {
@@ -33,6 +34,7 @@ Values parse(const Words& words) {
   options.add_choice("--op", values.op, "", {"sum", "min"});
   options.add_text("--input", values.input, "", "FILE");
   options.add_real("--low", values.low, "");
+  options.add_signed("--axis", values.axis, "");
   options.add_conflict("--input", {"--size"});
   options.parse(words);
   return values;
@@ -40,6 +42,16 @@ Values parse(const Words& words) {
 
 std::string refusal(const Words& words) {
   return support::thrown<test_util::UsageError>([&] { parse(words); });
+}
+
+TEST(Options, ReadAnySignedNumberAndNothingElse) {
+  EXPECT_FALSE(parse({}).axis.has_value());
+  for (const int number : test_util::random_values<int>(1000, 1)) {
+    EXPECT_EQ(parse({"--axis", std::to_string(number)}).axis, number);
+  }
+  for (const std::string text : {"-", "--1", "+1", "1.0", "-1x", "2147483648", "-2147483649"}) {
+    EXPECT_THAT(refusal({"--axis=" + text}), HasSubstr("is not a whole number from -2147483648"));
+  }
 }
 
 TEST(Options, RefuseAnythingButDigitsAsANumber) {

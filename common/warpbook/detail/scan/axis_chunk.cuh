@@ -132,7 +132,8 @@ class ChunkScan {
       prefix = empty_sum<Total>;
       if (level < Chunks::max_levels && chunks.has_prefix(level)) prefix = chunks.prefix(level);
       const unsigned above = level - job_.chunk_levels;
-      if (above < near_layers) prefix = of_layers[above * step];
+      const unsigned slot = above * step;
+      if (above < near_layers) prefix = of_layers[slot];
     }
     const Total start = initial_.exists ? initial_.value : empty_sum<Total>;
     walk({start, true}, prefixes.added_to(start), [&](auto& sums) { prefixes.add_to(sums); }, sink);
