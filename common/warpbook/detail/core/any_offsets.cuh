@@ -34,7 +34,7 @@ class AnyOffsets {
   [[nodiscard]] __device__ std::uint64_t gap() const { return gap_; }
   [[nodiscard]] __device__ std::uint64_t row_length() const { return length_; }
 
-  [[nodiscard]] __device__ AnyOffsets without_gaps() const {
+  [[nodiscard]] __device__ __forceinline__ AnyOffsets without_gaps() const {
     AnyOffsets dense = *this;
     dense.gap_ = 0;
     return dense;

@@ -62,8 +62,13 @@ class AxisScanBlock {
 
  public:
   static constexpr int threads = Threads;
+#ifdef __CUDACC_DEBUG__
+  // Functions are not inlined then, and one that needs more registers would fail to link.
+  static constexpr int min_resident = 0;
+#else
   // Enough for one stage to keep the memory busy, and as many as hold two stages.
   static constexpr int min_resident = sizeof(Total) <= 4 ? 4 : sizeof(Total) <= 8 ? 3 : 0;
+#endif
 
   // The stages' tiles; each level's prefix for each column; and each stage's chunk totals and
   // values.
