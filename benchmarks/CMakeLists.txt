@@ -31,6 +31,8 @@ else()
 endif()
 add_benchmark(segmented_sort power_law/4194304/)
 add_benchmark(top_k 64x128256/)
+add_benchmark(quantile 1x1048576/)
+add_benchmark(sampling f32_.*/1x128256/)
 add_benchmark(histogram /1048576/)
 add_benchmark(pipeline /1[07]+x1024/ CUDA::cufft CUDA::cublas)
 
@@ -43,6 +45,16 @@ if(TEST test.contract.survey)
   list(APPEND runs COMMAND bench_survey "--output=${results}/survey.json")
   add_dependencies(benchmark_programs bench_survey)
 endif()
+
+# FlashInfer is an optional peer. docs/toolkits.md says how to get it.
+set(FLASHINFER_ROOT "$ENV{FLASHINFER_ROOT}" CACHE PATH "The folder that holds flashinfer/sampling.cuh")
+foreach(program bench_top_k bench_sampling bench_survey)
+  if(FLASHINFER_ROOT)
+    target_include_directories(${program} SYSTEM PRIVATE "${FLASHINFER_ROOT}")
+    target_compile_definitions(${program} PRIVATE WARPBOOK_HAS_FLASHINFER)
+    target_compile_options(${program} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+  endif()
+endforeach()
 
 # Refused with no GPU too, and before the last run's figures are overwritten.
 warpbook_add_check(test.usage.benchmark_filter EXIT_CODE 2 STDERR_CONTAINS "matches no case"

@@ -1,5 +1,5 @@
-// Measures warpbook's top-k beside the fastest call of CUB's that takes each shape. CUB's top-k
-// calls do less: their results are unsorted, and they break ties as they please.
+// Measures warpbook's top-k beside the fastest peer that takes each shape, even one that leaves its
+// results unsorted. The counters add our unsorted form, and the fastest peer that sorts.
 
 #include <cuda_bf16.h>
 
@@ -8,14 +8,15 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_radix_sort.cuh>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "benchmark_program.cuh"
 #include "cub_call.cuh"
-#include "cub_top_k.cuh"
 #include "device_arrays.cuh"
 #include "test_util.h"
+#include "top_k_peers.cuh"
 #include "warpbook/device/top_k.cuh"
 
 using bench::TopKShape;
@@ -71,6 +72,26 @@ struct FirstColumns {
   }
 };
 
+// Whether a slot of the unsorted form holds the key of its index, follows its neighbour's index, and
+// is no worse than the sorted form's last. Then the two forms have the same keys.
+template <class Key>
+struct IsAmongBest {
+  const Key* keys;
+  const Key* top;
+  const int* indices;
+  const int* order;
+  TopKShape shape;
+
+  __device__ bool operator()(std::uint64_t slot) const {
+    const std::uint64_t first = slot / shape.k * shape.length;
+    const int index = indices[slot];
+    const int last = order[first + shape.k - 1];
+    const Key key = keys[first + index];
+    return top[slot] == key && (slot % shape.k == 0 || indices[slot - 1] < index) &&
+           (key > keys[first + last] || (key == keys[first + last] && index <= last));
+  }
+};
+
 template <class Key>
 void race_top_k(benchmark::State& state, bench::Race& race, const TopKShape& shape, Pattern pattern,
                 std::uint64_t seed) {
@@ -112,9 +133,26 @@ void race_top_k(benchmark::State& state, bench::Race& race, const TopKShape& sha
   bench::expect_same("indices", indices,
                      bench::make_array<int>(slots, FirstColumns<int>{order.data(), shape}));
 
-  std::vector<bench::Race::Work> peers =
-      bench::cub_top_k_calls(keys.data(), shape, sorted.data(), order.data(), race.stream());
-  peers.emplace_back(std::ref(sort));
+  const auto unsorted = [&] {
+    WARPBOOK_CHECK(warpbook::segmented_top_k_unsorted(
+        keys.data(), rows, shape.k, top.data(), indices.data(), nullptr, warpbook::TopK::largest,
+        scratch.data(), scratch.bytes(), race.stream()));
+  };
+  state.counters["unsorted_us"] = race.median_time(unsorted, keys.bytes());
+  const IsAmongBest<Key> is_among_best{keys.data(), top.data(), indices.data(), order.data(), shape};
+  bench::expect_same("unsorted slots", bench::make_array<char>(slots, is_among_best),
+                     DeviceBuffer<char>(std::vector<char>(slots, 1)));
+
+  bench::TopKPeers<Key> others{keys.data(), shape, sorted.data(), order.data(), race.stream()};
+  others.add_for_any_length();
+  others.template add_batched_if_exactly<8, 64, 256, 1024, 4096, 8192>();
+  std::vector<bench::Race::Work> peers{std::ref(sort)};
+  std::vector<bench::Race::Work> sorting_peers = peers;
+  for (const bench::TopKPeer& peer : others.all) {
+    peers.emplace_back([call = std::make_shared<bench::CubCall>(peer.call)] { (*call)(); });
+    if (peer.sorts) sorting_peers.push_back(peers.back());
+  }
+  state.counters["sorting_peer_us"] = race.median_time(race.fastest_of(sorting_peers), keys.bytes());
   race.run(state, keys.bytes(), ours, race.fastest_of(peers));
 }
 
@@ -141,7 +179,7 @@ int main(int argc, char** argv) {
   const TopKShape other_shapes[] = {
       {1, 1024, 10},      {1, 32000, 40},      {1, 1 << 20, 1000},    {8, 151936, 1},
       {4096, 8192, 2048}, {65536, 1024, 64},   {1 << 20, 64, 6},      {1 << 22, 8, 2},
-      {64, 131072, 4096}, {1, 1 << 24, 10000}, {1, 1 << 26, 1 << 17}, {1, 1 << 24, 1 << 22}};
+      {1, 131072, 2048}, {1, 151936, 2049}, {16, 1 << 20, 8192}, {1, 5000000, 20000}, {256, 128256, 50}, {64, 131072, 4096}, {1, 1 << 24, 10000}, {1, 1 << 26, 131073}, {1, 1 << 24, 1 << 22}};
   for (const TopKShape& shape : other_shapes) add("f32", shape, Pattern::random, race_top_k<float>);
-  return bench::run_cases(argc, argv, "Measures warpbook's top-k beside CUB's.", cases);
+  return bench::run_cases(argc, argv, "Measures warpbook's top-k beside its peers.", cases);
 }

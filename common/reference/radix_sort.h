@@ -43,6 +43,13 @@ std::uint64_t ordered_bits(Key key) {
   }
 }
 
+template <class Key>
+std::vector<std::uint64_t> ordered_bits_of_each(const std::vector<Key>& keys) {
+  std::vector<std::uint64_t> ordered(keys.size());
+  std::transform(keys.begin(), keys.end(), ordered.begin(), ordered_bits<Key>);
+  return ordered;
+}
+
 // order[i] is the index of the number that a stable sort by bits [begin_bit, end_bit) puts at i.
 inline std::vector<std::int64_t> order_by_bits(const std::vector<std::uint64_t>& numbers,
                                                bool descending, int begin_bit, int end_bit) {
@@ -62,9 +69,7 @@ inline std::vector<std::int64_t> order_by_bits(const std::vector<std::uint64_t>&
 template <class Key>
 std::vector<std::int64_t> sort_order(const std::vector<Key>& keys, bool descending, int begin_bit,
                                      int end_bit) {
-  std::vector<std::uint64_t> ordered(keys.size());
-  std::transform(keys.begin(), keys.end(), ordered.begin(), ordered_bits<Key>);
-  return order_by_bits(ordered, descending, begin_bit, end_bit);
+  return order_by_bits(ordered_bits_of_each(keys), descending, begin_bit, end_bit);
 }
 
 // The keys' bits, in `order`. As numbers, NaNs would never compare equal, and the zeros always.

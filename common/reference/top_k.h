@@ -19,9 +19,10 @@ struct TopK {
 };
 
 // Segment s is the keys from offsets[s] up to offsets[s + 1].
+// If there are `ks`, it fills no more than ks[s] slots.
 template <class Key>
 TopK top_k(const std::vector<Key>& keys, const std::vector<std::int64_t>& offsets, std::size_t k,
-           bool largest) {
+           bool largest, bool is_sorted = true, const std::vector<std::int64_t>& ks = {}) {
   TopK top;
   std::vector<std::pair<std::uint64_t, std::int64_t>> ranked;
   for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
@@ -30,9 +31,11 @@ TopK top_k(const std::vector<Key>& keys, const std::vector<std::int64_t>& offset
       const std::uint64_t bits = ordered_bits(keys[i]);
       ranked.emplace_back(largest ? ~bits : bits, i - offsets[s]);
     }
-    const std::size_t filled = std::min(k, ranked.size());
+    const std::size_t wanted = ks.empty() ? k : std::clamp<std::int64_t>(ks[s], 0, k);
+    const std::size_t filled = std::min(wanted, ranked.size());
     std::nth_element(ranked.begin(), ranked.begin() + filled, ranked.end());
-    std::sort(ranked.begin(), ranked.begin() + filled);
+    std::sort(ranked.begin(), ranked.begin() + filled,
+              [&](const auto& a, const auto& b) { return is_sorted ? a < b : a.second < b.second; });
     for (std::size_t slot = 0; slot < k; ++slot) {
       top.indices.push_back(slot < filled ? ranked[slot].second : -1);
       top.key_bits.push_back(slot < filled ? bits_of(keys[offsets[s] + ranked[slot].second]) : 0);

@@ -29,6 +29,10 @@ inline constexpr MemoryNeed argsort{{3.1, 16.8}, {2, 64}};
 inline constexpr MemoryNeed filter{{3}, {6}};
 inline constexpr MemoryNeed group_by{{11}, {9}};
 
+constexpr MemoryNeed quantiles(double results, double scratch_bytes) {
+  return {{1, 0, 8 * results + scratch_bytes}, {1, 8, 32 * results}};
+}
+
 constexpr MemoryNeed top_k(double slots, double scratch_bytes) {
   return {{1, 0, 16 * slots + scratch_bytes}, {1, 16, 48 * slots}};
 }

@@ -51,6 +51,9 @@ class Options {
   void add_real(const std::string& flag, std::optional<long double>& value,
                 const std::string& help);
 
+  // Such numbers with commas between them. Spaces beside a comma are ignored.
+  void add_reals(const std::string& flag, std::vector<double>& values, const std::string& help);
+
   void add_choice(const std::string& flag, std::string& value, const std::string& help,
                   const std::vector<std::string>& choices);
 

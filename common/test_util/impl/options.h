@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <functional>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -70,6 +71,22 @@ WARPBOOK_DETAIL_INLINE void Options::add_real(const std::string& flag,
                                               const std::string& help) {
   add(flag, "X", help,
       [=, &value](const std::string& text) { value = detail::parse_real(flag, text); });
+}
+
+WARPBOOK_DETAIL_INLINE void Options::add_reals(const std::string& flag, std::vector<double>& values,
+                                               const std::string& help) {
+  add(flag, "X,Y,...", help, [=, &values](const std::string& text) {
+    values.clear();
+    std::istringstream list(text + ',');
+    for (std::string item; std::getline(list >> std::ws, item, ',');) {
+      item.erase(item.find_last_not_of(" \t") + 1);
+      if (item.empty()) {
+        throw UsageError(concat(flag, ": ", detail::visible(text),
+                                " has a comma too many; write a list like 0.25,0.5"));
+      }
+      values.push_back(detail::parse_real(flag, item));
+    }
+  });
 }
 
 WARPBOOK_DETAIL_INLINE void Options::add_choice(const std::string& flag, std::string& value,

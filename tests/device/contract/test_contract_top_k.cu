@@ -29,7 +29,6 @@ struct Smallest : contract::Adapter {
     return traits;
   }
 
-  // A large k sorts the whole of a short input, and searches a long one.
   static std::uint64_t k_for(std::uint64_t count) {
     return !HasLargeK ? 50 : count < 100000 ? count / 2 : 2500;
   }

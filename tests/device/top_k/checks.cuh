@@ -1,15 +1,14 @@
-// Runs one top-k between guard bytes, and compares it with the reference.
+// Runs one top-k between guard bytes, sorted and unsorted, and compares it with the reference.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <vector>
 
 #include "reference/top_k.h"
 #include "support/guarded.h"
-#include "support/sort/key_patterns.h"
+#include "support/sort/selection_keys.h"
 #include "support/suite.h"
 #include "test_util.h"
 #include "warpbook/device/top_k.cuh"
@@ -19,11 +18,10 @@ namespace top_k_test {
 using sort_test::Words;
 using Offsets = std::vector<std::int64_t>;
 
-// Small inputs then get tall trees, and the search for a large k.
-struct TallTrees : warpbook::TopKPolicy {
+// Small inputs then get tall trees, or several sieves for a large k.
+struct TallTrees : sort_test::ManySieves<warpbook::TopKPolicy> {
   static constexpr unsigned most_scanned_per_thread = 1;
   static constexpr unsigned entries_per_launch = 0;
-  static constexpr std::uint64_t keys_per_searched_k = 8;
 };
 
 struct FewThreads : warpbook::TopKPolicy {
@@ -42,16 +40,8 @@ struct Job {
   std::uint64_t k;
   bool largest = true;
   std::size_t misalignment = 0;  // In keys.
+  std::vector<std::int64_t> ks{};  // One for each segment, if they differ.
 };
-
-template <class Key>
-std::vector<Key> keys_from(const Words& words) {
-  std::vector<Key> keys(words.size());
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    std::memcpy(static_cast<void*>(&keys[i]), &words[i], sizeof(Key));
-  }
-  return keys;
-}
 
 struct AsPointer {
   template <class Key>
@@ -62,28 +52,36 @@ struct AsPointer {
 
 template <class Policy, class Key, class Index, class Segments, class AsInput = AsPointer>
 void check(const Job& job, const Segments& segments, AsInput as_input = {}) {
-  const std::vector<Key> host_keys = keys_from<Key>(job.keys);
+  const std::vector<Key> host_keys = sort_test::keys_from<Key>(job.keys);
   const std::size_t count = job.offsets.size() - 1;
   const support::Guarded<Key> keys(host_keys, job.misalignment);
-  const support::Guarded<Key> top(count * job.k, 1);
-  const support::Guarded<Index> indices(count * job.k, 1);
-  const support::Guarded<Index> filled(count, 1);
-  const auto scratch = support::guarded_scratch(
-      warpbook::segmented_top_k_scratch_bytes<Key, Policy>(segments, job.k));
-  WARPBOOK_CHECK(warpbook::segmented_top_k<Policy>(
-      as_input(keys.data()), segments, job.k, top.data(), indices.data(), filled.data(),
-      job.largest ? warpbook::TopK::largest : warpbook::TopK::smallest, scratch.data(),
-      scratch.size()));
-  support::finish_kernels();
+  const test_util::DeviceBuffer<std::int64_t> ks(job.ks);
+  const auto k = job.ks.empty() ? warpbook::KPerSegment(job.k) : warpbook::KPerSegment(ks.data(), job.k);
+  const auto which = job.largest ? warpbook::TopK::largest : warpbook::TopK::smallest;
+  for (const bool is_sorted : {true, false}) {
+    const support::Guarded<Key> top(count * job.k, 1);
+    const support::Guarded<Index> indices(count * job.k, 1);
+    const support::Guarded<Index> filled(count, 1);
+    const auto scratch = support::guarded_scratch(
+        warpbook::segmented_top_k_scratch_bytes<Key, Policy>(segments, job.k));
+    const auto take = [&](auto... all) {
+      return is_sorted ? warpbook::segmented_top_k<Policy>(all...)
+                       : warpbook::segmented_top_k_unsorted<Policy>(all...);
+    };
+    WARPBOOK_CHECK(take(as_input(keys.data()), segments, k, top.data(), indices.data(), filled.data(),
+                        which, scratch.data(), scratch.size()));
+    support::finish_kernels();
 
-  const std::string of =
-      test_util::concat(" of the ", job.k, job.largest ? " largest" : " smallest", " in ", count,
-                        " segments of ", job.name, " keys");
-  const reference::TopK expected = reference::top_k(host_keys, job.offsets, job.k, job.largest);
-  test_util::expect_equal("indices" + of, indices.to_host_as_int64(), expected.indices);
-  test_util::expect_equal("keys" + of, reference::bits_of_each(top.to_host()), expected.key_bits);
-  test_util::expect_equal("filled slots" + of, filled.to_host_as_int64(), expected.filled);
-  scratch.expect_guards_unchanged("the scratch" + of);
+    const std::string of =
+        test_util::concat(" of the ", job.k, job.largest ? " largest" : " smallest", " in ", count,
+                          " segments of ", job.name, " keys", is_sorted ? "" : ", unsorted");
+    const reference::TopK expected =
+        reference::top_k(host_keys, job.offsets, job.k, job.largest, is_sorted, job.ks);
+    test_util::expect_equal("indices" + of, indices.to_host_as_int64(), expected.indices);
+    test_util::expect_equal("keys" + of, reference::bits_of_each(top.to_host()), expected.key_bits);
+    test_util::expect_equal("filled slots" + of, filled.to_host_as_int64(), expected.filled);
+    scratch.expect_guards_unchanged("the scratch" + of);
+  }
 }
 
 template <class Policy, class Key, class AsInput = AsPointer>

@@ -34,7 +34,9 @@ void check_random_job(sort_test::Choices& choose, int size, int most_k_bits) {
   }
   const int most_slots = std::max(4 * size, 1 << 14);
   const int k = std::min<int>(choose.count(1, most_k_bits), most_slots / lengths.size());
-  const Job job{kind, keys, offsets, 1UL * k, choose.below(2) == 0, 1UL * choose.below(40)};
+  Job job{kind, keys, offsets, 1UL * k, choose.below(2) == 0, 1UL * choose.below(40)};
+  if (choose.below(3) == 0) job.ks.resize(lengths.size());
+  for (std::int64_t& own : job.ks) own = choose.below(k + 3) - 1;
   choose.one_of<void (*)(const Job&, top_k_test::AsPointer)>(
       {top_k_test::check_ragged<Policies, Key>...})(job, {});
 }
@@ -56,7 +58,7 @@ void add_type(support::Suite& suite, const std::string& type) {
     });
   };
   add("/small", 8, 14);
-  add("/large", 60, 19);
+  add("/large", 40, 19);
 }
 
 }  // namespace

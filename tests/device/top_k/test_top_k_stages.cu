@@ -1,6 +1,5 @@
 // Each stage of warpbook's top-k at its limits, on the patterns that defeat a threshold.
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -20,40 +19,17 @@ using top_k_test::Job;
 using top_k_test::TallTrees;
 using warpbook::TopKPolicy;
 
-struct Pattern {
-  const char* name;
-  float (*key)(int index, test_util::Random&);
-};
-
-constexpr Pattern patterns[] = {
-    {"random", [](int, test_util::Random& random) { return random.value<float>(); }},
-    {"ascending", [](int index, test_util::Random&) { return static_cast<float>(index); }},
-    {"descending", [](int index, test_util::Random&) { return static_cast<float>(-index); }},
-    {"equal", [](int index, test_util::Random&) { return index % 3 == 0 ? -0.0F : 0.0F; }},
-    {"five values", [](int, test_util::Random& random) { return 1.0F + random.below(5); }},
-    {"masked",
-     [](int, test_util::Random& random) {
-       return random.below(100) == 0 ? random.value<float>() : -INFINITY;
-     }},
-    {"NaNs of any sign and payload",
-     [](int, test_util::Random& random) {
-       const auto any = random.value<float>();
-       const std::uint64_t nan = 0x7F800001 | random.bits();
-       return random.below(3) == 0 ? top_k_test::keys_from<float>({nan}).front() : any;
-     }},
-    // The threshold takes several histograms, and the best keys crowd into a few groups.
-    {"clustered", [](int index, test_util::Random& random) {
-       if (random.below(999) == 0) return 1e30F * random.value<float>();
-       return 1 + 0x1p-23F * (random.below(64) + index / 500 % 7 * 64UL);
-     }}};
-
 std::vector<Job> jobs_for(const std::vector<int>& lengths, std::uint64_t k, std::uint64_t seed) {
   std::vector<Job> jobs;
   test_util::Random random(seed);
-  for (const Pattern& pattern : patterns) {
+  for (const sort_test::FloatPattern& pattern : sort_test::float_patterns) {
     Job job{pattern.name, {}, offsets_of(lengths), k, random.below(4) != 0, random.below(3) * 7};
     for (int i = 0; i < job.offsets.back(); ++i) {
       job.keys.push_back(reference::bits_of(pattern.key(i, random)));
+    }
+    // A k of its own for each segment, which may lie outside the range.
+    for (std::size_t s = 0; s < lengths.size() && jobs.size() % 3 == 2; ++s) {
+      job.ks.push_back(static_cast<std::int64_t>(random.below(k + k / 4 + 3)) - 1);
     }
     jobs.push_back(job);
   }
@@ -162,9 +138,9 @@ void check_limits() {
     test_util::expect(
         concat("the scratch for ", count, " keys is within its bound"),
         warpbook::top_k_scratch_bytes<std::uint8_t>(count, 2048) <= 0.07 * count + 2048);
-    test_util::expect(
-        "and so is that of a large k",
-        warpbook::top_k_scratch_bytes<float>(count, count) <= (4 * 4 + 18.0) * count + (1 << 21));
+    test_util::expect("and so is that of a large k",
+                      warpbook::top_k_scratch_bytes<float>(count, count) <=
+                          (0.2 * 4 + 4 * 4 + 26) * count + (1 << 21));
   }
 }
 
@@ -174,8 +150,8 @@ int main(int argc, char** argv) {
   support::Suite suite("Checks each stage of warpbook's top-k at its limits.");
   add_rows<TopKPolicy>(suite, "short", 77, 8, {0, 1, 8});
   add_rows<TopKPolicy>(suite, "short", 9, 17, {1, 17});
-  add_rows<TopKPolicy>(suite, "short", 9, 100, {16, 17});
-  add_rows<TopKPolicy>(suite, "short", 9, 256, {8, 33, 256});
+  add_rows<TopKPolicy>(suite, "short", 9, 100, {16, 17, 100});
+  add_rows<TopKPolicy>(suite, "short", 9, 256, {8, 32, 33, 256});
   add_rows<TopKPolicy>(suite, "warp", 9, 257, {8, 32, 33, 64});
   add_rows<top_k_test::FewThreads>(suite, "warp", 3, 4099, {1, 64});
   add_rows<TopKPolicy>(suite, "block", 3, 2048, {65, 129, 2048});
@@ -184,9 +160,10 @@ int main(int argc, char** argv) {
   add_rows<TopKPolicy>(suite, "tree", 5, 128256, {50, 2048});
   add_rows<TallTrees>(suite, "tree", 1, 1700003, {2, 2048});
   add_rows<TopKPolicy>(suite, "tree", 3000, 1500, {8});
-  add_rows<TopKPolicy>(suite, "sort_all", 2, 5000, {2049, 5000});
-  add_rows<TallTrees>(suite, "sort_candidates", 1, 24001, {3000});
-  add_rows<TallTrees>(suite, "sort_candidates", 2, 1700003, {2049, 30000});
+  add_rows<TopKPolicy>(suite, "large_k", 2, 5000, {2049, 5000});
+  add_rows<TallTrees>(suite, "sieve", 1, 24001, {3000, 24000});
+  add_rows<sort_test::ClosePivots<TopKPolicy>>(suite, "missed_pivots", 5, 70001, {2049});
+  add_rows<TopKPolicy>(suite, "sieve", 3, 1700003, {2049, 30000});
   suite.add("every_length", 300, [&] { check_every_length(suite.seed()); });
   suite.add("iterator", 110037, [&] { check_iterator(suite.seed()); });
   suite.add("bad_offsets", 24001, [&] { check_bad_offsets(suite.seed()); });

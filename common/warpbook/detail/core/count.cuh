@@ -11,7 +11,7 @@
 
 namespace warpbook::detail {
 
-// The limit of the sorts, top-k and the histogram. Under it, none of their sizes overflows.
+// The limit of the sorts, the selections and the histogram. Under it, none of their sizes overflows.
 inline constexpr std::uint64_t max_items = std::uint64_t{1} << 40U;
 
 struct CountOnHost {
@@ -25,12 +25,15 @@ struct CountOnDevice {
   std::uint64_t bound;
   DeviceCount source;
 
-  [[nodiscard]] Span span() const { return {source.count_, source.bytes_, source.bytes_}; }
+  // It may be the first of an array of counts.
+  [[nodiscard]] Span span(std::uint64_t counts = 1) const {
+    return {source.count_, counts * source.bytes_, source.bytes_};
+  }
 
-  [[nodiscard]] __device__ std::uint64_t read() const {
+  [[nodiscard]] __device__ std::uint64_t read(std::uint64_t index = 0) const {
     const std::uint64_t bits = source.bytes_ == 8
-                                   ? *static_cast<const std::uint64_t*>(source.count_)
-                                   : *static_cast<const std::uint32_t*>(source.count_);
+                                   ? static_cast<const std::uint64_t*>(source.count_)[index]
+                                   : static_cast<const std::uint32_t*>(source.count_)[index];
     const bool is_negative = source.is_signed_ && bits >> (8 * source.bytes_ - 1) != 0;
     return is_negative ? 0 : min(bits, bound);
   }
@@ -46,8 +49,13 @@ class AnyCount {
 
   [[nodiscard]] __host__ __device__ bool is_on_device() const { return is_on_device_; }
 
-  [[nodiscard]] __device__ std::uint64_t read() const {
-    return is_on_device_ ? count_.read() : count_.bound;
+  [[nodiscard]] __host__ __device__ std::uint64_t bound() const { return count_.bound; }
+  [[nodiscard]] Span span(std::uint64_t counts) const {
+    return is_on_device_ ? count_.span(counts) : Span{};
+  }
+
+  [[nodiscard]] __device__ std::uint64_t read(std::uint64_t index = 0) const {
+    return is_on_device_ ? count_.read(index) : count_.bound;
   }
 
  private:

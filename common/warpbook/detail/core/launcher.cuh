@@ -44,6 +44,13 @@ class Launcher : public DeviceLimits {
                 arguments...);
   }
 
+  template <class Kernel, class... Arguments>
+  void launch_overlapping_if(bool overlaps, Kernel kernel, const Grid& grid,
+                             const Arguments&... arguments) {
+    if (overlaps) return launch_overlapping(kernel, grid, arguments...);
+    launch(kernel, grid, arguments...);
+  }
+
   // For whole 8-byte words. The kernel may start, and read its input, while they are being zeroed.
   template <class Kernel, class... Arguments>
   void zero_and_launch(void* memory, std::size_t bytes, Kernel kernel, const Grid& grid,

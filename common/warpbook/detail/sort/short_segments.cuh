@@ -10,7 +10,7 @@
 
 #include "warpbook/detail/core/warp.cuh"
 #include "warpbook/detail/radix_rank/rank.cuh"
-#include "warpbook/detail/sort/network.cuh"
+#include "warpbook/detail/core/sorting_network.cuh"
 #include "warpbook/detail/sort/permutation.cuh"
 #include "warpbook/detail/sort/tiles.cuh"
 
@@ -113,7 +113,7 @@ __device__ __forceinline__ int count_greater(const Word* ordered, unsigned lengt
 // The whole warp replaces each of a segment's keys with the number of those that are greater.
 template <class Word>
 __device__ __forceinline__ void replace_with_counts(Word* ordered, int length) {
-  using Network = SortingNetwork<Word>;
+  using Network = SortingNetwork<Word, 4>;
   static_assert(longest_short_segment <= Network::size);
   Word* const first = ordered + own_lane();
   const int left = length - static_cast<int>(own_lane());

@@ -24,28 +24,21 @@ inline constexpr int build_tile_size = pack_size<Key> * build_threads * build_lo
 template <class Key>
 inline constexpr int max_subrange_size = pack_size<Key> * warp_threads;
 
-inline namespace WARPBOOK_DETAIL_BUILD {
-
+// The tile starts at entry `tile` of the level below, which is read up to `end`.
 template <class Iterator, class Segments, class Order>
-__global__ void __launch_bounds__(build_threads)
-    build_level(const __grid_constant__ Tree<Iterator> tree, Segments segments, Order order,
-                int number) {
+__device__ __forceinline__ void build_tile(const Tree<Iterator>& tree, const Segments& segments,
+                                           const Order& order, int number, std::int64_t tile,
+                                           std::int64_t end) {
   using Key = typename Order::Key;
   using Word = typename Order::Word;
   constexpr int size = pack_size<Key>;
   constexpr int step = size * build_threads;
-  let_next_kernel_start();
-  wait_for_previous_kernel();
-
   const int shift = tree.shifts[number] - tree.shifts[number - 1];
-  const Range subranges = tree.within(segments.items(), number);
-  const std::int64_t tile =
-      (subranges.begin << shift) + std::int64_t{build_tile_size<Key>} * blockIdx.x;
   const std::int64_t first = tile + std::int64_t{size} * threadIdx.x;
   const auto left = static_cast<int>(max(
-      std::int64_t{0}, min((subranges.end << shift) - first, std::int64_t{build_tile_size<Key>})));
+      std::int64_t{0}, min(end - first, std::int64_t{build_tile_size<Key>})));
 
-  const Level<Iterator> below = tree.level(number - 1);
+  const KeyArray<Iterator> below = tree.level(number - 1);
   uint4 loaded[build_loads]{};
 #pragma unroll
   for (int i = 0; i < build_loads; ++i) {
@@ -77,6 +70,25 @@ __global__ void __launch_bounds__(build_threads)
 #pragma unroll
   for (int i = 0; i < build_loads; ++i) {
     if (i * step < left) to[i * step >> shift] = order.key_with(best[i]);
+  }
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Iterator, class Segments, class Order>
+__global__ void __launch_bounds__(build_threads)
+    build_level(const __grid_constant__ Tree<Iterator> tree, Segments segments, Order order,
+                int number) {
+  constexpr std::int64_t tile_size = build_tile_size<typename Order::Key>;
+  let_next_kernel_start();
+  wait_for_previous_kernel();
+  const int shift = tree.shifts[number] - tree.shifts[number - 1];
+  const Range subranges = tree.within(segments.items(), number);
+  const std::int64_t end = subranges.end << shift;
+#pragma unroll 1
+  for (std::int64_t tile = (subranges.begin << shift) + tile_size * blockIdx.x; tile < end;
+       tile += tile_size * gridDim.x) {
+    top_k::build_tile(tree, segments, order, number, tile, end);
   }
 }
 

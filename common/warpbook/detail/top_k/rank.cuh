@@ -1,7 +1,8 @@
-// Sorts the keys that a search listed, and writes the segment's k slots.
+// Ranks the keys that a search listed. No key moves: each thread keeps a few, and finds their ranks.
 //
-// No key moves. Each thread keeps a few, and works out their ranks: first within 32 neighbours, by
-// counting, and then within twice as many, again and again, by a binary search of the other half.
+// Keys that spread over a histogram need only be compared within their bins. Any others are ranked
+// within 32 neighbours, by counting, and then within twice as many, again and again, by a binary
+// search of the other half.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -9,8 +10,8 @@
 #include <cstdint>
 
 #include "warpbook/detail/core/warp.cuh"
-#include "warpbook/detail/top_k/results.cuh"
-#include "warpbook/detail/top_k/thread_groups.cuh"
+#include "warpbook/detail/radix_select/threshold.cuh"
+#include "warpbook/detail/radix_select/thread_groups.cuh"
 #include "warpbook/detail/top_k/tree.cuh"
 
 namespace warpbook::detail::top_k {
@@ -93,31 +94,24 @@ __device__ __forceinline__ void add_other_halves(const Word* ordered, unsigned w
   }
 }
 
-// `sorted` holds the ordered bits of four keys a thread, and their gaps.
-template <class Group, class Iterator, class Order, class Word = typename Order::Word>
-__device__ __forceinline__ void write_best(const Tree<Iterator>& tree, const std::int64_t* list,
-                                           unsigned count, const Order& order, Word* sorted,
-                                           const Results<typename Order::Key>& results,
-                                           std::uint64_t first_slot, std::int64_t first_item) {
-  const auto for_each_own = [&](auto use) {
+// Calls use(item, slot) for each of this thread's slots whose warp has one under `count`.
+template <class Group, class Use>
+__device__ __forceinline__ void for_each_own(unsigned count, Use use) {
 #pragma unroll
-    for (int item = 0; item < ranked_per_thread; ++item) {
-      const unsigned slot = item * Group::threads() + Group::thread();
-      if (slot - own_lane() >= count) break;
-      use(item, slot);
-    }
-  };
-  typename Order::Key keys[ranked_per_thread]{};
-  Word ordered[ranked_per_thread]{};
-  unsigned ranks[ranked_per_thread]{};
-  for_each_own([&](int item, unsigned slot) {
-    if (slot < count) keys[item] = tree.level(0)[list[slot]];
-  });
-  for_each_own([&](int item, unsigned slot) {
-    ordered[item] = slot < count ? order.ordered_bits(keys[item]) : ~Word{0};
+  for (int item = 0; item < ranked_per_thread; ++item) {
+    const unsigned slot = item * Group::threads() + Group::thread();
+    if (slot - own_lane() >= count) break;
+    use(item, slot);
+  }
+}
+
+// `sorted` holds the ordered bits of four keys a thread, and their gaps.
+template <class Group, class Word>
+__device__ __forceinline__ void rank_by_merging(const Word* ordered, unsigned count, Word* sorted,
+                                                unsigned* ranks) {
+  top_k::for_each_own<Group>(count, [&](int item, unsigned slot) {
     ranks[item] = top_k::rank_in_warp(ordered[item], count - (slot - own_lane()));
   });
-
   if (count > warp_threads) {
 #pragma unroll
     for (int item = 0; item <= ranked_per_thread; ++item) {
@@ -128,7 +122,7 @@ __device__ __forceinline__ void write_best(const Tree<Iterator>& tree, const std
   const unsigned first_of_warp = Group::thread() - own_lane();
 #pragma unroll 1
   for (unsigned width = warp_threads; width < count; width *= 2) {
-    for_each_own([&](int item, unsigned slot) {
+    top_k::for_each_own<Group>(count, [&](int item, unsigned slot) {
       if (slot < count) sorted[padded((slot & -width) + ranks[item])] = ordered[item];
     });
     Group::sync();
@@ -141,21 +135,63 @@ __device__ __forceinline__ void write_best(const Tree<Iterator>& tree, const std
     }
     Group::sync();
   }
+}
 
-  // The results pass through shared memory, so that neighbouring threads write neighbouring slots.
-  Word* const origins = sorted + k_per_thread * Group::threads();
-  for_each_own([&](int item, unsigned slot) {
-    if (slot >= count || ranks[item] >= results.k) return;
-    sorted[ranks[item]] = keys[item];
-    origins[ranks[item]] = slot;
+inline constexpr unsigned fewest_ranked_in_bins = 129;
+inline constexpr unsigned max_ranked_per_bin = 64;
+
+// Gives up, and returns false, if a bin is crowded. `binned` has a word for each key.
+template <class Group, class Word>
+__device__ __forceinline__ bool rank_in_bins(Group& group, const Word* ordered, unsigned count,
+                                             const Histogram& histogram, std::uint64_t* binned,
+                                             unsigned* ranks) {
+  constexpr int slot_bits = 12;
+  const auto for_each_key = [&](auto use) {
+    top_k::for_each_own<Group>(count, [&](int item, unsigned slot) {
+      if (slot < count) use(item, slot);
+    });
+  };
+  Extremes<Word> own{~Word{0}, 0};
+  for_each_key([&](int item, unsigned /*slot*/) {
+    own = {min(own.least, ordered[item]), max(own.greatest, ordered[item])};
+  });
+  uint4& own_bins = histogram.bins[Group::thread()];
+  own_bins = {};
+  const Extremes<Word> all = group.extremes(own);
+  const unsigned bins = bins_per_thread * Group::threads();
+  const int shift = top_k::bin_shift<Word>(all.greatest - all.least + 1, bins);
+  if (shift + slot_bits > 64) return false;
+  const auto bin_of = [&](int item) -> unsigned { return (ordered[item] - all.least) >> shift; };
+  // It orders the keys of one bin, and settles their ties.
+  const auto tag_of = [&](int item, unsigned slot) {
+    return std::uint64_t{ordered[item] - all.least} << slot_bits | slot;
+  };
+
+  for_each_key([&](int item, unsigned /*slot*/) {
+    ranks[item] = atomicAdd(&histogram[bin_of(item)], 1);
   });
   Group::sync();
-#pragma unroll 1
-  for (unsigned rank = Group::thread(); rank < results.k; rank += Group::threads()) {
-    const bool is_empty = rank >= count;
-    results.write(first_slot + rank, is_empty ? 0 : sorted[rank],
-                  is_empty ? -1 : list[origins[rank]] - tree.lead - first_item);
-  }
+  const uint4 counts = own_bins;
+  const bool is_crowded = max(max(counts.x, counts.y), max(counts.z, counts.w)) > max_ranked_per_bin;
+  const Prefix prefix =
+      group.prefix(counts.x + counts.y + counts.z + counts.w + (is_crowded ? 1U << 16U : 0));
+  if (prefix.total > count) return false;
+  turn_into_starts(own_bins, prefix.before);
+  if (Group::thread() == 0) histogram[bins] = count;
+  Group::sync();
+  for_each_key([&](int item, unsigned slot) {
+    binned[histogram[bin_of(item)] + ranks[item]] = tag_of(item, slot);
+  });
+  Group::sync();
+  for_each_key([&](int item, unsigned slot) {
+    const unsigned end = histogram[bin_of(item) + 1];
+    ranks[item] = histogram[bin_of(item)];
+    for (unsigned other = ranks[item]; other < end; ++other) {
+      ranks[item] += binned[other] < tag_of(item, slot) ? 1 : 0;
+    }
+  });
+  Group::sync();
+  return true;
 }
 
 }  // namespace warpbook::detail::top_k

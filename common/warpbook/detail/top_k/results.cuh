@@ -1,42 +1,38 @@
-// Where the results go. The indices' width is a run-time value, so that both share their kernels.
+// How many keys each segment gives, and where they go.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include <cstdint>
 
+#include "warpbook/detail/core/any_indices.cuh"
 #include "warpbook/detail/core/build.h"
+#include "warpbook/detail/core/count.cuh"
 
 namespace warpbook::detail::top_k {
 
 template <class Key>
 struct Results {
   Key* keys;
-  void* indices;
-  void* filled;  // May be null.
-  bool is_wide;
-  std::uint64_t k;
+  AnyIndices indices;
+  AnyIndices filled;  // May be null.
+  AnyCount ks;
 
-  // A segment's slots start at k times its number.
+  // A segment's slots start at this times its number.
+  [[nodiscard]] __host__ __device__ std::uint64_t slots() const { return ks.bound(); }
+
+  // How many of them it fills.
+  [[nodiscard]] __device__ std::uint64_t kept(std::uint64_t segment, std::uint64_t length) const {
+    return min(length, ks.read(segment));
+  }
+
   __device__ __forceinline__ void write(std::uint64_t slot, Key key, std::int64_t index) const {
     keys[slot] = key;
-    write_integer(indices, slot, index);
+    indices.write(slot, index);
   }
 
-  __device__ __forceinline__ void mark_empty(std::uint64_t slot) const { write(slot, 0, -1); }
-
-  __device__ __forceinline__ void report(std::uint64_t segment, std::uint64_t length) const {
-    if (filled != nullptr) write_integer(filled, segment, min(length, k));
-  }
-
- private:
-  __device__ __forceinline__ void write_integer(void* array, std::uint64_t at,
-                                                std::int64_t value) const {
-    if (is_wide) {
-      static_cast<std::int64_t*>(array)[at] = value;
-    } else {
-      static_cast<std::int32_t*>(array)[at] = static_cast<std::int32_t>(value);
-    }
+  __device__ __forceinline__ void report(std::uint64_t segment, std::uint64_t count) const {
+    if (!filled.is_null()) filled.write(segment, count);
   }
 };
 

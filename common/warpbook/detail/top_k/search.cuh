@@ -8,9 +8,9 @@
 
 #include <cstdint>
 
-#include "warpbook/detail/top_k/entries.cuh"
-#include "warpbook/detail/top_k/thread_groups.cuh"
-#include "warpbook/detail/top_k/threshold.cuh"
+#include "warpbook/detail/radix_select/entries.cuh"
+#include "warpbook/detail/radix_select/thread_groups.cuh"
+#include "warpbook/detail/radix_select/threshold.cuh"
 #include "warpbook/detail/top_k/tree.cuh"
 
 namespace warpbook::detail::top_k {
@@ -20,6 +20,12 @@ struct Quota {
   unsigned enough;       // A threshold that passes no more entries is not worth refining.
   unsigned capacity;     // The most entries in a list.
   unsigned max_to_scan;  // A search starts on a higher level than one with more entries.
+
+  // For a segment that wants no more than k.
+  [[nodiscard]] __host__ __device__ constexpr Quota with_k(unsigned wanted) const {
+    const unsigned spared = wanted + wanted / 8 + 4;
+    return {wanted, spared > warp_threads ? spared : warp_threads, capacity, max_to_scan};
+  }
 
   // A list has a slot at each end for the subranges that hold the segment's ends.
   [[nodiscard]] __host__ __device__ constexpr unsigned list_size() const { return capacity + 2; }
@@ -35,19 +41,11 @@ struct Passed {
   unsigned better;  // Those that did not tie with the threshold.
 };
 
-// bits = 2 * bits + (a > b), in two instructions: adding the inverse of b to a greater a carries.
-__device__ __forceinline__ void append_if_greater(unsigned& bits, std::uint32_t a,
-                                                  std::uint32_t b) {
-  asm("{ .reg .u32 unused;\n"
-      "  add.cc.u32 unused, %1, %2;\n"
-      "  addc.u32 %0, %0, %0; }"
-      : "+r"(bits)
-      : "r"(a), "r"(~b));
-}
-
-__device__ __forceinline__ void append_if_greater(unsigned& bits, std::uint64_t a,
-                                                  std::uint64_t b) {
-  bits = 2 * bits + (a > b ? 1 : 0);
+// Leaves the first `allowed` bits of the mask.
+__device__ __forceinline__ unsigned first_ties(unsigned equal, int allowed) {
+  if (allowed == 0) return 0;
+  while (__popc(equal) > allowed) equal ^= 1U << (31 - __clz(equal));
+  return equal;
 }
 
 // Lists the entries that pass, in their order, which is what settles ties. It gives up once there
@@ -65,14 +63,8 @@ __device__ __forceinline__ Passed list_passing(Group& group, const Entries& entr
     std::int64_t start = 0;
     if (first + Group::thread() < entries.batches()) {
       entries.with_batch(first + Group::thread(), [&](const auto& batch) {
-        unsigned higher = 0;
-#pragma unroll
-        for (int i = Entries::size - 1; i >= 0; --i) {
-          append_if_greater(lower, threshold.bits, batch.ordered[i]);
-          append_if_greater(higher, batch.ordered[i], threshold.bits);
-        }
-        lower &= batch.valid;
-        equal = batch.valid & ~(higher | lower);
+        lower = batch.below(threshold.bits);
+        equal = batch.valid & ~(batch.above(threshold.bits) | lower);
         start = batch.start;
       });
     }
@@ -83,9 +75,7 @@ __device__ __forceinline__ Passed list_passing(Group& group, const Entries& entr
     ties = min(ties + (prefix.total >> 16U), threshold.ties);
     if (better + ties > capacity) break;
 
-    if (ties_before == threshold.ties) equal = 0;
-    const int allowed = threshold.ties - ties_before;
-    while (__popc(equal) > allowed) equal ^= 1U << (31 - __clz(equal));
+    equal = first_ties(equal, threshold.ties - ties_before);
 #pragma unroll 1
     for (unsigned passing = lower | equal; passing != 0; passing &= passing - 1) {
       list[slot++] = start | static_cast<unsigned>(__ffs(passing) - 1);

@@ -11,20 +11,18 @@
 
 #include "warpbook/detail/core/build.h"
 #include "warpbook/detail/core/warp.cuh"
+#include "warpbook/detail/radix_select/by_length.cuh"
 #include "warpbook/detail/top_k/results.cuh"
 #include "warpbook/detail/top_k/tree.cuh"
 
 namespace warpbook::detail::top_k {
 
 inline constexpr int keys_per_lane = 8;
-inline constexpr int longest_short = keys_per_lane * warp_threads;
-inline constexpr int short_threads = 128;
+using Short = ShortSegments<keys_per_lane>;
 
-// A segment of this length takes 2^shift lanes.
-__host__ __device__ constexpr int lane_shift_for(std::int64_t length) {
-  int shift = 0;
-  while (shift < 5 && keys_per_lane << shift < length) ++shift;
-  return shift;
+// Each result costs a step of the merge, so for a large k a search is faster.
+__host__ __device__ constexpr int longest_short_for(std::uint64_t k) {
+  return k <= 32 ? Short::max_length : Short::max_length / 8;
 }
 
 template <class Word>
@@ -83,11 +81,12 @@ __device__ __forceinline__ Word least_among(Word own) {
   return own;
 }
 
-// Takes the next `count` results off the lanes' lists. Each lane returns the index of one.
+// Takes the next `wanted` results off the lanes' lists, in `count` steps at most, which is the same
+// for the whole warp. Each lane returns the index of one.
 template <int Lanes = warp_threads, class Word>
-__device__ __forceinline__ unsigned merge_next(const Indexed<Word>*& list, int lanes, int count) {
+__device__ __forceinline__ unsigned merge_next(const Indexed<Word>*& list, int lanes, int count, int wanted) {
   if constexpr (Lanes > 1) {
-    if (lanes < Lanes) return top_k::merge_next<Lanes / 2>(list, lanes, count);
+    if (lanes < Lanes) return top_k::merge_next<Lanes / 2>(list, lanes, count, wanted);
   }
   constexpr unsigned none = Indexed<Word>::none;
   Indexed<Word> head = *list;
@@ -97,13 +96,21 @@ __device__ __forceinline__ unsigned merge_next(const Indexed<Word>*& list, int l
     const Word best = top_k::least_among<Lanes>(head.bits);
     const unsigned index = top_k::least_among<Lanes>(head.bits == best ? head.index : none);
     if (turn == static_cast<int>(own_lane() % Lanes)) own = index;
-    if (index == head.index && index != none) head = *(list += short_threads);
+    if (index == head.index && turn < wanted) head = *(list += short_threads);
   }
   return own;
 }
 
-// The whole warp calls it. Each 2^shift lanes have one segment, or none if its length is negative.
-template <class Iterator, class Order>
+// A bit for each of this lane's keys that is among the first `taken` of its list.
+template <class Word>
+__device__ __forceinline__ unsigned own_taken_mask(const Indexed<Word>* list, int taken) {
+  unsigned mask = 0;
+  for (int i = 0; i < taken; ++i) mask |= 1U << list[std::ptrdiff_t{i} * short_threads].index % 8;
+  return mask;
+}
+
+// The whole warp calls it, as Short::for_each says.
+template <bool IsSorted, class Iterator, class Order>
 __device__ __forceinline__ void take_short(const Tree<Iterator>& tree, std::uint64_t segment,
                                            std::int64_t first_item, int length, int shift,
                                            const Order& order,
@@ -112,65 +119,45 @@ __device__ __forceinline__ void take_short(const Tree<Iterator>& tree, std::uint
   __shared__ Indexed<Word> lists[(keys_per_lane + 1) * short_threads];
   const int lanes = 1 << shift;
   const int lane = own_lane() & (lanes - 1);
-  top_k::sort_own_keys(tree, first_item, length, lane * keys_per_lane, order, lists + threadIdx.x);
+  Indexed<Word>* const own_list = lists + threadIdx.x;
+  top_k::sort_own_keys(tree, first_item, length, lane * keys_per_lane, order, own_list);
 
-  const Indexed<Word>* list = lists + threadIdx.x;
-  const auto k = static_cast<int>(results.k);
+  const int kept = length < 0 ? 0 : results.kept(segment, length);
+  const int most_kept = warp_extremes(Extremes<unsigned>{0, static_cast<unsigned>(kept)}).greatest;
+  const std::uint64_t first_slot = segment * results.slots();
+  const Indexed<Word>* next = own_list;
 #pragma unroll 1
-  for (int first = 0; first < k; first += lanes) {
-    const int count = first < keys_per_lane * lanes ? min(lanes, k - first) : 0;
-    const unsigned index = top_k::merge_next(list, lanes, count);
-    if (length < 0 || first + lane >= k) continue;
-    const bool is_empty = index == Indexed<Word>::none;
-    results.write(segment * k + first + lane, is_empty ? 0 : tree.key(first_item + index),
-                  static_cast<int>(index));
+  for (int first = 0; first < most_kept; first += lanes) {
+    const int index = top_k::merge_next(next, lanes, min(lanes, most_kept - first), kept - first);
+    if (IsSorted && first + lane < kept) {
+      results.write(first_slot + first + lane, tree.key(first_item + index), index);
+    }
   }
-  if (length >= 0 && lane == 0) results.report(segment, length);
+  if constexpr (!IsSorted) {
+    const int taken = (next - own_list) / short_threads;
+    int slot = detail::scan_lanes(taken, lane, [](int a, int b) { return a + b; }) - taken;
+    for (unsigned mask = top_k::own_taken_mask(own_list, taken); mask != 0; mask &= mask - 1) {
+      const int index = lane * keys_per_lane + __ffs(mask) - 1;
+      results.write(first_slot + slot++, tree.key(first_item + index), index);
+    }
+  }
+  if (length < 0) return;
+#pragma unroll 1
+  for (unsigned slot = kept + lane; slot < results.slots(); slot += lanes) {
+    results.write(first_slot + slot, 0, -1);
+  }
+  if (lane == 0) results.report(segment, kept);
 }
 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
-// A warp takes `per_warp` segments at a time. Each takes at least 2^min_shift lanes.
-template <class Iterator, class Segments, class Order>
+template <bool IsSorted, class Iterator, class Segments, class Order>
 __global__ void __launch_bounds__(short_threads)
     take_short_segments(const __grid_constant__ Tree<Iterator> tree, Segments segments, Order order,
-                        int per_warp, int min_shift, Results<typename Order::Key> results) {
-  constexpr int warps = short_threads / warp_threads;
-  const std::uint64_t count = segments.count();
-  const unsigned warp = from_lane(own_warp(), 0);  // So that it is seen to be uniform.
-  for (std::uint64_t first = (std::uint64_t{blockIdx.x} * warps + warp) * per_warp; first < count;
-       first += std::uint64_t{gridDim.x} * warps * per_warp) {
-    if constexpr (Segments::is_ragged) {
-      // The segments that need the same number of lanes go together.
-      __shared__ std::uint8_t queues[warps][warp_threads];
-      const bool has_own = static_cast<int>(own_lane()) < per_warp && first + own_lane() < count;
-      const Range own = has_own ? segments[first + own_lane()] : Range{0, longest_short + 1};
-      const int own_shift =
-          own.size() > longest_short ? -1 : max(min_shift, lane_shift_for(own.size()));
-#pragma unroll 1
-      for (int shift = min_shift; shift <= 5; ++shift) {
-        const unsigned chosen = __ballot_sync(whole_warp, own_shift == shift);
-        __syncwarp();
-        if (own_shift == shift) {
-          queues[warp][__popc(chosen & ((1U << own_lane()) - 1))] = own_lane();
-        }
-        __syncwarp();
-        for (int done = 0; done < __popc(chosen); done += warp_threads >> shift) {
-          const int position = done + (own_lane() >> shift);
-          const bool has_one = position < __popc(chosen);
-          const unsigned source = has_one ? queues[warp][position] : 0;
-          const int length = from_lane(static_cast<int>(own.size()), source);
-          top_k::take_short(tree, first + source, from_lane(own.begin, source),
-                            has_one ? length : -1, shift, order, results);
-        }
-      }
-    } else {
-      const std::uint64_t row = first + (own_lane() >> min_shift);
-      const Range items = segments[row];
-      top_k::take_short(tree, row, items.begin, row < count ? items.size() : -1, min_shift, order,
-                        results);
-    }
-  }
+                        Short plan, Results<typename Order::Key> results) {
+  plan.for_each(segments, [&](std::uint64_t segment, std::int64_t first, int length, int shift) {
+    top_k::take_short<IsSorted>(tree, segment, first, length, shift, order, results);
+  });
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

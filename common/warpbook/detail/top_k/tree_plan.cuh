@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <type_traits>
 
 #include "warpbook/detail/core/scratch.h"
 #include "warpbook/detail/top_k/build.cuh"
@@ -44,12 +43,9 @@ auto cheapest_subranges(const Shape& shape, const Quota& quota) {
 
 // `memory` has the bytes of ScratchLayout::tree.
 template <class Policy, class Iterator, class Key = BitsOf<Iterator>>
-Tree<Iterator> plan_tree(Iterator keys, const Shape& shape, const Quota& quota, void* memory) {
-  Tree<Iterator> tree{keys, {}, {}, 0, 0};
-  if constexpr (std::is_pointer_v<Iterator>) {
-    tree.lead = reinterpret_cast<std::uintptr_t>(keys) % line_bytes / sizeof(Key);
-    tree.levels[0] = const_cast<Key*>(keys) - tree.lead;  // It is only read, and not before `keys`.
-  }
+Tree<Iterator> plan_tree(const Input<Iterator>& input, const Shape& shape, const Quota& quota,
+                         void* memory) {
+  Tree<Iterator> tree{input.keys.input, {const_cast<Key*>(input.keys.stored)}, {}, 0, input.lead};
   if (memory == nullptr) return tree;
   const auto subrange_shifts = cheapest_subranges<Policy, Key>(shape, quota);
   for (ScratchRegion region{0, 0}; tree.height + 1 < max_levels; ++tree.height) {

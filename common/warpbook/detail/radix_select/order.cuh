@@ -5,7 +5,7 @@
 
 #include "warpbook/detail/core/key_order.cuh"
 
-namespace warpbook::detail::top_k {
+namespace warpbook::detail::radix_select {
 
 template <class KeyBits, class Float>
 class BestFirst {
@@ -33,8 +33,24 @@ class BestFirst {
     return unflipped >= sign ? unflipped ^ sign : ~unflipped;
   }
 
+  static constexpr bool has_nans = !Sorting::is_integer;
+
+  // The lowest and the highest ordered bits that a key can have. For floats, one is -inf's.
+  [[nodiscard]] __device__ Word first() const { return flip_ == 0 ? past_infinity : 0; }
+  [[nodiscard]] __device__ Word last() const {
+    return flip_ != 0 ? worst - past_infinity : worst;
+  }
+
  private:
+  static constexpr Word past_infinity = has_nans ? sign - 1 - infinity_bits<Float> : 0;
+
   Word flip_;
 };
 
-}  // namespace warpbook::detail::top_k
+template <class Key>
+auto best_first(SortOrder order) {
+  return BestFirst<Unsigned<sizeof(Key)>, FloatOrVoid<Key>>(
+      order_of<Key>(order, 0, 8 * sizeof(Key)));
+}
+
+}  // namespace warpbook::detail::radix_select

@@ -7,7 +7,7 @@
 
 #include "warpbook/detail/core/warp.cuh"
 
-namespace warpbook::detail::top_k {
+namespace warpbook::detail::radix_select {
 
 inline constexpr int max_threads = 1024;
 
@@ -47,7 +47,7 @@ class OneWarp {
 
   template <class Word>
   __device__ __forceinline__ static Extremes<Word> extremes(const Extremes<Word>& own) {
-    return top_k::warp_extremes(own);
+    return radix_select::warp_extremes(own);
   }
 
   __device__ __forceinline__ static Prefix prefix(unsigned own) { return warp_prefix(own); }
@@ -67,13 +67,26 @@ class WholeBlock {
 
   template <class Word>
   __device__ __forceinline__ Extremes<Word> extremes(const Extremes<Word>& own) {
-    return top_k::warp_extremes(exchange(top_k::warp_extremes(own), {~Word{0}, 0}));
+    return radix_select::warp_extremes(exchange(radix_select::warp_extremes(own), {~Word{0}, 0}));
   }
 
   __device__ __forceinline__ Prefix prefix(unsigned own) {
     const Prefix in_warp = warp_prefix(own);
     const unsigned total = exchange(in_warp.total, 0U);
     return {in_warp.before + warp_sum(own_lane() < own_warp() ? total : 0), warp_sum(total)};
+  }
+
+  struct WidePrefix {
+    std::uint64_t before;
+    std::uint64_t total;
+  };
+
+  __device__ __forceinline__ WidePrefix wide_prefix(std::uint64_t own) {
+    constexpr int last = warp_threads - 1;
+    const std::uint64_t with_own = sum_up_to_lane<warp_threads>(own, own_lane());
+    const std::uint64_t of_warp = exchange(from_lane(with_own, last), std::uint64_t{0});
+    const std::uint64_t with_warp = sum_up_to_lane<warp_threads>(of_warp, own_lane());
+    return {with_own - own + from_lane(with_warp - of_warp, own_warp()), from_lane(with_warp, last)};
   }
 
  private:
@@ -95,4 +108,4 @@ class WholeBlock {
   unsigned turn_ = 0;
 };
 
-}  // namespace warpbook::detail::top_k
+}  // namespace warpbook::detail::radix_select

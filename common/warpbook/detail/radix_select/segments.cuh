@@ -10,7 +10,7 @@
 #include "warpbook/detail/core/spans.h"
 #include "warpbook/segments.h"
 
-namespace warpbook::detail::top_k {
+namespace warpbook::detail::radix_select {
 
 struct Range {
   std::int64_t begin;
@@ -32,6 +32,7 @@ class Rows {
   [[nodiscard]] const EqualRows& bounds() const { return bounds_; }
   [[nodiscard]] Span count_span() const { return count_span_; }
   [[nodiscard]] static Span offsets_span() { return {}; }
+  [[nodiscard]] bool has_known_lengths() const { return !length_.is_on_device(); }
 
   [[nodiscard]] __device__ std::uint64_t count() const { return rows_; }
   [[nodiscard]] __device__ Range items() const { return {0, (*this)[rows_ - 1].end}; }
@@ -66,6 +67,7 @@ class Ragged {
   [[nodiscard]] const RaggedSegments<Offset>& bounds() const { return bounds_; }
   [[nodiscard]] Span count_span() const { return offsets_.count_span(); }
   [[nodiscard]] Span offsets_span() const { return offsets_.span(); }
+  [[nodiscard]] static bool has_known_lengths() { return false; }
 
   [[nodiscard]] __device__ std::uint64_t count() const { return offsets_.segments(); }
 
@@ -125,4 +127,4 @@ constexpr Shape shape_of(const Segments& segments) {
   return shape;
 }
 
-}  // namespace warpbook::detail::top_k
+}  // namespace warpbook::detail::radix_select

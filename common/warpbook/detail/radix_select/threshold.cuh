@@ -8,9 +8,9 @@
 
 #include <cstdint>
 
-#include "warpbook/detail/top_k/thread_groups.cuh"
+#include "warpbook/detail/radix_select/thread_groups.cuh"
 
-namespace warpbook::detail::top_k {
+namespace warpbook::detail::radix_select {
 
 // An entry passes if its ordered bits are lower than these, or if it is among the first `ties` that
 // equal them.
@@ -32,6 +32,8 @@ struct ChosenBin {
 // for the entries that are not counted, which costs less than a branch for each.
 struct Histogram {
   uint4* bins;
+
+  __device__ unsigned& operator[](unsigned bin) const { return (&bins->x)[bin]; }
 
   [[nodiscard]] __device__ ChosenBin& chosen(unsigned threads) const {
     return *reinterpret_cast<ChosenBin*>(&bins[threads].y);
@@ -59,12 +61,37 @@ __device__ __forceinline__ int bin_shift(Word span, unsigned bins) {
   return max(0, bits - (31 - __clz(bins)));
 }
 
+// Counts the entries from `low` up to, but not including, `low` + `span`.
+template <class Group, class Entries, class Word>
+__device__ __forceinline__ void count_into_bins(const Entries& entries, Word low, Word span,
+                                                int shift, const Histogram& histogram) {
+  const unsigned bins = bins_per_thread * Group::threads();
+  histogram.bins[Group::thread()] = {};
+  Group::sync();
+  entries.for_each_batch([&](const auto& batch) {
+#pragma unroll
+    for (int i = 0; i < Entries::size; ++i) {
+      const Word distance = batch.ordered[i] - low;
+      const bool is_binned = (batch.valid >> i & 1U) != 0 && distance < span;
+      atomicAdd(&histogram[is_binned ? static_cast<unsigned>(distance >> shift) : bins], 1);
+    }
+  });
+  Group::sync();
+}
+
+// Replaces the counts in this thread's bins by their starts.
+__device__ __forceinline__ void turn_into_starts(uint4& bins, unsigned before) {
+  const uint4 counts = bins;
+  bins = {before, before + counts.x, before + counts.x + counts.y,
+          before + counts.x + counts.y + counts.z};
+}
+
 // There are at least k entries. At least k of them pass, and at most `enough`.
 template <class Word, class Group, class Entries>
 __device__ __forceinline__ Threshold<Word> find_threshold(Group& group, const Entries& entries,
                                                           const Histogram& histogram, unsigned k,
                                                           unsigned enough) {
-  const Extremes<Word> first = top_k::bracket<Word>(group, entries, k);
+  const Extremes<Word> first = radix_select::bracket<Word>(group, entries, k);
   Word low = first.least;
   Word high = first.greatest;
   const unsigned bins = bins_per_thread * Group::threads();
@@ -74,19 +101,8 @@ __device__ __forceinline__ Threshold<Word> find_threshold(Group& group, const En
     // `high` itself gets no bin. So a crowd of equal keys at the bottom, such as masked logits,
     // is settled in one step.
     const Word span = high - low;
-    const int shift = top_k::bin_shift(span, bins);
-    histogram.bins[Group::thread()] = {};
-    Group::sync();
-    entries.for_each_batch([&](const auto& batch) {
-#pragma unroll
-      for (int i = 0; i < Entries::size; ++i) {
-        const Word distance = batch.ordered[i] - low;
-        const bool is_binned = (batch.valid >> i & 1U) != 0 && distance < span;
-        atomicAdd(
-            &histogram.bins->x + (is_binned ? static_cast<unsigned>(distance >> shift) : bins), 1);
-      }
-    });
-    Group::sync();
+    const int shift = radix_select::bin_shift(span, bins);
+    radix_select::count_into_bins<Group>(entries, low, span, shift, histogram);
 
     const uint4 own = histogram.bins[Group::thread()];
     const unsigned counts[bins_per_thread] = {own.x, own.y, own.z, own.w};
@@ -112,4 +128,4 @@ __device__ __forceinline__ Threshold<Word> find_threshold(Group& group, const En
   return {high, wanted};
 }
 
-}  // namespace warpbook::detail::top_k
+}  // namespace warpbook::detail::radix_select

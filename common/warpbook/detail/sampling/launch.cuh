@@ -1,0 +1,93 @@
+// The host's side of the sampler: checks the call, and enqueues its two kernels.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cuda/cmath>
+#include <type_traits>
+
+#include "warpbook/detail/core/build.h"
+#include "warpbook/detail/core/launcher.cuh"
+#include "warpbook/detail/core/scratch.h"
+#include "warpbook/detail/sampling/draw.cuh"
+#include "warpbook/detail/sampling/summarise.cuh"
+#include "warpbook/segments.h"
+
+namespace warpbook::detail::sampling {
+
+// So that the warps of the first kernel can be counted in 32 bits.
+inline constexpr std::uint64_t max_logits = std::uint64_t{1} << 39U;
+
+constexpr bool is_in_range(const EqualRows& rows) {
+  return rows.length() <= max_vocabulary && rows.segment_bound() <= max_grid_blocks &&
+         rows.item_bound() <= max_logits;
+}
+
+constexpr std::size_t scratch_bytes(const EqualRows& rows) {
+  return is_in_range(rows) ? rows.segment_bound() * subranges_in(rows.length()) * sizeof(Summary) : 0;
+}
+
+template <class T>
+Span span_of_option(const PerRow<T>& option, std::uint64_t rows) {
+  return detail::span_of(option.for_each, option.is_array ? rows : 0);
+}
+
+// A thread for each subrange, or fewer if that lets more rows run at once.
+constexpr int draw_threads_for(unsigned subranges, std::uint64_t rows,
+                               std::uint64_t multiprocessors) {
+  const std::uint64_t useful = std::min<std::uint64_t>(
+      2 * subranges - 1, std::max<std::uint64_t>(multiprocessors * radix_select::max_threads / rows, 256));
+  int threads = warp_threads;
+  while (threads < radix_select::max_threads && 2U * threads <= useful) threads *= 2;
+  return threads;
+}
+
+inline namespace WARPBOOK_DETAIL_BUILD {
+
+template <class Iterator, class Index>
+cudaError_t check_and_sample(Iterator logits, const EqualRows& shape, const SamplingOptions& options,
+                             Index* tokens, float* log_probabilities, Scratch scratch) {
+  using Logit = ValueOf<Iterator>;
+  static_assert(std::is_same_v<Logit, float> || is_float16<Logit>,
+                "A sampler's logits are float, __half or __nv_bfloat16.");
+  static_assert(is_signed_index<Index>,
+                "A sampler's tokens are signed integers of 32 or 64 bits, since -1 marks a row with "
+                "none.");
+  const std::uint64_t count = shape.segment_bound();
+  if (!is_in_range(shape)) return cudaErrorInvalidValue;
+  if (count == 0) return cudaSuccess;
+  const cudaError_t status = scratch.prepare(
+      {scratch_bytes(shape), ScratchState::dirty},
+      {detail::span_of(logits, shape.item_bound()), span_of_option(options.temperature, count),
+       span_of_option(options.top_k, count), span_of_option(options.top_p, count),
+       span_of_option(options.min_p, count), span_of_option(options.seed, count),
+       span_of_option(options.step, count)},
+      {detail::span_of(tokens, count),
+       detail::span_of(log_probabilities, log_probabilities == nullptr ? 0 : count)});
+  if (status != cudaSuccess) return status;
+
+  using Logits = ReadOnly<Iterator>;
+  const LogitRows<Logits> rows{logits, count, shape.stride(), static_cast<unsigned>(shape.length())};
+  const Order order = radix_select::best_first<float>(SortOrder::descending);
+  auto* const summaries = static_cast<Summary*>(scratch.memory());
+  const unsigned subranges = subranges_in(rows.vocabulary);
+  const unsigned warps_per_row = cuda::ceil_div(subranges, subranges_per_warp<Logit>);
+  Launcher launcher(scratch.stream());
+  if (subranges > 0) {
+    const auto blocks =
+        cuda::ceil_div<std::uint64_t>(count * warps_per_row, summary_threads / warp_threads);
+    launcher.launch(summarise<Logits>, {blocks, summary_threads}, rows, order, options.temperature,
+                    warps_per_row, summaries);
+  }
+  const int threads = draw_threads_for(std::max(subranges, 1U), count, launcher.multiprocessors());
+  launcher.launch_overlapping(draw_tokens<Logits>,
+                              {count, threads, radix_select::rank_shared_bytes(threads)}, rows, order,
+                              options, summaries, AnyIndices(tokens), log_probabilities);
+  return launcher.status();
+}
+
+}  // namespace WARPBOOK_DETAIL_BUILD
+}  // namespace warpbook::detail::sampling

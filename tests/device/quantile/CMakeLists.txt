@@ -1,0 +1,2 @@
+warpbook_add_device_test(random BUNDLE all OPTIMISE_HOST LIBRARIES warpbook_trials)
+warpbook_add_device_test(stages BUNDLE all OPTIMISE_HOST)

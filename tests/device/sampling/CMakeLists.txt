@@ -1,0 +1,1 @@
+warpbook_add_device_test(draws OPTIMISE_HOST)
