@@ -78,6 +78,7 @@ struct TopKPeers {
 #endif
 #ifdef WARPBOOK_HAS_FLASHINFER
     if constexpr (!std::is_integral_v<Key>) {
+      if (!flashinfer_holds_a_row()) return;
       add_flashinfer(false);
       if (shape.k <= max_sorted_k) add_flashinfer(true);
     }
@@ -159,6 +160,21 @@ struct TopKPeers {
 #endif
 
 #ifdef WARPBOOK_HAS_FLASHINFER
+  // Its blocks keep a row in their shared memory and wait for each other. So a row that needs more
+  // blocks than the GPU has multiprocessors would HANG it.
+  [[nodiscard]] bool flashinfer_holds_a_row() const {
+    const auto attribute = [](cudaDeviceAttr which) {
+      int device = 0;
+      int value = 0;
+      WARPBOOK_CHECK(cudaGetDevice(&device));
+      WARPBOOK_CHECK(cudaDeviceGetAttribute(&value, which, device));
+      return value;
+    };
+    const double shared_bytes = 1.0 * attribute(cudaDevAttrMultiProcessorCount) *
+                                attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    return test_util::bytes_of<Key>(shape.length) < 0.7 * shared_bytes;
+  }
+
   // Its state must start at zero, and is then left ready for the next call.
   void add_flashinfer(bool sorts) {
     const auto call = [*this, sorts, is_zeroed = false](void* memory, std::size_t& bytes) mutable {

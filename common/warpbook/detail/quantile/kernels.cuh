@@ -71,12 +71,12 @@ __device__ __forceinline__ void answer_medium(WholeBlock& block, const Input<Ite
   const Entries<WholeBlock, Iterator, Order> entries(input.keys, input.range_of(items),
                                                      request.order);
   const auto overview = radix_select::overview_of<Order>(block, entries, request.counts_nans());
-  const Question question{segment, static_cast<int>(own_lane() / 2),
+  const Question question{segment, static_cast<int>(threadIdx.x / 2),
                           static_cast<std::uint64_t>(items.size()), overview.nans};
   const bool is_asked = question.number < request.questions;
   const auto answer = radix_select::find_answers(
       block, entries, overview.bounds, is_asked ? request.ranks(question) : radix_select::Ranks{});
-  if (is_asked && threadIdx.x == 2U * question.number) request.answer(question, answer);
+  if (is_asked && threadIdx.x % 2 == 0) request.answer(question, answer);
 }
 
 inline namespace WARPBOOK_DETAIL_BUILD {

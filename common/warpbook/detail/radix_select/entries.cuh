@@ -42,10 +42,8 @@ struct Batch {
 
   // A bit for each entry whose ordered bits are lower than these.
   [[nodiscard]] __device__ __forceinline__ unsigned below(Word bits) const {
-    unsigned mask = 0;
-#pragma unroll
-    for (int i = Size - 1; i >= 0; --i) append_if_greater(mask, bits, ordered[i]);
-    return mask & valid;
+    const unsigned others = above(bits - 1);
+    return bits == 0 ? 0 : valid & ~others;
   }
 
   [[nodiscard]] __device__ __forceinline__ unsigned above(Word bits) const {
@@ -92,6 +90,15 @@ class Entries {
     for (unsigned number = Group::thread(); number < batches_; number += Group::threads()) {
       with_batch(number, use);
     }
+  }
+
+  // The batch at `start`, which must lie wholly in the range.
+  __device__ __forceinline__ static Batch<Word, size> whole_batch(const KeyArray<Iterator>& keys,
+                                                                  std::int64_t start,
+                                                                  const Order& order) {
+    Batch<Word, size> batch{{}, (1U << size) - 1, start};
+    keys.load_ordered(start, order, batch.ordered);
+    return batch;
   }
 
   // Does nothing for a batch with no entry of the segment.

@@ -51,6 +51,8 @@ template <class Word>
 struct Pivots {
   Word low;
   Word high;
+  bool has_low;  // If not, `low` is the start of the order, so no key lies under it.
+  bool has_high;
   bool have_ties;  // Whether keys that equal them are common enough to be counted.
   std::int64_t first_slot;  // In the candidates, of the first key between them.
   std::uint64_t capacity;
@@ -62,12 +64,14 @@ template <class Key, class Word>
 struct Job {
   const Key* keys;  // Null for an input that is an iterator.
   Range range;
+  std::int64_t first_item;  // Of the segment.
   Question question;
   Ranks ranks;  // Among those keys.
   std::uint64_t ties_before;
   unsigned* marks;
   int depth;  // How many sieves have succeeded.
   bool is_done;
+  bool lies_between_pivots;  // Whether they bound its keys closely, which saves a search one read.
   Pivots<Word> pivots;
   unsigned long long counts[counted_kinds];
 
@@ -76,9 +80,9 @@ struct Job {
   __device__ void advance(const Key* candidates) {
     const std::uint64_t begin = counts[up_to_low];
     const std::uint64_t end = begin + counts[between];
-    const std::uint64_t lowest = begin - counts[at_low];
+    const std::uint64_t lowest = pivots.has_low ? begin - counts[at_low] : 0;
     if (counts[between] > pivots.capacity || ranks.first < lowest ||
-        ranks.second >= end + counts[at_high]) {
+        (pivots.has_high && ranks.second >= end + counts[at_high])) {
       return;
     }
     if (ranks.first < begin) ties_before += ranks.first - lowest;
@@ -87,6 +91,7 @@ struct Job {
     ranks.second = min(max(ranks.second + 1, begin), end + 1) - begin;
     keys = candidates;
     range = {pivots.first_slot - 2, pivots.first_slot + static_cast<std::int64_t>(end - begin)};
+    lies_between_pivots = pivots.has_low && pivots.has_high;
     ++depth;
   }
 };

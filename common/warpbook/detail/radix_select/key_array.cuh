@@ -30,6 +30,13 @@ struct KeyArray {
     return stored[index];
   }
 
+  [[nodiscard]] __device__ __forceinline__ KeyArray from(std::int64_t first) const {
+    if constexpr (!std::is_pointer_v<Iterator>) {
+      if (stored == nullptr) return {nullptr, detail::advanced(input, first)};
+    }
+    return {stored + first, input};
+  }
+
   // Size keys from a multiple of Size on, for same_bits<Pack<Key, Size>> to unwrap.
   // Keys that are read once leave L2 first, so that what is made of them stays there.
   template <unsigned Size, bool IsReadOnce = false, class Loaded = PackBits<Size * sizeof(Key)>>

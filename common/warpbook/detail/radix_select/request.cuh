@@ -60,7 +60,7 @@ __device__ __forceinline__ Overview<Word> overview_of(WholeBlock& block, const E
   return {bounds, block.prefix(own).total};
 }
 
-// Lanes 2q and 2q + 1 of every warp pass the ranks of one question. The even lane gets its answer.
+// Threads 2q and 2q + 1 pass the ranks of one question. The even one gets its answer.
 template <class Word, class Entries>
 __device__ __forceinline__ Answer<Word> find_answers(WholeBlock& block, const Entries& entries,
                                                      const Extremes<Word>& bounds,

@@ -26,11 +26,14 @@ class Sieve {
   using Key = typename Order::Key;
   using Word = typename Order::Word;
   using OwnBatch = Batch<Word, batch_size<Key>>;
+  using OwnEntries = Entries<WholeBlock, Iterator, Order>;
+  static constexpr int warps = sieve_threads / warp_threads;
 
   struct OfJob {
     Pivots<Word> pivots;
-    unsigned counts[counted_kinds];  // Those between the pivots are counted for one tile only.
-    std::uint64_t earlier;           // The candidates that other tiles have claimed.
+    unsigned counts[counted_kinds];
+    unsigned in_tile;  // The keys between the pivots, and in the upper half those up to the low one.
+    Key* destination;  // For the tile's candidates. Null if there is no space for them.
   };
 
  public:
@@ -47,16 +50,27 @@ class Sieve {
 
   __device__ __forceinline__ void run(std::uint64_t first_tile, std::uint64_t end_tile) {
     const bool has_job = static_cast<int>(threadIdx.x) < jobs_;
-    if (has_job) of_job(threadIdx.x) = {states_[threadIdx.x].pivots, {}, 0};
+    if (has_job) of_job(threadIdx.x) = {states_[threadIdx.x].pivots, {}, 0, nullptr};
     __syncthreads();
+    const std::int64_t origin = first_tile_start<Key>(range_);
+    const auto tiles = static_cast<unsigned>(end_tile - first_tile);
+    std::int64_t start = origin + first_tile * sieve_tile_size<Key>;
+    // Only the first and the last tile can be partial.
+    const bool starts_whole = start >= range_.begin;
+    const bool ends_whole = origin + static_cast<std::int64_t>(end_tile) * sieve_tile_size<Key> <= range_.end;
+    if (marks_ != nullptr) marks_ += first_tile * warps + own_warp();
 #pragma unroll 1
-    for (std::uint64_t tile = first_tile; tile < end_tile; ++tile) {
-      const std::int64_t start = first_tile_start<Key>(range_) + tile * sieve_tile_size<Key>;
-      classify(load(start, tile + 1 < end_tile), tile, start);
+    for (unsigned tile = 0; tile < tiles; ++tile, start += sieve_tile_size<Key>) {
+      const std::int64_t own_start = start + batch_size<Key> * static_cast<int>(threadIdx.x);
+      if (tile + (ends_whole ? 1 : 2) < tiles && keys_.stored != nullptr) {
+        prefetch_line_to_l2(keys_.stored + own_start + sieve_tile_size<Key>);
+      }
+      const bool is_whole = (tile > 0 || starts_whole) && (tile + 1 < tiles || ends_whole);
+      classify(is_whole ? OwnEntries::whole_batch(keys_, own_start, order_) : load_partial(start), tile);
       __syncthreads();
       if (has_job) claim_slots(threadIdx.x);
       __syncthreads();
-      copy_candidates(start + std::int64_t{batch_size<Key>} * threadIdx.x);
+      copy_candidates(own_start);
     }
     __syncthreads();
     if (has_job) add_counts(threadIdx.x);
@@ -64,22 +78,16 @@ class Sieve {
   }
 
  private:
-  __device__ __forceinline__ OwnBatch load(std::int64_t start, bool has_next) const {
-    const std::int64_t end = start + sieve_tile_size<Key>;
-    if (has_next && keys_.stored != nullptr) {
-      detail::prefetch_to_l2(keys_.stored + end,
-                             min(range_.end - end, std::int64_t{sieve_tile_size<Key>}));
-    }
-    const Entries<WholeBlock, Iterator, Order> entries(
-        keys_, {max(range_.begin, start), min(range_.end, end)}, order_);
+  __device__ __forceinline__ OwnBatch load_partial(std::int64_t start) const {
+    const OwnEntries entries(
+        keys_, {max(range_.begin, start), min(range_.end, start + sieve_tile_size<Key>)}, order_);
     OwnBatch own{};
     entries.with_batch(threadIdx.x, [&](const OwnBatch& batch) { own = batch; });
     return own;
   }
 
   // Leaves, for each job, a mask of this thread's candidates and their first slot within the tile.
-  __device__ __forceinline__ void classify(const OwnBatch& batch, std::uint64_t tile,
-                                           std::int64_t start) const {
+  __device__ __forceinline__ void classify(const OwnBatch& batch, unsigned tile) const {
     if (counts_nans_) count_nans(batch);
 #pragma unroll 1
     for (int job = 0; job < jobs_; ++job) {
@@ -92,13 +100,15 @@ class Sieve {
         add(own.counts[at_low], batch.valid & ~(above_low | batch.below(own.pivots.low)));
         add(own.counts[at_high], equal_high & above_low);
       }
-      add(own.counts[up_to_low], batch.valid & ~above_low);
 
       const unsigned inside = above_low & below_high;
-      const Prefix prefix = warp_prefix(__popc(inside));
-      const unsigned first = own_lane() == 0 ? atomicAdd(&own.counts[between], prefix.total) : 0;
+      const Prefix prefix = warp_prefix(__popc(inside) | __popc(batch.valid & ~above_low) << 16U);
+      const unsigned first = own_lane() == 0 ? atomicAdd(&own.in_tile, prefix.total) : 0;
       own_note(job) = inside | (from_lane(first, 0) + prefix.before) << 16U;
-      if (marks_ != nullptr) mark(tile, start, (below_high | equal_high) != 0);
+      if (marks_ == nullptr) continue;
+      const unsigned marked = own.pivots.has_high ? below_high | equal_high : batch.valid;
+      const unsigned word = __ballot_sync(whole_warp, marked != 0);
+      if (own_lane() == 0 && batch.valid != 0) marks_[std::size_t{tile} * warps] = word;
     }
   }
 
@@ -109,32 +119,32 @@ class Sieve {
     if (greatest == Order::worst) atomicAdd(&of_job(0).counts[nan_keys], nans_in<Order>(batch));
   }
 
-  __device__ __forceinline__ void mark(std::uint64_t tile, std::int64_t start, bool is_set) const {
-    const unsigned word = __ballot_sync(whole_warp, is_set);
-    if (own_lane() == 0 && start + own_warp() * warp_tile_size<Key> < range_.end) {
-      marks_[tile * (sieve_threads / warp_threads) + own_warp()] = word;
-    }
-  }
-
   __device__ __forceinline__ void claim_slots(int job) const {
     OfJob& own = of_job(job);
-    if (own.counts[between] == 0) return;
-    own.earlier = atomicAdd(&states_[job].counts[between], own.counts[between]);
-    own.counts[between] = 0;
+    const unsigned inside = own.in_tile & 0xFFFFU;
+    own.counts[up_to_low] += own.in_tile >> 16U;
+    own.in_tile = 0;
+    if (inside == 0) return;
+    const std::uint64_t earlier = atomicAdd(&states_[job].counts[between], inside);
+    const bool fits = earlier + inside <= own.pivots.capacity;
+    own.destination = fits ? candidates_ + own.pivots.first_slot + earlier : nullptr;
   }
 
   // They are few, so each is read again from the cache, and not picked out of the registers.
   __device__ __forceinline__ void copy_candidates(std::int64_t own_start) const {
+    const KeyArray<Iterator> own = keys_.from(own_start);
 #pragma unroll 1
     for (int job = 0; job < jobs_; ++job) {
-      const OfJob& own = of_job(job);
       const unsigned note = own_note(job);
-      const std::uint64_t slot = own.earlier + (note >> 16U);
-      if (slot + __popc(note & 0xFFFFU) > own.pivots.capacity) continue;
-      Key* to = candidates_ + own.pivots.first_slot + slot;
+      Key* to = of_job(job).destination;
+      if (to == nullptr) continue;
+      __builtin_assume(__isGlobal(to));
+      to += note >> 16U;
 #pragma unroll 1
-      for (unsigned inside = note & 0xFFFFU; inside != 0; inside &= inside - 1) {
-        *to++ = keys_[own_start + __ffs(inside) - 1];
+      for (unsigned inside = note & 0xFFFFU; inside != 0;) {
+        const unsigned last = 31 - __clz(inside);
+        inside ^= 1U << last;
+        *to++ = own[last];
       }
     }
   }

@@ -31,6 +31,18 @@ __device__ __forceinline__ Extremes<Word> warp_extremes(Extremes<Word> own) {
 __device__ __forceinline__ Extremes<unsigned> warp_extremes(Extremes<unsigned> own) {
   return {__reduce_min_sync(whole_warp, own.least), __reduce_max_sync(whole_warp, own.greatest)};
 }
+
+// The upper halves decide, and then the lower halves of the lanes that tie.
+__device__ __forceinline__ Extremes<std::uint64_t> warp_extremes(Extremes<std::uint64_t> own) {
+  const Extremes<unsigned> high{static_cast<unsigned>(own.least >> 32U),
+                                static_cast<unsigned>(own.greatest >> 32U)};
+  const Extremes<unsigned> upper = warp_extremes(high);
+  const Extremes<unsigned> lower = warp_extremes(
+      Extremes<unsigned>{high.least == upper.least ? static_cast<unsigned>(own.least) : ~0U,
+                         high.greatest == upper.greatest ? static_cast<unsigned>(own.greatest) : 0});
+  return {std::uint64_t{upper.least} << 32U | lower.least,
+          std::uint64_t{upper.greatest} << 32U | lower.greatest};
+}
 #endif
 
 class OneWarp {

@@ -21,15 +21,15 @@ struct Token {
   unsigned index;
 };
 
-// Hands the entries that `for_each` makes to the selection.
-template <int Size, class ForEach>
+// Hands the keys that `for_each` makes to the selection, one at a time.
+template <class ForEach>
 struct MadeEntries {
-  static constexpr int size = Size;
+  static constexpr int size = 1;
   ForEach for_each;
 
   template <class Use>
   __device__ __forceinline__ void for_each_batch(Use use) const {
-    for_each(use);
+    for_each([&](std::uint64_t key) { use(radix_select::Batch<std::uint64_t, 1>{{key}, 1, 0}); });
   }
 };
 
@@ -59,40 +59,52 @@ class Candidates {
   [[nodiscard]] __device__ const Weigher& weigher() const { return weigher_; }
   [[nodiscard]] __device__ std::uint64_t weight() const { return sums_.total; }
 
-  // Does nothing if the cut is no tighter than the last.
-  __device__ __forceinline__ void keep(const Cut& cut) {
-    if (cut.logit < cut_.logit || (cut.logit == cut_.logit && cut.end >= cut_.end)) return;
+  // Leaves weight() too high until weigh_again(), since it only drops whole subranges.
+  __device__ __forceinline__ void cut_roughly(const Cut& cut) {
     cut_ = cut;
-    for_each_open<4>(cut, [&](unsigned subrange, float best, const LaneLogits& logits, bool is_own) {
-      const unsigned weight = weigher_.subrange_weight(logits, best, [&](unsigned j) {
-        return cut.passes(logits[j], first_own_token(subrange) + j);
-      });
-      if (is_own) summaries_[subrange].weight = weight;
-    });
     add_up();
+  }
+
+  __device__ __forceinline__ void weigh_again() {
+    const float least_above = cut_.least_above();
+    for_each_open(cut_, [&](unsigned subrange, float best, LaneLogits& logits, bool is_open) {
+      const unsigned first = subrange * subrange_size;
+      if (first < cut_.end && cut_.end < first + subrange_size) {
+#pragma unroll
+        for (unsigned j = 0; j < tokens_per_lane; ++j) {
+          if (!cut_.passes(logits[j], row_.own_token(subrange, j))) logits[j] = -INFINITY;
+        }
+      }
+      const unsigned weight =
+          weigher_.subrange_weight<true>(logits, best, first < cut_.end ? cut_.logit : least_above);
+      if (is_open && own_lane() % lanes_per_subrange == 0) summaries_[subrange].weight = weight;
+    });
+    __syncwarp();
+    add_up();
+  }
+
+  // Returns whether the cut is tighter than the last. It is then to be weighed again.
+  __device__ __forceinline__ bool tighten(const Cut& cut) {
+    if (cut.logit < cut_.logit || (cut.logit == cut_.logit && cut.end >= cut_.end)) return false;
+    cut_ = cut;
+    return true;
   }
 
   // The cut that the k best tokens pass, for a k under the vocabulary. They lie in the k best
   // subranges.
   __device__ __forceinline__ Cut cut_after(unsigned k) {
-    Token bound{-INFINITY, row_.vocabulary};
+    Token bound{-INFINITY, subranges_ * subrange_size};
     if (k <= subranges_) {
-      bound = find_kth<1>(k, bound.index + subrange_size, -INFINITY, [&](auto use) {
+      bound = find_kth(k, bound, [&](auto use) {
         for_each_own([&](unsigned subrange, const Summary& summary) {
-          const Token last{summary.best, (subrange + 1) * subrange_size - 1};
-          use(radix_select::Batch<std::uint64_t, 1>{{key_of(last)}, 1, 0});
+          use(key_of({summary.best, (subrange + 1) * subrange_size - 1}));
         });
       });
     }
-    const Token kth = find_kth<tokens_per_lane>(k, bound.index, bound.logit, [&](auto use) {
-      for_each_open<2>({bound.logit, bound.index + 1},
-                    [&](unsigned subrange, float /*best*/, const LaneLogits& logits, bool) {
-                      radix_select::Batch<std::uint64_t, tokens_per_lane> batch{{}, 0xF, 0};
-#pragma unroll
-                      for (unsigned j = 0; j < tokens_per_lane; ++j) {
-                        batch.ordered[j] = key_of({logits[j], first_own_token(subrange) + j});
-                      }
-                      use(batch);
+    const Token kth = find_kth(k, bound, [&](auto use) {
+      for_each_open({bound.logit, bound.index + 1},
+                    [&](unsigned subrange, float /*best*/, LaneLogits& logits, bool is_open) {
+                      for_each_from(bound.logit, subrange, logits, is_open, use);
                     });
     });
     return {kth.logit, kth.logit == -INFINITY ? 0 : kth.index + 1};
@@ -118,19 +130,15 @@ class Candidates {
       draw_within(from_lane(chosen, holder), from_lane(fraction, holder));
     }
     __syncthreads();
-    return drawn();
+    return shared_token();
   }
 
   // The first token with the best logit.
   __device__ __forceinline__ Token likeliest() const {
-    const unsigned subrange[] = {best_.index / subrange_size};
-    LaneLogits logits[1];
-    row_.load(subrange, logits);
-    __syncwarp();
     unsigned first = ~0U;
 #pragma unroll
-    for (unsigned j = 0; j < tokens_per_lane; ++j) {
-      if (logits[0][j] == best_.logit) first = min(first, first_own_token(subrange[0]) + j);
+    for (unsigned token = own_lane(); token < subrange_size; token += warp_threads) {
+      if (row_[best_.index + token] == best_.logit) first = min(first, best_.index + token);
     }
     return {best_.logit, radix_select::warp_extremes(Extremes<unsigned>{first, 0}).least};
   }
@@ -145,13 +153,31 @@ class Candidates {
     return {__uint_as_float(order_.key_with(key >> 32U)), static_cast<unsigned>(key)};
   }
 
-  template <int Size, class ForEach>
-  __device__ __forceinline__ Token find_kth(unsigned k, unsigned last_index, float last_logit,
-                                            ForEach for_each) {
-    const Extremes<std::uint64_t> bounds{key_of(best_), key_of({last_logit, last_index})};
-    const auto kth = radix_select::find_ranks(block_, MadeEntries<Size, ForEach>{for_each}, bounds,
+  // It is no worse than `bound`.
+  template <class ForEach>
+  __device__ __forceinline__ Token find_kth(unsigned k, const Token& bound, ForEach for_each) {
+    const auto kth = radix_select::find_ranks(block_, MadeEntries<ForEach>{for_each},
+                                              Extremes<std::uint64_t>{key_of(best_), key_of(bound)},
                                               k - 1, own_lane() == 0);
-    return token_with(from_lane(kth.bits, 0));
+    __syncthreads();
+    if (threadIdx.x == 0) shared_token() = token_with(kth.bits);
+    __syncthreads();
+    return shared_token();
+  }
+
+  // Few of a lane's tokens reach `least`, so each is read again from the cache.
+  template <class Use>
+  __device__ __forceinline__ void for_each_from(float least, unsigned subrange,
+                                                const LaneLogits& logits, bool is_open,
+                                                Use use) const {
+    unsigned mask = 0;
+#pragma unroll
+    for (unsigned j = 0; j < tokens_per_lane; ++j) mask |= logits[j] >= least ? 1U << j : 0;
+#pragma unroll 1
+    for (mask = is_open ? mask : 0; mask != 0; mask &= mask - 1) {
+      const unsigned token = row_.own_token(subrange, __ffs(mask) - 1);
+      use(key_of({row_[token], token}));
+    }
   }
 
   [[nodiscard]] __device__ __forceinline__ std::uint64_t weight_of(unsigned subrange,
@@ -176,61 +202,56 @@ class Candidates {
     }
   }
 
-  // Each warp reads those of its lanes' subranges that may hold a token which passes. It calls
-  // use(subrange, its best logit, this lane's logits, whether this lane owns it).
-  template <int AtOnce, class Use>
+  // Each warp reads those of its lanes' subranges that may hold a token which passes, four at a
+  // time. It calls use(subrange, its best logit, this lane's logits, whether it is such a one).
+  template <class Use>
   __device__ __forceinline__ void for_each_open(const Cut& cut, Use use) const {
 #pragma unroll 1
     for (unsigned own = threadIdx.x * per_thread_; own < (threadIdx.x + 1) * per_thread_; ++own) {
       const float best = own < subranges_ ? summaries_[own].best : NAN;
-      unsigned open = __ballot_sync(whole_warp, cut.passes(best, own * subrange_size));
 #pragma unroll 1
-      while (open != 0) {
-        const int count = __popc(open);
-        unsigned lanes[AtOnce];
-        unsigned subranges[AtOnce];
+      for (unsigned open = __ballot_sync(whole_warp, cut.passes(best, own * subrange_size)); open != 0;) {
+        unsigned from_own_on = open;
+        const unsigned first = open;
 #pragma unroll
-        for (int i = 0; i < AtOnce; ++i) {
-          lanes[i] = i == 0 || open != 0 ? __ffs(open) - 1 : lanes[i == 0 ? 0 : i - 1];
-          subranges[i] = own + (lanes[i] - own_lane()) * per_thread_;
+        for (unsigned i = 0; i < subranges_per_warp; ++i) {
+          if (i == own_lane() / lanes_per_subrange) from_own_on = open;
           open &= open - 1;
         }
-        LaneLogits logits[AtOnce];
-        row_.load(subranges, logits);
-        __syncwarp();
-#pragma unroll
-        for (int i = 0; i < AtOnce; ++i) {
-          if (i < count) use(subranges[i], from_lane(best, lanes[i]), logits[i], own_lane() == lanes[i]);
-        }
+        const unsigned owner = __ffs(from_own_on != 0 ? from_own_on : first) - 1;
+        const unsigned subrange = own + (owner - own_lane()) * per_thread_;
+        LaneLogits logits;
+        row_.load(subrange, logits);
+        use(subrange, from_lane(best, owner), logits, from_own_on != 0);
       }
     }
   }
 
   // One warp calls it. The subrange's best token passes, so some token has weight.
   __device__ __forceinline__ void draw_within(unsigned subrange, float fraction) const {
-    const unsigned subranges[] = {subrange};
-    LaneLogits logits[1];
-    row_.load(subranges, logits);
+    constexpr unsigned per_lane = subrange_size / warp_threads;
+    const unsigned first = subrange * subrange_size + own_lane() * per_lane;
     const float best = summaries_[subrange].best;
-    unsigned weights[tokens_per_lane];
+    float logits[per_lane];
+    unsigned weights[per_lane];
     unsigned own = 0;
 #pragma unroll
-    for (unsigned j = 0; j < tokens_per_lane; ++j) {
-      const float weight = weigher_.weight(logits[0][j], best) * Weigher::one_in_subrange;
-      const bool passes = cut_.passes(logits[0][j], first_own_token(subrange) + j);
-      weights[j] = passes ? __float2uint_rn(weight) : 0;
+    for (unsigned j = 0; j < per_lane; ++j) {
+      logits[j] = row_[first + j];
+      const float weight = weigher_.weight(logits[j], best) * Weigher::one_in_subrange;
+      weights[j] = cut_.passes(logits[j], first + j) ? __float2uint_rn(weight) : 0;
       own += weights[j];
     }
     const Prefix prefix = warp_prefix(own);
     unsigned rest = min(__float2uint_rz(fraction * prefix.total), prefix.total - 1) - prefix.before;
 #pragma unroll
-    for (unsigned j = 0; j < tokens_per_lane; ++j) {
-      if (rest < weights[j]) drawn() = {logits[0][j], first_own_token(subrange) + j};
+    for (unsigned j = 0; j < per_lane; ++j) {
+      if (rest < weights[j]) shared_token() = {logits[j], first + j};
       rest -= weights[j];
     }
   }
 
-  __device__ static Token& drawn() {
+  __device__ static Token& shared_token() {
     __shared__ Token token;
     return token;
   }

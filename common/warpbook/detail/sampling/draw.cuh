@@ -19,21 +19,18 @@
 
 namespace warpbook::detail::sampling {
 
+// Those of this block's row.
 struct RowOptions {
-  float temperature;
-  int top_k;
-  float top_p;
-  float min_p;
-  std::uint64_t seed;
-  std::uint64_t step;
+  const SamplingOptions& all;
+  float temperature = value_for(all.temperature, blockIdx.x);
+  int top_k = value_for(all.top_k, blockIdx.x);
+  float top_p = value_for(all.top_p, blockIdx.x);
+  float min_p = value_for(all.min_p, blockIdx.x);
+  std::uint64_t first_bits = bits_for(0);  // Made while the previous kernel still runs.
 
-  __device__ RowOptions(const SamplingOptions& all, std::uint64_t row)
-      : temperature(value_for(all.temperature, row)),
-        top_k(value_for(all.top_k, row)),
-        top_p(value_for(all.top_p, row)),
-        min_p(value_for(all.min_p, row)),
-        seed(value_for(all.seed, row)),
-        step(value_for(all.step, row)) {}
+  [[nodiscard]] __device__ __forceinline__ std::uint64_t bits_for(unsigned attempt) const {
+    return random_bits(value_for(all.seed, blockIdx.x), value_for(all.step, blockIdx.x), attempt);
+  }
 
   // Each comparison fails for a NaN.
   [[nodiscard]] __device__ bool are_valid() const {
@@ -52,20 +49,28 @@ template <class Iterator>
 __device__ __forceinline__ Token draw_filtered(Candidates<Iterator>& candidates,
                                                const RowOptions& options, unsigned vocabulary) {
   if (options.temperature == 0 || options.top_k == 1) return candidates.likeliest();
-  if (options.top_k > 0 && static_cast<unsigned>(options.top_k) < vocabulary) {
-    candidates.keep(candidates.cut_after(options.top_k));
+  bool needs_weights = options.top_k > 0 && static_cast<unsigned>(options.top_k) < vocabulary &&
+                       candidates.tighten(candidates.cut_after(options.top_k));
+  if (needs_weights && options.top_p < 1) {
+    candidates.weigh_again();
+    needs_weights = false;
   }
-  const std::uint64_t top_p_weight =
-      __double2ull_ru(static_cast<double>(candidates.weight()) * options.top_p);
-  if (options.min_p > 0) candidates.keep(min_p_cut(candidates.best().logit, options));
+  const std::uint64_t top_p_weight = max(
+      __double2ull_ru(static_cast<double>(candidates.weight()) * options.top_p), 1ULL);
+  if (options.min_p > 0 && candidates.tighten(min_p_cut(candidates.best().logit, options))) {
+    needs_weights = true;
+  }
 
+  Token token{};
 #pragma unroll 1
-  for (unsigned attempt = 0;; ++attempt) {
-    const Token token = candidates.draw(random_bits(options.seed, options.step, attempt));
+  for (unsigned attempt = 0;; ++attempt, needs_weights = true) {
+    if (needs_weights) candidates.weigh_again();
     // Each attempt drops a token, so only logits that change meanwhile can use them all up.
-    if (options.top_p == 1 || attempt == vocabulary) return token;
-    candidates.keep({token.logit, token.index});
-    if (candidates.weight() == 0 || candidates.weight() < top_p_weight) return token;
+    if (attempt > 0 && (candidates.weight() < top_p_weight || attempt > vocabulary)) return token;
+    token = candidates.draw(attempt == 0 ? options.first_bits : options.bits_for(attempt));
+    if (options.top_p == 1) return token;
+    candidates.cut_roughly({token.logit, token.index});
+    if (candidates.weight() < top_p_weight) return token;
   }
 }
 
@@ -73,10 +78,10 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Iterator>
 __global__ void __launch_bounds__(radix_select::max_threads)
-    draw_tokens(LogitRows<Iterator> rows, Order order, SamplingOptions all_options,
+    draw_tokens(LogitRows<Iterator> rows, Order order, const __grid_constant__ SamplingOptions all_options,
                 Summary* summaries, AnyIndices tokens, float* log_probabilities) {
   const std::uint64_t row = blockIdx.x;
-  const RowOptions options(all_options, row);
+  const RowOptions options{all_options};
   wait_for_previous_kernel();
 
   WholeBlock block;

@@ -74,12 +74,12 @@ cudaError_t check_and_sample(Iterator logits, const EqualRows& shape, const Samp
   const Order order = radix_select::best_first<float>(SortOrder::descending);
   auto* const summaries = static_cast<Summary*>(scratch.memory());
   const unsigned subranges = subranges_in(rows.vocabulary);
-  const unsigned warps_per_row = cuda::ceil_div(subranges, subranges_per_warp<Logit>);
+  const unsigned warps_per_row = cuda::ceil_div(subranges, subranges_per_warp);
   Launcher launcher(scratch.stream());
   if (subranges > 0) {
     const auto blocks =
         cuda::ceil_div<std::uint64_t>(count * warps_per_row, summary_threads / warp_threads);
-    launcher.launch(summarise<Logits>, {blocks, summary_threads}, rows, order, options.temperature,
+    launcher.launch(summarise<Logits>, {blocks, summary_threads}, rows, options.temperature,
                     warps_per_row, summaries);
   }
   const int threads = draw_threads_for(std::max(subranges, 1U), count, launcher.multiprocessors());

@@ -1,4 +1,4 @@
-// One row of logits, in subranges of 128 tokens. A warp reads a subrange, four tokens to a lane.
+// One row of logits, in subranges of 128 tokens. Eight lanes read a subrange, 16 tokens each.
 // They are counted from the row's start, so that no sum depends on where the row lies.
 #pragma once
 
@@ -14,8 +14,10 @@
 
 namespace warpbook::detail::sampling {
 
-inline constexpr unsigned tokens_per_lane = 4;
-inline constexpr unsigned subrange_size = tokens_per_lane * warp_threads;
+inline constexpr unsigned tokens_per_lane = 16;
+inline constexpr unsigned lanes_per_subrange = 8;
+inline constexpr unsigned subranges_per_warp = warp_threads / lanes_per_subrange;
+inline constexpr unsigned subrange_size = tokens_per_lane * lanes_per_subrange;
 inline constexpr std::uint64_t max_vocabulary = 1 << 24;
 
 using LaneLogits = float[tokens_per_lane];
@@ -24,44 +26,65 @@ __host__ __device__ constexpr unsigned subranges_in(unsigned vocabulary) {
   return (vocabulary + subrange_size - 1) / subrange_size;
 }
 
-__device__ inline unsigned first_own_token(unsigned subrange) {
-  return subrange * subrange_size + own_lane() * tokens_per_lane;
+// Combines the values of a subrange's lanes.
+template <class T, class Op>
+__device__ __forceinline__ T across_subrange(T own, Op op) {
+#pragma unroll
+  for (unsigned step = 1; step < lanes_per_subrange; step *= 2) {
+    own = op(own, __shfl_xor_sync(whole_warp, own, step));
+  }
+  return own;
 }
 
 template <class Iterator>
 struct Row {
   using Logit = ValueOf<Iterator>;
+  static constexpr unsigned per_pack = pack_size<Logit>;
 
   Iterator logits;
   unsigned vocabulary;
 
-  // The subranges ascend. A token past the end is masked. All loads start before any is used.
-  template <int Count>
-  __device__ __forceinline__ void load(const unsigned (&subranges)[Count],
-                                       LaneLogits (&loaded)[Count]) const {
-    using Own = Pack<Logit, tokens_per_lane>;
-    if constexpr (std::is_pointer_v<Iterator>) {
-      if (reinterpret_cast<std::uintptr_t>(logits) % sizeof(Own) == 0 &&
-          first_own_token(subranges[Count - 1]) + tokens_per_lane <= vocabulary) {
-        using Bits = PackBits<sizeof(Own)>;
+  // The lanes take a subrange's packs in turn.
+  __device__ static unsigned own_token(unsigned subrange, unsigned j) {
+    return subrange * subrange_size + own_lane() % lanes_per_subrange * per_pack +
+           j / per_pack * per_pack * lanes_per_subrange + j % per_pack;
+  }
+
+  // A token past the end is masked.
+  __device__ __forceinline__ float operator[](unsigned token) const {
+    const float logit = promoted(detail::value_at(logits, min(token, vocabulary - 1)));
+    return token < vocabulary ? logit : -INFINITY;
+  }
+
+  __device__ __forceinline__ void load(unsigned subrange, LaneLogits& loaded) const {
+    if ((subrange + 1) * subrange_size > vocabulary) {
 #pragma unroll
-        for (int i = 0; i < Count; ++i) {
-          const auto own = detail::same_bits<Own>(
-              __ldg(reinterpret_cast<const Bits*>(logits + first_own_token(subranges[i]))));
-#pragma unroll
-          for (unsigned j = 0; j < tokens_per_lane; ++j) loaded[i][j] = promoted(own.values[j]);
-        }
-        return;
-      }
+      for (unsigned j = 0; j < tokens_per_lane; ++j) loaded[j] = (*this)[own_token(subrange, j)];
+    } else if (!is_aligned()) {
+      load_packs<false>(subrange, loaded);
+    } else if constexpr (std::is_pointer_v<Iterator>) {
+      load_packs<true>(subrange, loaded);
     }
+  }
+
+ private:
+  [[nodiscard]] __device__ bool is_aligned() const {
+    if constexpr (std::is_pointer_v<Iterator>) {
+      return bytes_past_boundary(logits) == 0;
+    } else {
+      return false;
+    }
+  }
+
+  template <bool Aligned>
+  __device__ __forceinline__ void load_packs(unsigned subrange, LaneLogits& loaded) const {
+    const Iterator first = detail::advanced(logits, own_token(subrange, 0));
 #pragma unroll
-    for (int i = 0; i < Count; ++i) {
+    for (unsigned j = 0; j < tokens_per_lane; j += per_pack) {
+      const auto pack = detail::same_bits<Pack<Logit>>(
+          detail::load_pack<Aligned, per_pack>(detail::advanced(first, j * lanes_per_subrange)));
 #pragma unroll
-      for (unsigned j = 0; j < tokens_per_lane; ++j) {
-        const unsigned token = first_own_token(subranges[i]) + j;
-        const float logit = promoted(detail::value_at(logits, min(token, vocabulary - 1)));
-        loaded[i][j] = token < vocabulary ? logit : -INFINITY;
-      }
+      for (unsigned i = 0; i < per_pack; ++i) loaded[j + i] = promoted(pack.values[i]);
     }
   }
 };

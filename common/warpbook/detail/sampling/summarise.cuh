@@ -7,16 +7,11 @@
 
 #include "warpbook/detail/core/build.h"
 #include "warpbook/detail/core/dependent_launch.cuh"
-#include "warpbook/detail/radix_select/thread_groups.cuh"
 #include "warpbook/detail/sampling/weights.cuh"
 
 namespace warpbook::detail::sampling {
 
 inline constexpr int summary_threads = 256;
-
-// Each lane has 64 bytes in flight.
-template <class Logit>
-inline constexpr unsigned subranges_per_warp = 16 / sizeof(Logit);
 
 // A NaN wins.
 __device__ __forceinline__ float greater_of(float a, float b) {
@@ -28,45 +23,29 @@ __device__ __forceinline__ float greater_of(float a, float b) {
 #endif
 }
 
-__device__ __forceinline__ float warp_best(const LaneLogits& logits, const Order& order) {
-  const float own = greater_of(greater_of(logits[0], logits[1]), greater_of(logits[2], logits[3]));
-  unsigned bits = order.ordered_bits(__float_as_uint(own));
-  bits = radix_select::warp_extremes(radix_select::Extremes<unsigned>{bits, 0}).least;
-  return __uint_as_float(order.key_with(bits));
-}
-
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Iterator>
 __global__ void __launch_bounds__(summary_threads)
-    summarise(LogitRows<Iterator> rows, Order order, PerRow<float> temperature,
-              unsigned warps_per_row, Summary* summaries) {
-  constexpr unsigned count = subranges_per_warp<ValueOf<Iterator>>;
+    summarise(LogitRows<Iterator> rows, PerRow<float> temperature, unsigned warps_per_row,
+              Summary* summaries) {
   let_next_kernel_start();
   const unsigned warp = blockIdx.x * (summary_threads / warp_threads) + own_warp();
   const unsigned row = warp / warps_per_row;
   if (row >= rows.rows) return;
-  const unsigned first = warp % warps_per_row * count;
-
-  unsigned subranges[count];
-#pragma unroll
-  for (unsigned i = 0; i < count; ++i) subranges[i] = first + i;
-  LaneLogits logits[count];
+  const unsigned subrange = warp % warps_per_row * subranges_per_warp + own_lane() / lanes_per_subrange;
   const float row_temperature = value_for(temperature, row);
-  rows[row].load(subranges, logits);
-  __syncwarp();
+  LaneLogits logits;
+  rows[row].load(subrange, logits);
 
-  const Weigher weigher(row_temperature);
-  Summary own{};
+  float best = logits[0];
 #pragma unroll
-  for (unsigned i = 0; i < count; ++i) {
-    const float best = warp_best(logits[i], order);
-    const unsigned weight = weigher.subrange_weight(logits[i], best, [](unsigned) { return true; });
-    if (own_lane() == i) own = {best, weight};
-  }
+  for (unsigned j = 1; j < tokens_per_lane; ++j) best = greater_of(best, logits[j]);
+  best = across_subrange(best, [](float a, float b) { return greater_of(a, b); });
+  const unsigned weight = Weigher(row_temperature).subrange_weight<false>(logits, best);
   const unsigned in_row = subranges_in(rows.vocabulary);
-  if (own_lane() < count && first + own_lane() < in_row) {
-    summaries[std::uint64_t{row} * in_row + first + own_lane()] = own;
+  if (own_lane() % lanes_per_subrange == 0 && subrange < in_row) {
+    summaries[std::uint64_t{row} * in_row + subrange] = {best, weight};
   }
 }
 

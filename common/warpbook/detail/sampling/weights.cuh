@@ -5,6 +5,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 
@@ -29,6 +30,13 @@ struct Cut {
 
   [[nodiscard]] __device__ bool passes(float other, unsigned token) const {
     return other > logit || (other == logit && token < end);
+  }
+
+  // The least logit that passes at any index. Under --use_fast_math, a subnormal is no greater
+  // than 0.
+  [[nodiscard]] __device__ float least_above() const {
+    const float next = nextafterf(logit, INFINITY);
+    return next > logit || logit == INFINITY ? next : FLT_MIN;
   }
 };
 
@@ -55,18 +63,19 @@ class Weigher {
     return power;
   }
 
-  // The whole warp calls it. `counts(j)` says whether this lane's token j does.
-  template <class Counts>
+  // Of all the logits, or of those from `least` up. The whole warp calls it.
+  template <bool IsCut>
   [[nodiscard]] __device__ __forceinline__ unsigned subrange_weight(const LaneLogits& logits,
                                                                     float best,
-                                                                    Counts counts) const {
+                                                                    float least = 0) const {
     float sum = 0;
 #pragma unroll
-    for (unsigned j = 0; j < tokens_per_lane; ++j) {
-      const float own = weight(logits[j], best);
-      if (counts(j)) sum += own;
+    for (const float logit : logits) {
+      const float own = weight(logit, best);
+      if (!IsCut || logit >= least) sum += own;
     }
-    return warp_sum(__float2uint_rn(sum * one_in_subrange));
+    return across_subrange(__float2uint_rn(sum * one_in_subrange),
+                           [](unsigned a, unsigned b) { return a + b; });
   }
 
   [[nodiscard]] __device__ __forceinline__ std::uint64_t in_row(const Summary& summary,

@@ -11,7 +11,6 @@
 #include "warpbook/detail/core/build.h"
 #include "warpbook/detail/core/dependent_launch.cuh"
 #include "warpbook/detail/core/look_back.cuh"
-#include "warpbook/detail/core/prefetch.cuh"
 #include "warpbook/detail/core/tickets.cuh"
 #include "warpbook/detail/top_k/large_k.cuh"
 #include "warpbook/detail/top_k/search.cuh"
@@ -49,39 +48,35 @@ class WarpFilter {
       : keys_(input.keys), cut_(cut), range_(input.range_of(cut.items)) {
     const std::uint64_t first_step = (tile * warps + own_warp()) * cut.steps;
     start_ = first_tile_start<Key>(range_) + first_step * step_size;
+    unsigned own_marks = 0;  // Lane s has those of step s.
     if (static_cast<int>(own_lane()) < cut.steps && start_ + own_lane() * step_size < range_.end) {
-      own_marks_ = cut.marks != nullptr ? cut.marks[first_step + own_lane()] : whole_warp;
+      own_marks = cut.marks != nullptr ? cut.marks[first_step + own_lane()] : whole_warp;
     }
-    steps_ = __ballot_sync(whole_warp, own_marks_ != 0);
-  }
-
-  // Each lane starts the few marked batches of one step on their way.
-  __device__ __forceinline__ void prefetch() const {
-    if (keys_.stored == nullptr || __popc(own_marks_) > warp_threads / 2) return;
-    for (unsigned marks = own_marks_; marks != 0; marks &= marks - 1) {
-      prefetch_line_to_l2(keys_.stored + start_ + own_lane() * step_size +
-                          std::int64_t{batch_size<Key>} * (__ffs(marks) - 1));
+    // The marked batches are listed, so that each round has one for every lane.
+    for (int step = 0; step < cut.steps; ++step) {
+      const unsigned marks = from_lane(own_marks, step);
+      if ((marks >> own_lane() & 1U) != 0) {
+        marked(batches_ + __popc(marks & ((1U << own_lane()) - 1))) = step * warp_threads + own_lane();
+      }
+      batches_ += __popc(marks);
     }
+    __syncwarp();
   }
 
   // Returns this thread's better keys, and its ties in the upper half.
   __device__ __forceinline__ std::uint64_t compare(const Order& order) const {
+    const Entries<WholeBlock, Iterator, Order> entries(
+        keys_, {max(range_.begin, start_), min(range_.end, start_ + step_size * cut_.steps)}, order);
     std::uint64_t counts = 0;
 #pragma unroll 1
-    for (unsigned steps = steps_; steps != 0; steps &= steps - 1) {
-      const int step = __ffs(steps) - 1;
-      const std::int64_t start = start_ + std::int64_t{step_size} * step;
+    for (unsigned slot = own_lane(); slot < batches_; slot += warp_threads) {
       unsigned lower = 0;
       unsigned equal = 0;
-      if ((from_lane(own_marks_, step) >> own_lane() & 1U) != 0) {
-        const Entries<WholeBlock, Iterator, Order> entries(
-            keys_, {max(range_.begin, start), min(range_.end, start + step_size)}, order);
-        entries.with_batch(own_lane(), [&](const auto& batch) {
-          lower = batch.below(cut_.bits);
-          equal = batch.valid & ~(batch.above(cut_.bits) | lower);
-        });
-      }
-      own_masks(step) = lower | equal << 16U;
+      entries.with_batch(marked(slot), [&](const auto& batch) {
+        lower = batch.below(cut_.bits);
+        equal = batch.valid & ~(batch.above(cut_.bits) | lower);
+      });
+      masks(slot) = lower | equal << 16U;
       counts += __popc(lower) | std::uint64_t(__popc(equal)) << 32U;
     }
     return counts;
@@ -96,21 +91,21 @@ class WarpFilter {
     unsigned allowed = min(cut_.ties - min(before.ties, cut_.ties), std::uint64_t{1} << 16U);
     unsigned queued = 0;
 #pragma unroll 1
-    for (unsigned steps = steps_; steps != 0; steps &= steps - 1) {
-      const int step = __ffs(steps) - 1;
-      const unsigned lower = own_masks(step) & 0xFFFFU;
-      const unsigned equal = own_masks(step) >> 16U;
+    for (unsigned first = 0; first < batches_; first += warp_threads) {
+      const unsigned own = first + own_lane();
+      const unsigned lower = own < batches_ ? masks(own) & 0xFFFFU : 0;
+      const unsigned equal = own < batches_ ? masks(own) >> 16U : 0;
       const Prefix prefix = warp_prefix(__popc(lower) | __popc(equal) << 16U);
       const unsigned ties_before = min(prefix.before >> 16U, allowed);
       unsigned slot = queued + (prefix.before & 0xFFFFU) + ties_before;
       for (unsigned passing = lower | first_ties(equal, allowed - ties_before); passing != 0;
            passing &= passing - 1) {
-        queue[slot++] = step * step_size + own_lane() * batch_size<Key> + __ffs(passing) - 1;
+        queue[slot++] = marked(own) * batch_size<Key> + __ffs(passing) - 1;
       }
       const unsigned ties = min(prefix.total >> 16U, allowed);
       allowed -= ties;
       queued += (prefix.total & 0xFFFFU) + ties;
-      if (queued <= step_size && (steps & (steps - 1)) != 0) continue;
+      if (queued <= step_size && first + warp_threads < batches_) continue;
 
       __syncwarp();
       for (unsigned i = own_lane(); i < queued && written + i < cut_.kept; i += warp_threads) {
@@ -124,17 +119,22 @@ class WarpFilter {
   }
 
  private:
-  __device__ static unsigned& own_masks(int step) {
-    __shared__ unsigned masks[max_filter_steps][filter_threads];
-    return masks[step][threadIdx.x];
+  __device__ static std::uint16_t& marked(unsigned slot) {
+    __shared__ std::uint16_t numbers[warps][max_filter_steps * warp_threads];
+    return numbers[own_warp()][slot];
+  }
+
+  // Of a marked batch's better keys, and in the upper half of its ties.
+  __device__ static unsigned& masks(unsigned slot) {
+    __shared__ unsigned words[warps][max_filter_steps * warp_threads];
+    return words[own_warp()][slot];
   }
 
   KeyArray<Iterator> keys_;
   const Cut<Word>& cut_;
   Range range_;
   std::int64_t start_;
-  unsigned own_marks_ = 0;  // Lane s has those of step s.
-  unsigned steps_;          // A bit for each step that has a mark.
+  unsigned batches_ = 0;  // That are marked.
 };
 
 // The tally of all the segment's keys before this thread's warp.
@@ -171,7 +171,6 @@ __global__ void __launch_bounds__(filter_threads, 4)
     const WorkItem item = state.work.item_of(tile);
     const Cut<typename Order::Word> cut = cuts[item.first_job];
     const WarpFilter<Iterator, Order> filter(input, cut, tile - item.first_tile);
-    filter.prefetch();
     const Tally before = tally_before_warp(block, filter.compare(order),
                                            {state.nodes, tiles, tiles <= max_flat_tiles<Tally>, tile,
                                             static_cast<unsigned>(item.first_tile)});
