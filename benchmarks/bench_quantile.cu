@@ -46,7 +46,8 @@ void race_quantiles(benchmark::State& state, bench::Race& race, const Setting& s
   if (!bench::fits_in_memory(state, 4 * test_util::bytes_of<float>(count))) return;
   const auto values = bench::make_array<float>(count, Values{setting.pattern, seed});
   const DeviceBuffer<int> offsets(bench::make_offsets(
-      setting.rows == 0 ? bench::power_law() : bench::equal_lengths("", setting.length), count, seed));
+      setting.rows == 0 ? bench::power_law() : bench::equal_lengths("", setting.length), count,
+      seed));
   const int segments = offsets.size() - 1;
   std::vector<double> levels;
   for (int part = 1; part < setting.parts; ++part) levels.push_back(1.0 * part / setting.parts);
@@ -54,8 +55,8 @@ void race_quantiles(benchmark::State& state, bench::Race& race, const Setting& s
 
   warpbook::Workspace workspace(race.stream());
   const auto take = [&](const auto& divided) {
-    WARPBOOK_CHECK(warpbook::segmented_quantile(values.data(), divided, {{levels.data(), levels.size()}},
-                                                results.data(), workspace));
+    WARPBOOK_CHECK(warpbook::segmented_quantile(
+        values.data(), divided, {{levels.data(), levels.size()}}, results.data(), workspace));
   };
   const auto ours = [&] {
     if (setting.rows == 0) return take(warpbook::RaggedSegments(offsets.data(), segments, count));
@@ -66,8 +67,8 @@ void race_quantiles(benchmark::State& state, bench::Race& race, const Setting& s
   const DeviceBuffer<float> sorted(count);
   bench::CubCall sort([&](void* memory, std::size_t& bytes) {
     if (segments == 1) {
-      return cub::DeviceRadixSort::SortKeys(memory, bytes, values.data(), sorted.data(), count, 0, 32,
-                                            race.stream());
+      return cub::DeviceRadixSort::SortKeys(memory, bytes, values.data(), sorted.data(), count, 0,
+                                            32, race.stream());
     }
     return cub::DeviceSegmentedSort::SortKeys(memory, bytes, values.data(), sorted.data(), count,
                                               segments, offsets.data(), offsets.data() + 1,
@@ -75,7 +76,8 @@ void race_quantiles(benchmark::State& state, bench::Race& race, const Setting& s
   });
   sort();
   WARPBOOK_CHECK(cudaStreamSynchronize(race.stream()));
-  const bench::SortedQuantiles<float> expected{sorted.data(), offsets.data(), segments, setting.parts};
+  const bench::SortedQuantiles<float> expected{sorted.data(), offsets.data(), segments,
+                                               setting.parts};
   bench::expect_same("quantiles", results, bench::make_array<float>(results.size(), expected));
   race.run(state, values.bytes() + results.bytes(), ours, std::ref(sort));
 }
@@ -89,8 +91,9 @@ int main(int argc, char** argv) {
                        race_quantiles(state, race, setting, seed);
                      }});
   };
-  const int shapes[][2] = {{1, 1 << 28}, {1, 1 << 24},  {1, 1 << 20},   {1, 10000},   {64, 1 << 20},
-                           {1024, 50000}, {16384, 4096}, {65536, 700}, {131072, 400}, {1 << 21, 25}};
+  const int shapes[][2] = {{1, 1 << 28},  {1, 1 << 24},  {1, 1 << 20},  {1, 10000},
+                           {64, 1 << 20}, {1024, 50000}, {16384, 4096}, {65536, 700},
+                           {131072, 400}, {1 << 21, 25}};
   for (const auto& [rows, length] : shapes) add("median/f32", {rows, length, 2});
   for (const auto& [rows, length] : {std::pair{1, 1 << 24}, {16384, 4096}}) {
     add("quartiles/f32", {rows, length, 4});

@@ -69,8 +69,9 @@ void race_sampler(benchmark::State& state, bench::Race& race, const Setting& set
   check_first_rows(setting, logits.to_host(), tokens.to_host());
 
   const auto floats = bench::make_array<float>(rows.item_bound(), make);
-  const auto flashinfer = bench::flashinfer_sampler(
-      {floats.data(), setting.rows, setting.vocabulary, setting.filters, tokens.data(), race.stream()});
+  const auto flashinfer =
+      bench::flashinfer_sampler({floats.data(), setting.rows, setting.vocabulary, setting.filters,
+                                 tokens.data(), race.stream()});
   if (!flashinfer) state.SetLabel("no FlashInfer: beside a copy");
   bench::CubCall peer(flashinfer.value_or([&](void* memory, std::size_t& bytes) {
     bytes = floats.bytes();

@@ -72,8 +72,8 @@ struct FirstColumns {
   }
 };
 
-// Whether a slot of the unsorted form holds the key of its index, follows its neighbour's index, and
-// is no worse than the sorted form's last. Then the two forms have the same keys.
+// Whether a slot of the unsorted form holds the key of its index, follows its neighbour's index,
+// and is no worse than the sorted form's last. Then the two forms have the same keys.
 template <class Key>
 struct IsAmongBest {
   const Key* keys;
@@ -139,7 +139,8 @@ void race_top_k(benchmark::State& state, bench::Race& race, const TopKShape& sha
         scratch.data(), scratch.bytes(), race.stream()));
   };
   state.counters["unsorted_us"] = race.median_time(unsorted, keys.bytes());
-  const IsAmongBest<Key> is_among_best{keys.data(), top.data(), indices.data(), order.data(), shape};
+  const IsAmongBest<Key> is_among_best{keys.data(), top.data(), indices.data(), order.data(),
+                                       shape};
   bench::expect_same("unsorted slots", bench::make_array<char>(slots, is_among_best),
                      DeviceBuffer<char>(std::vector<char>(slots, 1)));
 
@@ -152,7 +153,8 @@ void race_top_k(benchmark::State& state, bench::Race& race, const TopKShape& sha
     peers.emplace_back([call = std::make_shared<bench::CubCall>(peer.call)] { (*call)(); });
     if (peer.sorts) sorting_peers.push_back(peers.back());
   }
-  state.counters["sorting_peer_us"] = race.median_time(race.fastest_of(sorting_peers), keys.bytes());
+  state.counters["sorting_peer_us"] =
+      race.median_time(race.fastest_of(sorting_peers), keys.bytes());
   race.run(state, keys.bytes(), ours, race.fastest_of(peers));
 }
 
@@ -176,10 +178,12 @@ int main(int argc, char** argv) {
     add("f32_equal", shape, Pattern::equal, race_top_k<float>);
     add("f32_masked", shape, Pattern::masked, race_top_k<float>);
   }
-  const TopKShape other_shapes[] = {
-      {1, 1024, 10},      {1, 32000, 40},      {1, 1 << 20, 1000},    {8, 151936, 1},
-      {4096, 8192, 2048}, {65536, 1024, 64},   {1 << 20, 64, 6},      {1 << 22, 8, 2},
-      {1, 131072, 2048}, {1, 151936, 2049}, {16, 1 << 20, 8192}, {1, 5000000, 20000}, {256, 128256, 50}, {64, 131072, 4096}, {1, 1 << 24, 10000}, {1, 1 << 26, 131073}, {1, 1 << 24, 1 << 22}};
+  const TopKShape other_shapes[] = {{1, 1024, 10},        {1, 32000, 40},       {1, 1 << 20, 1000},
+                                    {8, 151936, 1},       {4096, 8192, 2048},   {65536, 1024, 64},
+                                    {1 << 20, 64, 6},     {1 << 22, 8, 2},      {1, 131072, 2048},
+                                    {1, 151936, 2049},    {16, 1 << 20, 8192},  {1, 5000000, 20000},
+                                    {256, 128256, 50},    {64, 131072, 4096},   {1, 1 << 24, 10000},
+                                    {1, 1 << 26, 131073}, {1, 1 << 24, 1 << 22}};
   for (const TopKShape& shape : other_shapes) add("f32", shape, Pattern::random, race_top_k<float>);
   return bench::run_cases(argc, argv, "Measures warpbook's top-k beside its peers.", cases);
 }

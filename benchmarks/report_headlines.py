@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from report_results import Case, Results, speedup_over_fastest
+from report_results import Case, Results, case_name, speedup_over_fastest
 from report_survey import name_of
 from report_tables import table, time_text
 
@@ -123,13 +123,35 @@ HEADLINES = [
     Headline(
         "Top-k",
         "top_k",
-        CUB_AND_PYTORCH,
+        "the fastest peer, sorted or not",
         ("top_k/",),
         [
             ("top_k/f32_k50/64", 128256, "for 50 of each of 64 rows of 128,256"),
             ("top_k/f32_k2048/1", 2**28, "for 2,048 of 2^28"),
         ],
         ("top_k", "segmented_top_k"),
+    ),
+    Headline(
+        "Quantiles",
+        "quantile",
+        CUB_AND_PYTORCH,
+        ("median/", "quartiles/", "sixteen/"),
+        [
+            ("median/f32/1", 2**28, "for the median of 2^28 floats"),
+            ("median/f32/16384", 4096, "of each of 16,384 rows of 4,096"),
+        ],
+        ("quantile", "segmented_quantile"),
+    ),
+    Headline(
+        "Sampling tokens",
+        "sampling",
+        "FlashInfer",
+        ("sample/",),
+        [
+            ("sample/f32_top_k_top_p/64", 128256, "with top-k and top-p on 64 rows of 128,256"),
+            ("sample/f32_top_p/64", 128256, "with top-p alone"),
+        ],
+        ("sample_tokens",),
     ),
     Headline(
         "Histogram",
@@ -177,8 +199,7 @@ def measured_row(headline: Headline, results: Results) -> list[str]:
     covered = [name for name in results if name.startswith(headline.prefixes)]
     cases = [case for name in covered for case in results[name].values()]
     worst = min(cases, key=speedup_over_fastest)
-    worst_name = "/".join(worst["name"].split("/")[:3])
-    worst_cell = f"{speedup_text(worst)} on `{worst_name}`"
+    worst_cell = f"{speedup_text(worst)} on `{case_name(worst)}`"
     peer = headline.peer
     if peer == CUB_AND_PYTORCH and not any("pytorch_us" in case for case in cases):
         peer = "CUB"  # time_pytorch.py has not added its times.

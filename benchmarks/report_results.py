@@ -27,6 +27,11 @@ def load(folder: Path, families: Sequence[str]) -> tuple[Results, str]:
     return results, machines.pop()
 
 
+def case_name(case: Case) -> str:
+    """WHAT/TYPE/SIZE, without what Google Benchmark adds."""
+    return "/".join(case["name"].split("/")[:3])
+
+
 def speedup_over_fastest(case: Case) -> float:
     """Some benchmarks also time a second way to do the job, with CUB or with PyTorch."""
     peers = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from report_results import Case, Results, pipelines, speedup_over_fastest
+from report_results import Case, Results, case_name, pipelines, speedup_over_fastest
 
 SORT_HEADLINES = [
     ("sort_keys/u32", 28),
@@ -20,6 +20,13 @@ RAW_SCRATCH = ["reduce_sum/f32_raw_scratch", "exact_sum/f32_raw_scratch"]
 SCANS = ["f32", "f32_unaligned", "u8", "u8_unaligned", "i64", "i64_unaligned"]
 WIDENING_SCANS = ["u8_to_u32", "u8_to_u64", "i32_to_i64"]
 TOP_K_KEYS = ["bf16", "f32_ascending", "f32_descending", "f32_equal", "f32_masked"]
+TOP_K_TIMES = {
+    "real_time": "Ours, µs",
+    "unsorted_us": "Ours, unsorted",
+    "peer_us": "Best peer",
+    "sorting_peer_us": "Best that sorts",
+    "pytorch_us": "PyTorch",
+}
 OTHER_AXIS_KINDS = [
     "scan_axis/f16",
     "scan_axis/f64",
@@ -225,13 +232,15 @@ def top_k_tables(results: Results) -> dict[str, str]:
         k, rows = rest.split("/")
         for length, case in cases.items():
             names = [f"`{rows}x{length}`", f"{int(k):,}"]
-            times_rows.append([*names, *beside_pytorch(case)])
+            times = [case.get(name) for name in TOP_K_TIMES]
+            cells = [time_text(time) if time else "" for time in times]
+            times_rows.append([*names, *cells, f"{speedup_over_fastest(case):.2f}"])
             others = [results.get(f"top_k/{kind}_k{rest}", {}).get(length) for kind in TOP_K_KEYS]
             if any(others):
                 pattern_rows.append([*names, *(race_cells(each)[0] for each in [case, *others])])
     kinds = [f"`{kind.removeprefix('f32_')}`" for kind in TOP_K_KEYS]
     return {
-        "top k times": table(["Shape", "k", *PYTORCH_COLUMNS], times_rows),
+        "top k times": table(["Shape", "k", *TOP_K_TIMES.values(), "Speedup"], times_rows),
         "top k patterns": table(["Shape", "k", "`f32`", *kinds], pattern_rows),
     }
 
@@ -243,6 +252,33 @@ def histogram_tables(results: Results) -> dict[str, str]:
         for size, case in cases.items()
     ]
     return {"histogram times": table(["Case", "Values", *PYTORCH_COLUMNS], rows)}
+
+
+def quantile_tables(results: Results) -> dict[str, str]:
+    rows = [
+        [f"`{case_name(case)}`", *beside_pytorch(case)]
+        for what in ("median", "quartiles", "sixteen")
+        for cases in kinds_of(results, f"{what}/").values()
+        for case in cases.values()
+    ]
+    return {"quantile times": table(["Case", *PYTORCH_COLUMNS], rows)}
+
+
+def sampling_tables(results: Results) -> dict[str, str]:
+    rows = [
+        [f"`{case_name(case).removeprefix('sample/')}`", *race_cells(case)]
+        for cases in kinds_of(results, "sample/").values()
+        for case in cases.values()
+    ]
+    if any(
+        "label" in case
+        for cases in kinds_of(results, "sample/").values()
+        for case in cases.values()
+    ):
+        raise ValueError("bench_sampling was built without FlashInfer")
+    return {
+        "sampling times": table(["Case", "Ours, µs", "FlashInfer, µs", "Speedup"], sorted(rows))
+    }
 
 
 def by_shape(results: Results, prefix: str) -> dict[tuple[int, ...], Case]:
@@ -303,6 +339,8 @@ TABLES_OF: dict[str, Callable[[Results], dict[str, str]]] = {
     "segmented_sort": segmented_sort_tables,
     "select": select_tables,
     "top_k": top_k_tables,
+    "quantile": quantile_tables,
+    "sampling": sampling_tables,
     "histogram": histogram_tables,
     "pipeline": lambda results: {"pipeline times": pipeline_times(results)},
 }

@@ -40,8 +40,8 @@ inline std::optional<CubCall::Call> flashinfer_sampler([[maybe_unused]] const Sa
                                               softmax_bytes, true, job.stream));
     if (min_p > 0) {
       return peer::MinPSamplingFromProb<float, int>(chances, nullptr, job.tokens, valid, nullptr,
-                                                    job.rows, min_p, job.vocabulary, true, nullptr, 1,
-                                                    nullptr, 0, job.stream);
+                                                    job.rows, min_p, job.vocabulary, true, nullptr,
+                                                    1, nullptr, 0, job.stream);
     }
     if (top_k > 0) {
       return peer::TopKTopPSamplingFromProb<float, int>(

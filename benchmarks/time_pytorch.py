@@ -1,9 +1,9 @@
-"""Times PyTorch on the cases of bench_top_k, bench_histogram and bench_axis, by their own method.
+"""Times PyTorch on the cases of the benchmarks that it has calls for, by their own method.
 
 Usage: time_pytorch.py RESULTS_FOLDER
 
 Run it right after the benchmarks, on the same GPU. It adds `pytorch_us` to the cases in top_k.json,
-histogram.json and axis.json that have random input. Needs PyTorch.
+quantile.json, histogram.json and axis.json that have random input. Needs PyTorch.
 """
 
 import json
@@ -16,6 +16,7 @@ from pathlib import Path
 import torch  # type: ignore[import-not-found]
 
 Work = Callable[[], object]
+FAMILIES = ("top_k", "quantile", "histogram", "axis")
 
 
 def median_microseconds(work: Work) -> float:
@@ -40,6 +41,13 @@ def work_for(name: str) -> Work | None:
         dtype = torch.float32 if case[1] == "f32" else torch.bfloat16
         keys = torch.randn(rows, length, device="cuda").to(dtype)
         return lambda: torch.topk(keys, k)
+    # Its median is the lower one, and needs no second value. Its quantiles take up to 2^24 values.
+    if case := re.match(r"(median|quartiles)/f32/(\d+)x(\d+)/", name):
+        numbers = torch.randn(int(case[2]), int(case[3]), device="cuda")
+        if case[1] == "median":
+            return lambda: numbers.median(1) if len(numbers) > 1 else numbers.median()
+        levels = torch.tensor([0.25, 0.5, 0.75], device="cuda")
+        return (lambda: numbers.quantile(levels, 1)) if numbers.numel() <= 2**24 else None
     # It counts 32-bit integers as floats, which PyTorch does faster.
     if case := re.match(r"histogram/[if]32_(\d+)_bins/(\d+)/", name):
         bins, count = map(int, case.groups())
@@ -69,7 +77,7 @@ def add_times(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    paths = [Path(sys.argv[-1], f"{family}.json") for family in ("top_k", "histogram", "axis")]
+    paths = [Path(sys.argv[-1], f"{family}.json") for family in FAMILIES]
     if len(sys.argv) != 2 or not any(path.exists() for path in paths):
         print(__doc__, file=sys.stderr)
         sys.exit(2)

@@ -6,12 +6,12 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/version.cuh>
 #include <type_traits>
-#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -64,7 +64,7 @@ template <class Key>
 struct TopKPeers {
   const Key* keys;
   TopKShape shape;
-  Key* top;  // These have room for twice the results.
+  Key* top;  // For one row, these have space for twice the results.
   int* indices;
   cudaStream_t stream;
   std::vector<TopKPeer> all{};
@@ -78,7 +78,9 @@ struct TopKPeers {
 #endif
 #ifdef WARPBOOK_HAS_FLASHINFER
     if constexpr (!std::is_integral_v<Key>) {
-      if (!flashinfer_holds_a_row()) return;
+      // It needs aligned keys, and spends a large block on even the shortest row.
+      const bool is_aligned = reinterpret_cast<std::uintptr_t>(keys) % 16 == 0;
+      if (!is_aligned || shape.rows > 1 << 20 || !flashinfer_holds_a_row()) return;
       add_flashinfer(false);
       if (shape.k <= max_sorted_k) add_flashinfer(true);
     }
@@ -98,7 +100,8 @@ struct TopKPeers {
   template <int... Lengths>
   void add_batched_if_exactly() {
 #if CUB_VERSION >= 300500
-    ((shape.length == Lengths ? add_batched<Lengths>(cuda::args::constant<Lengths>{}) : void()), ...);
+    ((shape.length == Lengths ? add_batched<Lengths>(cuda::args::constant<Lengths>{}) : void()),
+     ...);
 #endif
   }
 
@@ -116,9 +119,9 @@ struct TopKPeers {
   // The indices come from counting iterators, so CUB reads only the keys, as warpbook does.
   void add_for_one_row() {
     const auto take = [*this](void* memory, std::size_t& bytes) {
-      return cub::DeviceTopK::MaxPairs(memory, bytes, keys, top, thrust::counting_iterator<int>(0),
-                                       indices, shape.length, shape.k,
-                                       environment(stream, cuda::execution::output_ordering::unsorted));
+      return cub::DeviceTopK::MaxPairs(
+          memory, bytes, keys, top, thrust::counting_iterator<int>(0), indices, shape.length,
+          shape.k, environment(stream, cuda::execution::output_ordering::unsorted));
     };
     const auto take_and_sort = [*this, take](void* memory, std::size_t& bytes) {
       std::size_t for_sort = bytes;
@@ -148,8 +151,9 @@ struct TopKPeers {
             shape.rows, environment(stream, execution::tie_break::unspecified, ordering));
       };
     };
-    all.push_back({"DeviceBatchedTopK", false,
-                   call(std::integral_constant<int, MaxLength>{}, execution::output_ordering::unsorted)});
+    all.push_back(
+        {"DeviceBatchedTopK", false,
+         call(std::integral_constant<int, MaxLength>{}, execution::output_ordering::unsorted)});
 #if CUB_VERSION >= 300600
     if (shape.k > max_sorted_k) return;
     all.push_back({"DeviceBatchedTopK, sorted", true,
@@ -180,7 +184,8 @@ struct TopKPeers {
     const auto call = [*this, sorts, is_zeroed = false](void* memory, std::size_t& bytes) mutable {
       bytes = 1 << 20;
       if (memory == nullptr) return cudaSuccess;
-      if (!std::exchange(is_zeroed, true)) WARPBOOK_CHECK(cudaMemsetAsync(memory, 0, bytes, stream));
+      if (!std::exchange(is_zeroed, true))
+        WARPBOOK_CHECK(cudaMemsetAsync(memory, 0, bytes, stream));
       return flashinfer::sampling::TopKDispatch(
           const_cast<Key*>(keys), indices, top, shape.rows, shape.k, shape.length,
           static_cast<flashinfer::sampling::RadixRowState*>(memory), sorts, false,

@@ -59,7 +59,7 @@ std::string describe(const Case& drawn) {
     text << ", " << drawn.bins << (drawn.has_edges ? " bins by edges" : " even bins");
     if (drawn.bin_width > 1) text << " of width " << drawn.bin_width;
   }
-  if (variant.has(Field::k)) text << ", k " << drawn.k;
+  if (variant.has(Field::k) && !variant.has(Field::vocabulary)) text << ", k " << drawn.k;
   if (drawn.is_descending) text << ", descending";
   if (drawn.is_in_place) text << ", in place";
   if (drawn.end_bit - drawn.begin_bit < 8 * variant.key_bytes) {

@@ -27,7 +27,8 @@ struct Field {
     device_count = 1U << 10U,  // Always, since it has kernels of its own.
     either_count = 1U << 11U,  // Sometimes.
     bin_width = 1U << 12U,
-    axis = 1U << 13U
+    axis = 1U << 13U,
+    vocabulary = 1U << 14U  // The segments are equal rows of such a length.
   };
 };
 

@@ -16,7 +16,8 @@ namespace {
 
 constexpr int min_size = 1 << 7;
 constexpr int max_input_bytes = 1 << 30;
-constexpr int max_k = 2048;
+constexpr int min_vocabulary = 1000;
+constexpr int max_vocabulary = 1 << 18;
 
 class Dice {
  public:
@@ -57,11 +58,15 @@ void draw_distribution(Dice& dice, Case& drawn) {
 }
 
 void draw_shape(Dice& dice, Case& drawn) {
-  const bool is_rows = dice.one_in(3) && drawn.variant->has(Field::segments);
+  const bool is_logits = drawn.variant->has(Field::vocabulary);
+  const bool is_rows = (dice.one_in(3) && drawn.variant->has(Field::segments)) || is_logits;
   const int ragged_shapes = static_cast<int>(Shape::one_huge);
   const auto ragged = static_cast<Shape>(1 + dice.below(ragged_shapes));
   drawn.shape = is_rows ? Shape::equal_rows : ragged;
   drawn.length = dice.log_uniform_integer(1, drawn.shape == Shape::one_huge ? 128 : drawn.size);
+  if (is_logits) {
+    drawn.length = std::min(drawn.size, dice.log_uniform_integer(min_vocabulary, max_vocabulary));
+  }
   if (!is_rows) return;
   if (drawn.variant->has(Field::axis) && dice.one_in(3)) {
     drawn.inner = dice.log_uniform_integer(1, drawn.size / drawn.length);
@@ -130,7 +135,7 @@ Case draw_case(const Variants& variants, std::uint64_t seed, int index, std::opt
   if (variant.has(Field::bins)) draw_bins(dice, drawn);
   if (variant.has(Field::k)) {
     const bool is_rows = variant.has(Field::segments) && drawn.shape == Shape::equal_rows;
-    drawn.k = dice.log_uniform_integer(1, std::min(max_k, is_rows ? drawn.length : drawn.size));
+    drawn.k = dice.log_uniform_integer(1, is_rows ? drawn.length : drawn.size);
   }
   draw_sort(dice, drawn);
   draw_count(dice, drawn, max_items);

@@ -30,6 +30,13 @@ auto input_as(const T* values) {
   }
 }
 
+template <class T>
+struct Copied {
+  const T* values;
+
+  __device__ T operator()(std::uint64_t index) const { return values[index]; }
+};
+
 struct Constant {
   int value;
 

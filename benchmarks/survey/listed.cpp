@@ -50,6 +50,15 @@ std::vector<Case> listed_cases(const Variants& variants, std::uint64_t seed) {
   few_of_many.bound = 1 << 26;
   few_of_many.slack = few_of_many.bound / 1000.0;
 
+  for (const int k : {50, 5000}) {
+    for (const int bound : {300'000, 1 << 26}) {
+      Case& top = add("top_k", "u32", 300'000);
+      top.k = k;
+      top.bound = bound;
+      top.slack = bound / 300'000.0;
+    }
+  }
+
   add("inclusive_scan", "f32", 300'000);
   add("filter", "u32", 300'000);
   add("histogram", "i32", 300'000).bins = 256;

@@ -14,6 +14,18 @@ inline bench::SegmentOf segment_of(const Segments& segments) {
   return {segments.offsets, static_cast<std::uint64_t>(segments.count)};
 }
 
+struct EndsOfArray {
+  int items;
+
+  __device__ std::uint64_t operator()(std::uint64_t entry) const { return entry * items; }
+};
+
+// For a check that treats an array as segments.
+inline Segments one_segment(Trial& trial) {
+  const int size = trial.drawn.size;
+  return {trial.tabulate<int>(2, EndsOfArray{size}), 1, 1, size, size};
+}
+
 // The peers always get segments that lie one after another. With gaps or along an axis, our calls
 // get the same items in arrays of their own.
 struct OurLayout {

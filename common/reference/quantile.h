@@ -34,7 +34,8 @@ inline double quantile_of_sorted(const std::vector<double>& sorted, double level
 
 // The result for level q of segment s is at q * segments + s.
 template <class T>
-std::vector<double> quantiles(const std::vector<T>& values, const std::vector<std::int64_t>& offsets,
+std::vector<double> quantiles(const std::vector<T>& values,
+                              const std::vector<std::int64_t>& offsets,
                               const std::vector<double>& levels, const std::string& method,
                               bool skips_nans) {
   const std::size_t segments = offsets.size() - 1;

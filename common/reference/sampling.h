@@ -46,7 +46,8 @@ class Sampler {
 
   template <class Logit>
   Sampler(const std::vector<Logit>& logits, const Filters& filters) : filters_(filters) {
-    order_ = top_k(logits, {0, static_cast<std::int64_t>(logits.size())}, logits.size(), true).indices;
+    order_ =
+        top_k(logits, {0, static_cast<std::int64_t>(logits.size())}, logits.size(), true).indices;
     const auto logit_at = [&](std::size_t rank) -> double { return widened(logits[order_[rank]]); };
     const bool are_valid = filters.temperature >= 0 && std::isfinite(filters.temperature) &&
                            filters.top_k >= 0 && filters.top_p >= 0 && filters.top_p <= 1 &&
@@ -110,7 +111,8 @@ class Sampler {
  private:
   static double uniform(std::uint64_t seed, std::uint64_t step, std::uint32_t attempt) {
     const auto low = [](std::uint64_t word) { return static_cast<std::uint32_t>(word); };
-    const auto words = philox({low(step), low(step >> 32U), attempt, 0}, {low(seed), low(seed >> 32U)});
+    const auto words =
+        philox({low(step), low(step >> 32U), attempt, 0}, {low(seed), low(seed >> 32U)});
     return words[1] * 0x1p-32 + words[0] * 0x1p-64;
   }
 

@@ -34,8 +34,9 @@ TopK top_k(const std::vector<Key>& keys, const std::vector<std::int64_t>& offset
     const std::size_t wanted = ks.empty() ? k : std::clamp<std::int64_t>(ks[s], 0, k);
     const std::size_t filled = std::min(wanted, ranked.size());
     std::nth_element(ranked.begin(), ranked.begin() + filled, ranked.end());
-    std::sort(ranked.begin(), ranked.begin() + filled,
-              [&](const auto& a, const auto& b) { return is_sorted ? a < b : a.second < b.second; });
+    std::sort(ranked.begin(), ranked.begin() + filled, [&](const auto& a, const auto& b) {
+      return is_sorted ? a < b : a.second < b.second;
+    });
     for (std::size_t slot = 0; slot < k; ++slot) {
       top.indices.push_back(slot < filled ? ranked[slot].second : -1);
       top.key_bits.push_back(slot < filled ? bits_of(keys[offsets[s] + ranked[slot].second]) : 0);

@@ -29,8 +29,8 @@ struct PerRow {
 struct SamplingOptions {
   PerRow<float> temperature = 1.0F;  // 0 takes the likeliest token.
   PerRow<int> top_k = 0;             // Keeps that many of the likeliest tokens.
-  PerRow<float> top_p = 1.0F;        // Keeps the fewest of those that hold this share of their weight.
-  PerRow<float> min_p = 0.0F;        // Keeps those at least this share as likely as the likeliest.
+  PerRow<float> top_p = 1.0F;  // Keeps the fewest of those that hold this share of their weight.
+  PerRow<float> min_p = 0.0F;  // Keeps those at least this share as likely as the likeliest.
 
   // Rows with the same seed and step use the same random numbers. So give each request a seed of
   // its own, and count its steps up.

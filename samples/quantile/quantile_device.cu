@@ -46,8 +46,8 @@ std::vector<double> take_on_device(const std::vector<T>& host_values,
       method_named(flags.method),
       flags.skips_nans ? warpbook::Nans::skip : warpbook::Nans::propagate};
   const auto take = [&](const auto& segments) {
-    WARPBOOK_CHECK(
-        warpbook::segmented_quantile(values.data(), segments, quantiles, results.data(), workspace));
+    WARPBOOK_CHECK(warpbook::segmented_quantile(values.data(), segments, quantiles, results.data(),
+                                                workspace));
   };
   if (division.row_length) {
     take(warpbook::EqualRows(division.segments(), *division.row_length));
@@ -60,8 +60,8 @@ std::vector<double> take_on_device(const std::vector<T>& host_values,
 }
 
 template <class T>
-std::vector<double> take_and_check(const std::vector<T>& values, const test_util::Division& division,
-                                   const Flags& flags) {
+std::vector<double> take_and_check(const std::vector<T>& values,
+                                   const test_util::Division& division, const Flags& flags) {
   std::vector<double> results = take_on_device(values, division, flags);
 
   // They are exact, so there is no tolerance. As ordered bits, a NaN equals a NaN.
@@ -82,8 +82,8 @@ std::vector<double> take_and_check(const std::vector<T>& values, const test_util
 
 void check_levels(const std::vector<double>& levels) {
   if (levels.size() > warpbook::Ranks::max_size) {
-    throw test_util::UsageError(test_util::concat("--quantiles has ", levels.size(),
-                                                  " numbers; give at most ", warpbook::Ranks::max_size));
+    throw test_util::UsageError(test_util::concat(
+        "--quantiles has ", levels.size(), " numbers; give at most ", warpbook::Ranks::max_size));
   }
   for (const double level : levels) {
     if (level >= 0 && level <= 1) continue;

@@ -99,8 +99,10 @@ int main(int argc, char** argv) {
   std::uint64_t seed = 1;
   test_util::Program program("Draws tokens from 16-bit logits with top-k and top-p, in one graph.");
   program.add_number("--size", vocabulary, "how many tokens the vocabulary has", 1, 1 << 24);
-  program.add_real("--temperature", temperature, "what divides the logits; 0 is greedy (default 1)");
-  program.add_number("--k", k, "how many of the likeliest tokens are candidates; 0 for all", 0, 1 << 24);
+  program.add_real("--temperature", temperature,
+                   "what divides the logits; 0 is greedy (default 1)");
+  program.add_number("--k", k, "how many of the likeliest tokens are candidates; 0 for all", 0,
+                     1 << 24);
   program.add_real("--top-p", top_p, "the share of their weight to keep (default 0.9)");
   program.add_real("--min-p", min_p, "the least weight to keep, over the best token's (default 0)");
   program.add_seed(seed);
@@ -115,8 +117,8 @@ int main(int argc, char** argv) {
     }
     if (*min_p < 0 || *min_p > 1) throw test_util::UsageError("--min-p must be from 0 to 1");
     test_util::select_device(program);
-    const reference::Filters filters{static_cast<float>(*temperature), k, static_cast<float>(*top_p),
-                                     static_cast<float>(*min_p)};
+    const reference::Filters filters{static_cast<float>(*temperature), k,
+                                     static_cast<float>(*top_p), static_cast<float>(*min_p)};
     sample_and_check(vocabulary, filters, seed);
   });
 }

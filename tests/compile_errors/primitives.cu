@@ -7,9 +7,11 @@
 #include "warpbook/block/radix_rank.cuh"
 #include "warpbook/device/arg_extremes.cuh"
 #include "warpbook/device/histogram.cuh"
+#include "warpbook/device/quantile.cuh"
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
 #include "warpbook/device/runs.cuh"
+#include "warpbook/device/sampling.cuh"
 #include "warpbook/device/scan.cuh"
 #include "warpbook/device/segmented_reduce.cuh"
 #include "warpbook/device/top_k.cuh"
@@ -59,6 +61,10 @@ void misuse(char* bytes, short* shorts, int* ints, unsigned* naturals, std::arra
   warpbook::reduce_by_key(ints, large, 1, ints, large, ints, sum, workspace);
   // Refused: indices are signed integers of 32 or 64 bits
   warpbook::top_k(bytes, 1, 1, bytes, naturals, warpbook::TopK::largest, workspace);
+  // Refused: Quantiles are written as float or double
+  warpbook::quantile(ints, 1, {{0.5}}, ints, workspace);
+  // Refused: logits are float, __half or __nv_bfloat16
+  warpbook::sample_tokens(naturals, {1, 1}, {}, ints, nullptr, workspace);
   // Refused: Give the bins as warpbook::EvenBins(count, low, high)
   warpbook::histogram(ints, 1, 256, ints, nullptr, workspace);
   // Refused: edges have a type that its values can have

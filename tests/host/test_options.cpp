@@ -22,6 +22,7 @@ struct Values {
   std::string input;
   std::optional<long double> low;
   std::optional<int> axis;
+  std::vector<double> levels;
 };
 
 Values parse(const Words& words) {
@@ -34,6 +35,7 @@ Values parse(const Words& words) {
   options.add_choice("--op", values.op, "", {"sum", "min"});
   options.add_text("--input", values.input, "", "FILE");
   options.add_real("--low", values.low, "");
+  options.add_reals("--levels", values.levels, "");
   options.add_signed("--axis", values.axis, "");
   options.add_conflict("--input", {"--size"});
   options.parse(words);
@@ -127,6 +129,23 @@ TEST(OptionsProperty, EveryNumberReadsBackInBothSpellings) {
     const std::uint64_t number = bits >> random.below(64);
     ASSERT_EQ(parse({"--size", std::to_string(number)}).size, number);
     ASSERT_EQ(parse({"--size=" + std::to_string(number)}).size, number);
+  }
+}
+
+TEST(OptionsProperty, AListReadsBackWithAnySpacesAndNoEmptyItem) {
+  test_util::Random random(1);
+  for (int round = 0; round < 500; ++round) {
+    std::vector<double> numbers(1 + random.below(5));
+    std::string text;
+    for (double& number : numbers) {
+      number = static_cast<double>(random.below(200)) / 8 - 10;
+      text += test_util::concat(text.empty() ? "" : ",", std::string(random.below(2), ' '), number,
+                                std::string(random.below(2), ' '));
+    }
+    EXPECT_EQ(parse({"--levels", text}).levels, numbers) << text;
+    for (const std::string& bad : {text + ",", "," + text, text + ", ,1"}) {
+      EXPECT_THAT(refusal({"--levels", bad}), HasSubstr("a comma too many"));
+    }
   }
 }
 

@@ -11,6 +11,7 @@
 #include "reference/fft.h"
 #include "reference/pipeline.h"
 #include "reference/printf.h"
+#include "reference/quantile.h"
 #include "reference/radix_rank.h"
 #include "reference/radix_sort.h"
 #include "reference/reduce.h"
@@ -256,19 +257,48 @@ TEST(References, GiveTiesToTheLowerIndexAndMarkEmptySlots) {
   EXPECT_EQ(top.filled, (std::vector<std::int64_t>{3, 1}));
 }
 
-// The weights are 1 : 1 : 1 : 1, and a top-p of 0.6 keeps three of them.
+TEST(References, TakeEachSegmentsOwnKInTheOrderOfTheInput) {
+  const reference::TopK top =
+      reference::top_k<int>({5, 7, 5, 9, 2}, {0, 4, 5}, 3, true, false, {9, -1});
+  EXPECT_EQ(top.indices, (std::vector<std::int64_t>{0, 1, 3, -1, -1, -1}));
+}
+
+TEST(References, TakeQuantilesByEachOfNumPysMethods) {
+  const auto take = [](const char* method, bool skips_nans = true) {
+    return reference::quantiles<float>({8, NAN, 1, 4, 2}, {0, 5}, {0.5, 0.75}, method, skips_nans);
+  };
+  EXPECT_EQ(take("linear"), (std::vector<double>{3, 5}));
+  EXPECT_EQ(take("lower"), (std::vector<double>{2, 4}));
+  EXPECT_EQ(take("higher"), (std::vector<double>{4, 8}));
+  EXPECT_EQ(take("nearest"), (std::vector<double>{4, 4}));
+  EXPECT_TRUE(std::isnan(take("lower", false).front()));
+}
+
+// The known answers are those of the Random123 library.
+TEST(References, MakePhiloxsKnownAnswers) {
+  using Words = std::array<std::uint32_t, 4>;
+  EXPECT_EQ(reference::philox({}, {}), (Words{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}));
+  EXPECT_EQ(
+      reference::philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, {0xa4093822, 0x299f31d0}),
+      (Words{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}));
+}
+
+// The weights are 1 : 1 : 1 : 1. With seed 0 and step 0, the first uniform number is 0.88.
 TEST(References, AllowOnlyTheTokenThatTheDrawFallsOn) {
   const std::vector<float> logits{-INFINITY, 2, 2, 2, 2};
-  const auto allowed = [&](double top_p, double uniform) {
+  const auto allowed = [&](const reference::Filters& filters) {
     std::vector<int> tokens;
-    for (int token = -1; token < 5; ++token) {
-      if (reference::may_draw(logits, 5, top_p, uniform, 1e-6, token)) tokens.push_back(token);
+    for (int token = -1; token < 6; ++token) {
+      if (reference::Sampler(logits, filters).may_draw(0, 0, token)) tokens.push_back(token);
     }
     return tokens;
   };
-  EXPECT_EQ(allowed(0.6, 0.9), std::vector<int>{3});
-  EXPECT_EQ(allowed(1, 0.5), (std::vector<int>{2, 3}));
-  EXPECT_EQ(allowed(1, 0.9999999), std::vector<int>{4});
+  EXPECT_EQ(allowed({}), std::vector<int>{4});
+  EXPECT_EQ(allowed({1, 3}), std::vector<int>{3});
+  EXPECT_EQ(allowed({1, 0, 0.2}), std::vector<int>{1});
+  EXPECT_EQ(allowed({-1}), std::vector<int>{-1});
+  EXPECT_EQ(reference::Sampler(logits, {1, 0, 0.3}).probabilities(),
+            (std::vector<double>{0, 0.5, 0.5, 0, 0}));
 }
 
 }  // namespace

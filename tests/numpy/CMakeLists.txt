@@ -60,6 +60,8 @@ check_with_numpy(segmented_sort.numpy_refusals cpu segmented_sort_device Segment
 check_with_numpy(top_k.numpy_rows gpu top_k_device RowTopK)
 check_with_numpy(top_k.numpy_ragged gpu top_k_device RaggedTopK)
 check_with_numpy(top_k.numpy_refusals cpu top_k_device TopKRefusals)
+check_with_numpy(quantile.numpy gpu quantile_device Quantiles)
+check_with_numpy(quantile.numpy_refusals cpu quantile_device QuantileRefusals)
 check_with_numpy(histogram.numpy_integers gpu histogram_device IntegerHistograms)
 check_with_numpy(histogram.numpy_floats gpu histogram_device FloatHistograms)
 check_with_numpy(histogram.numpy_refusals cpu histogram_device HistogramRefusals)

@@ -67,6 +67,11 @@ class Report(unittest.TestCase):
         self.save("select", [case(f"{what}/u32_half", 2**28, 1.5) for what in SELECTIONS])
         tokens = case("top_k/f32_k50", "64x128256", 40.0, pytorch_us=350.0)
         self.save("top_k", [tokens, case("top_k/f32_equal_k50", "64x128256", 9.0, real_time=60.0)])
+        self.save(
+            "quantile",
+            [case(f"{what}/f32", "1x4096") for what in ("median", "quartiles", "sixteen")],
+        )
+        self.save("sampling", [case("sample/f32_top_p", "64x128256")])
         self.save("histogram", [case("histogram/i32_256_bins", 2**28, 1.5, pytorch_us=150.0)])
         fused = case("pipeline/c64", "4096x16384", 3.0, one_fft_us=75.0)
         self.save("pipeline", [fused, case("pipeline/c64", "17x524288")])
@@ -147,7 +152,7 @@ class Report(unittest.TestCase):
             page.write_text("".join(f"<!-- {name} -->\nstale\n<!-- end -->\n" for name in names))
         self.assertEqual(self.report().returncode, 0)
         self.assertNotIn("stale", self.text_of_pages() + self.readme.read_text("utf-8"))
-        self.assertEqual(self.text_of_pages().count("NVIDIA Test"), 13)
+        self.assertEqual(self.text_of_pages().count("NVIDIA Test"), 15)
 
     def test_one_page_with_no_readme_is_written_too(self):
         shutil.rmtree(self.docs / "performance")
@@ -207,11 +212,14 @@ class Report(unittest.TestCase):
         self.assertTrue(self.headline("Histogram")[0].startswith("1.50 on 2^28 "))
 
     def test_a_headline_names_pytorch_only_if_it_was_timed(self):
-        self.save("top_k", [case("top_k/f32_k50", "64x128256", 40.0)])
         self.assertEqual(self.report().returncode, 0)
         readme = self.readme.read_text("utf-8")
-        self.assertIn("top-k.md) | CUB | 40.0 for 50 ", readme)
+        self.assertIn("quantile.md) | CUB | ", readme)
         self.assertIn("histogram.md) | the faster of CUB and PyTorch | ", readme)
+
+    def test_a_sampler_that_met_no_flashinfer_is_refused(self):
+        self.save("sampling", [case("sample/f32_top_p", "64x128256", label="no FlashInfer")])
+        self.assert_refused("without FlashInfer")
 
     def test_one_family_changes_only_its_headline_and_names_its_card(self):
         self.assertEqual(self.report().returncode, 0)
@@ -241,7 +249,7 @@ class Report(unittest.TestCase):
             set(after.splitlines()) - set(before.splitlines()),
             {"Measured on an NVIDIA Other, CUDA 1.2.", "| `17x524288` |  | 50.0 | 200 | 4.00 |  |"},
         )
-        self.assertEqual(after.count("NVIDIA Test"), 12)
+        self.assertEqual(after.count("NVIDIA Test"), 14)
         self.assertIn("NVIDIA Other", (self.docs / "charts" / "pipeline.svg").read_text())
         self.assertEqual((self.docs / "charts" / "sort.svg").read_bytes(), sort_chart)
 

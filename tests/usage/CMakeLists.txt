@@ -33,6 +33,8 @@ expect_refusal(sums_over_keys cpu 2 "named for two outputs"
 expect_refusal(k_past_the_row cpu 2 "give a --k from 0 to 5" top_k_device --size 5 --k 6)
 expect_refusal(k_past_the_vocabulary cpu 2 "--k is more than --size" top_k_sampling --size 49)
 expect_refusal(top_p_of_nothing cpu 2 "--top-p must be above 0" top_k_sampling --top-p 0)
+expect_refusal(negative_temperature cpu 2 "--temperature must be from 0" top_k_sampling --temperature -1)
+expect_refusal(min_p_past_one cpu 2 "--min-p must be from 0 to 1" top_k_sampling --min-p 5)
 expect_refusal(decimal_comma cpu 2 "--low: \"0,5\" is not a finite number" histogram_device --low 0,5)
 expect_refusal(backward_bounds cpu 2 "--low must be less than --high" histogram_device --low -1 --high -2)
 expect_refusal(two_kinds_of_bin cpu 2 "--edges cannot be used with --bins"

@@ -45,43 +45,71 @@ constexpr std::size_t quantile_scratch_bytes(std::uint64_t count, std::size_t qu
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Policy = QuantilePolicy, class Iterator, class Count, class Result>
-[[nodiscard]] cudaError_t quantile(Iterator values, Count count, const Quantiles& quantiles, Result* results, Workspace& workspace) {
-  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::Rows(detail::count_from(count)), quantiles, results, workspace);
+[[nodiscard]] cudaError_t quantile(Iterator values, Count count, const Quantiles& quantiles,
+                                   Result* results, Workspace& workspace) {
+  return detail::quantile::check_and_answer<Policy>(
+      values, detail::radix_select::Rows(detail::count_from(count)), quantiles, results, workspace);
 }
 
 template <class Policy = QuantilePolicy, class Iterator, class Count, class Result>
-[[nodiscard]] cudaError_t quantile(Iterator values, Count count, const Quantiles& quantiles, Result* results, void* scratch, std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::Rows(detail::count_from(count)), quantiles, results, {scratch, scratch_bytes, stream});
+[[nodiscard]] cudaError_t quantile(Iterator values, Count count, const Quantiles& quantiles,
+                                   Result* results, void* scratch, std::size_t scratch_bytes,
+                                   cudaStream_t stream = nullptr) {
+  return detail::quantile::check_and_answer<Policy>(
+      values, detail::radix_select::Rows(detail::count_from(count)), quantiles, results,
+      {scratch, scratch_bytes, stream});
 }
 
 template <class Policy = QuantilePolicy, class Iterator, class Segments, class Result>
-[[nodiscard]] cudaError_t segmented_quantile(Iterator values, const Segments& segments, const Quantiles& quantiles, Result* results, Workspace& workspace) {
-  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::view_of(segments), quantiles, results, workspace);
+[[nodiscard]] cudaError_t segmented_quantile(Iterator values, const Segments& segments,
+                                             const Quantiles& quantiles, Result* results,
+                                             Workspace& workspace) {
+  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::view_of(segments),
+                                                    quantiles, results, workspace);
 }
 
 template <class Policy = QuantilePolicy, class Iterator, class Segments, class Result>
-[[nodiscard]] cudaError_t segmented_quantile(Iterator values, const Segments& segments, const Quantiles& quantiles, Result* results, void* scratch, std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::view_of(segments), quantiles, results, {scratch, scratch_bytes, stream});
+[[nodiscard]] cudaError_t segmented_quantile(Iterator values, const Segments& segments,
+                                             const Quantiles& quantiles, Result* results,
+                                             void* scratch, std::size_t scratch_bytes,
+                                             cudaStream_t stream = nullptr) {
+  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::view_of(segments),
+                                                    quantiles, results,
+                                                    {scratch, scratch_bytes, stream});
 }
 
 template <class Policy = QuantilePolicy, class Iterator, class Count, class Value>
-[[nodiscard]] cudaError_t kth_value(Iterator values, Count count, const Ranks& ranks, Value* results, Workspace& workspace) {
-  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::Rows(detail::count_from(count)), ranks, results, workspace);
+[[nodiscard]] cudaError_t kth_value(Iterator values, Count count, const Ranks& ranks,
+                                    Value* results, Workspace& workspace) {
+  return detail::quantile::check_and_answer<Policy>(
+      values, detail::radix_select::Rows(detail::count_from(count)), ranks, results, workspace);
 }
 
 template <class Policy = QuantilePolicy, class Iterator, class Count, class Value>
-[[nodiscard]] cudaError_t kth_value(Iterator values, Count count, const Ranks& ranks, Value* results, void* scratch, std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::Rows(detail::count_from(count)), ranks, results, {scratch, scratch_bytes, stream});
+[[nodiscard]] cudaError_t kth_value(Iterator values, Count count, const Ranks& ranks,
+                                    Value* results, void* scratch, std::size_t scratch_bytes,
+                                    cudaStream_t stream = nullptr) {
+  return detail::quantile::check_and_answer<Policy>(
+      values, detail::radix_select::Rows(detail::count_from(count)), ranks, results,
+      {scratch, scratch_bytes, stream});
 }
 
 template <class Policy = QuantilePolicy, class Iterator, class Segments, class Value>
-[[nodiscard]] cudaError_t segmented_kth_value(Iterator values, const Segments& segments, const Ranks& ranks, Value* results, Workspace& workspace) {
-  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::view_of(segments), ranks, results, workspace);
+[[nodiscard]] cudaError_t segmented_kth_value(Iterator values, const Segments& segments,
+                                              const Ranks& ranks, Value* results,
+                                              Workspace& workspace) {
+  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::view_of(segments),
+                                                    ranks, results, workspace);
 }
 
 template <class Policy = QuantilePolicy, class Iterator, class Segments, class Value>
-[[nodiscard]] cudaError_t segmented_kth_value(Iterator values, const Segments& segments, const Ranks& ranks, Value* results, void* scratch, std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::view_of(segments), ranks, results, {scratch, scratch_bytes, stream});
+[[nodiscard]] cudaError_t segmented_kth_value(Iterator values, const Segments& segments,
+                                              const Ranks& ranks, Value* results, void* scratch,
+                                              std::size_t scratch_bytes,
+                                              cudaStream_t stream = nullptr) {
+  return detail::quantile::check_and_answer<Policy>(values, detail::radix_select::view_of(segments),
+                                                    ranks, results,
+                                                    {scratch, scratch_bytes, stream});
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -62,43 +62,81 @@ constexpr std::size_t top_k_scratch_bytes(std::uint64_t count, std::uint64_t k) 
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Policy = TopKPolicy, class Iterator, class Count, class Key, class Index>
-[[nodiscard]] cudaError_t top_k(Iterator keys, Count count, std::uint64_t k, Key* top_keys, Index* indices, TopK which, Workspace& workspace) {
-  return detail::top_k::check_and_take<Policy, true>(keys, detail::top_k::Rows(detail::count_from(count)), k, top_keys, indices, nullptr, which == TopK::largest, workspace);
+[[nodiscard]] cudaError_t top_k(Iterator keys, Count count, std::uint64_t k, Key* top_keys,
+                                Index* indices, TopK which, Workspace& workspace) {
+  return detail::top_k::check_and_take<Policy, true>(
+      keys, detail::top_k::Rows(detail::count_from(count)), k, top_keys, indices, nullptr,
+      which == TopK::largest, workspace);
 }
 
 template <class Policy = TopKPolicy, class Iterator, class Count, class Key, class Index>
-[[nodiscard]] cudaError_t top_k(Iterator keys, Count count, std::uint64_t k, Key* top_keys, Index* indices, TopK which, void* scratch, std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::top_k::check_and_take<Policy, true>(keys, detail::top_k::Rows(detail::count_from(count)), k, top_keys, indices, nullptr, which == TopK::largest, {scratch, scratch_bytes, stream});
+[[nodiscard]] cudaError_t top_k(Iterator keys, Count count, std::uint64_t k, Key* top_keys,
+                                Index* indices, TopK which, void* scratch,
+                                std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
+  return detail::top_k::check_and_take<Policy, true>(
+      keys, detail::top_k::Rows(detail::count_from(count)), k, top_keys, indices, nullptr,
+      which == TopK::largest, {scratch, scratch_bytes, stream});
 }
 
 template <class Policy = TopKPolicy, class Iterator, class Segments, class Key, class Index>
-[[nodiscard]] cudaError_t segmented_top_k(Iterator keys, const Segments& segments, const KPerSegment& k, Key* top_keys, Index* indices, detail::top_k::SameAs<Index>* filled, TopK which, Workspace& workspace) {
-  return detail::top_k::check_and_take<Policy, true>(keys, detail::top_k::view_of(segments), k, top_keys, indices, filled, which == TopK::largest, workspace);
+[[nodiscard]] cudaError_t segmented_top_k(Iterator keys, const Segments& segments,
+                                          const KPerSegment& k, Key* top_keys, Index* indices,
+                                          detail::top_k::SameAs<Index>* filled, TopK which,
+                                          Workspace& workspace) {
+  return detail::top_k::check_and_take<Policy, true>(keys, detail::top_k::view_of(segments), k,
+                                                     top_keys, indices, filled,
+                                                     which == TopK::largest, workspace);
 }
 
 template <class Policy = TopKPolicy, class Iterator, class Segments, class Key, class Index>
-[[nodiscard]] cudaError_t segmented_top_k(Iterator keys, const Segments& segments, const KPerSegment& k, Key* top_keys, Index* indices, detail::top_k::SameAs<Index>* filled, TopK which, void* scratch, std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::top_k::check_and_take<Policy, true>(keys, detail::top_k::view_of(segments), k, top_keys, indices, filled, which == TopK::largest, {scratch, scratch_bytes, stream});
+[[nodiscard]] cudaError_t segmented_top_k(Iterator keys, const Segments& segments,
+                                          const KPerSegment& k, Key* top_keys, Index* indices,
+                                          detail::top_k::SameAs<Index>* filled, TopK which,
+                                          void* scratch, std::size_t scratch_bytes,
+                                          cudaStream_t stream = nullptr) {
+  return detail::top_k::check_and_take<Policy, true>(
+      keys, detail::top_k::view_of(segments), k, top_keys, indices, filled, which == TopK::largest,
+      {scratch, scratch_bytes, stream});
 }
 
 template <class Policy = TopKPolicy, class Iterator, class Count, class Key, class Index>
-[[nodiscard]] cudaError_t top_k_unsorted(Iterator keys, Count count, std::uint64_t k, Key* top_keys, Index* indices, TopK which, Workspace& workspace) {
-  return detail::top_k::check_and_take<Policy, false>(keys, detail::top_k::Rows(detail::count_from(count)), k, top_keys, indices, nullptr, which == TopK::largest, workspace);
+[[nodiscard]] cudaError_t top_k_unsorted(Iterator keys, Count count, std::uint64_t k, Key* top_keys,
+                                         Index* indices, TopK which, Workspace& workspace) {
+  return detail::top_k::check_and_take<Policy, false>(
+      keys, detail::top_k::Rows(detail::count_from(count)), k, top_keys, indices, nullptr,
+      which == TopK::largest, workspace);
 }
 
 template <class Policy = TopKPolicy, class Iterator, class Count, class Key, class Index>
-[[nodiscard]] cudaError_t top_k_unsorted(Iterator keys, Count count, std::uint64_t k, Key* top_keys, Index* indices, TopK which, void* scratch, std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::top_k::check_and_take<Policy, false>(keys, detail::top_k::Rows(detail::count_from(count)), k, top_keys, indices, nullptr, which == TopK::largest, {scratch, scratch_bytes, stream});
+[[nodiscard]] cudaError_t top_k_unsorted(Iterator keys, Count count, std::uint64_t k, Key* top_keys,
+                                         Index* indices, TopK which, void* scratch,
+                                         std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
+  return detail::top_k::check_and_take<Policy, false>(
+      keys, detail::top_k::Rows(detail::count_from(count)), k, top_keys, indices, nullptr,
+      which == TopK::largest, {scratch, scratch_bytes, stream});
 }
 
 template <class Policy = TopKPolicy, class Iterator, class Segments, class Key, class Index>
-[[nodiscard]] cudaError_t segmented_top_k_unsorted(Iterator keys, const Segments& segments, const KPerSegment& k, Key* top_keys, Index* indices, detail::top_k::SameAs<Index>* filled, TopK which, Workspace& workspace) {
-  return detail::top_k::check_and_take<Policy, false>(keys, detail::top_k::view_of(segments), k, top_keys, indices, filled, which == TopK::largest, workspace);
+[[nodiscard]] cudaError_t segmented_top_k_unsorted(Iterator keys, const Segments& segments,
+                                                   const KPerSegment& k, Key* top_keys,
+                                                   Index* indices,
+                                                   detail::top_k::SameAs<Index>* filled, TopK which,
+                                                   Workspace& workspace) {
+  return detail::top_k::check_and_take<Policy, false>(keys, detail::top_k::view_of(segments), k,
+                                                      top_keys, indices, filled,
+                                                      which == TopK::largest, workspace);
 }
 
 template <class Policy = TopKPolicy, class Iterator, class Segments, class Key, class Index>
-[[nodiscard]] cudaError_t segmented_top_k_unsorted(Iterator keys, const Segments& segments, const KPerSegment& k, Key* top_keys, Index* indices, detail::top_k::SameAs<Index>* filled, TopK which, void* scratch, std::size_t scratch_bytes, cudaStream_t stream = nullptr) {
-  return detail::top_k::check_and_take<Policy, false>(keys, detail::top_k::view_of(segments), k, top_keys, indices, filled, which == TopK::largest, {scratch, scratch_bytes, stream});
+[[nodiscard]] cudaError_t segmented_top_k_unsorted(Iterator keys, const Segments& segments,
+                                                   const KPerSegment& k, Key* top_keys,
+                                                   Index* indices,
+                                                   detail::top_k::SameAs<Index>* filled, TopK which,
+                                                   void* scratch, std::size_t scratch_bytes,
+                                                   cudaStream_t stream = nullptr) {
+  return detail::top_k::check_and_take<Policy, false>(
+      keys, detail::top_k::view_of(segments), k, top_keys, indices, filled, which == TopK::largest,
+      {scratch, scratch_bytes, stream});
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

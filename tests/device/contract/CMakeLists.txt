@@ -11,7 +11,8 @@ function(require_mention primitive file)
 endfunction()
 
 # Other tests of these are in the quick set.
-set(too_slow_for_quick histogram radix_sort runs segmented_reduce segmented_scan segmented_sort select top_k)
+set(too_slow_for_quick histogram quantile radix_sort runs sampling segmented_reduce segmented_scan
+                       segmented_sort select top_k)
 
 # Each header of warpbook/device/ is a primitive, and has a program here.
 string(REGEX REPLACE "([[*?])" "[\\1]" root "${PROJECT_SOURCE_DIR}")

@@ -29,7 +29,8 @@ struct Job {
 // Up to 16, among which the ends and the median are common.
 inline Job draw_job(const std::string& name, const std::vector<std::int64_t>& offsets,
                     test_util::Random& random) {
-  Job job{name, offsets, {}, static_cast<int>(random.below(4) * random.below(2)), random.below(3) != 0};
+  Job job{
+      name, offsets, {}, static_cast<int>(random.below(4) * random.below(2)), random.below(3) != 0};
   const std::uint64_t counts[] = {1, 1, 2, 3, 16};
   job.levels.resize(counts[random.below(5)]);
   for (double& level : job.levels) {
@@ -76,8 +77,8 @@ void check(const Job& job, const std::vector<Key>& keys, Input input, const Segm
   support::finish_kernels();
   test_util::expect_equal(test_util::concat("quantiles (", methods[job.method], ")", of),
                           reference::ordered_bits_of_each(results.to_host()),
-                          reference::ordered_bits_of_each(reference::quantiles(keys, job.offsets, job.levels,
-                                                          methods[job.method], job.skips_nans)));
+                          reference::ordered_bits_of_each(reference::quantiles(
+                              keys, job.offsets, job.levels, methods[job.method], job.skips_nans)));
 
   std::int64_t longest = 1;
   for (std::size_t s = 0; s < count; ++s) {
@@ -86,10 +87,12 @@ void check(const Job& job, const std::vector<Key>& keys, Input input, const Segm
   std::vector<std::uint64_t> ranks(job.levels.size());
   for (std::size_t r = 0; r < ranks.size(); ++r) ranks[r] = job.levels[r] * (longest - 1);
   const support::Guarded<Key> values(count * ranks.size(), 1);
-  WARPBOOK_CHECK(warpbook::segmented_kth_value<Policy>(input, segments, {ranks.data(), ranks.size()},
-                                                       values.data(), scratch.data(), scratch.size()));
+  WARPBOOK_CHECK(warpbook::segmented_kth_value<Policy>(input, segments,
+                                                       {ranks.data(), ranks.size()}, values.data(),
+                                                       scratch.data(), scratch.size()));
   support::finish_kernels();
-  test_util::expect_equal("ranks" + of, reference::ordered_bits_of_each(values.to_host()), ordered_bits_of_ranks(keys, job, ranks));
+  test_util::expect_equal("ranks" + of, reference::ordered_bits_of_each(values.to_host()),
+                          ordered_bits_of_ranks(keys, job, ranks));
   scratch.expect_guards_unchanged("the scratch" + of);
 }
 

@@ -18,16 +18,16 @@ using warpbook::QuantilePolicy;
 
 template <class Key>
 void check_random_job(sort_test::Choices& choose, test_util::Random& random, int size) {
-  const auto offsets = support::offsets_of(choose.lengths(support::segment_patterns(), size),
-                                           21L * choose.below(3));
+  const auto offsets =
+      support::offsets_of(choose.lengths(support::segment_patterns(), size), 21L * choose.below(3));
   const auto drawn = choose.keys(offsets.back() + 21L * choose.below(3), 8 * sizeof(Key));
   const std::vector<Key> keys = sort_test::keys_from<Key>(drawn.second);
   const support::Guarded<Key> on_device(keys, choose.below(40));
   const test_util::DeviceBuffer<std::int64_t> device_offsets(offsets);
   const warpbook::RaggedSegments segments(device_offsets.data(), offsets.size() - 1, keys.size());
   const auto check = [&](auto policy) {
-    quantile_test::check<decltype(policy)>(quantile_test::draw_job(drawn.first, offsets, random), keys,
-                                           on_device.data(), segments);
+    quantile_test::check<decltype(policy)>(quantile_test::draw_job(drawn.first, offsets, random),
+                                           keys, on_device.data(), segments);
   };
   const int policy = choose.below(3);
   if (policy == 0) check(QuantilePolicy{});

@@ -49,8 +49,8 @@ void check_rare_nans_and_numbers(std::uint64_t seed) {
     const DeviceBuffer<float> on_device(keys);
     for (const bool skips_nans : {false, true}) {
       quantile_test::check<QuantilePolicy>(
-          {"partly NaN", support::offsets_of({length, length, length}), {0.3, 1}, 0, skips_nans}, keys,
-          on_device.data(), warpbook::EqualRows(3, length));
+          {"partly NaN", support::offsets_of({length, length, length}), {0.3, 1}, 0, skips_nans},
+          keys, on_device.data(), warpbook::EqualRows(3, length));
     }
   }
 }
@@ -66,8 +66,9 @@ void check_iterator(std::uint64_t seed) {
   };
   const std::vector<std::int64_t> good{2, 3, 20014, 20014, 20031, 20900, count - 5, count - 5};
   const DeviceBuffer<std::int64_t> offsets(good);
-  quantile_test::check<ManySieves>({"watched", good, {0, 0.4, 0.9}, 0, false}, keys, between(2, count - 5),
-                                   warpbook::RaggedSegments(offsets.data(), good.size() - 1, count));
+  quantile_test::check<ManySieves>(
+      {"watched", good, {0, 0.4, 0.9}, 0, false}, keys, between(2, count - 5),
+      warpbook::RaggedSegments(offsets.data(), good.size() - 1, count));
 
   const std::int64_t choices[] = {0, 0, 5, 9000, count, count, count + 1, -1};
   test_util::Random random(seed);
@@ -112,9 +113,9 @@ void check_limits() {
 
   for (std::uint64_t count = 1; count <= 1ULL << 40U; count *= 8) {
     const warpbook::RaggedSegments<std::int64_t> bounds(nullptr, count, count);
-    test_util::expect(
-        test_util::concat("the scratch for ", count, " values is within its bound"),
-        warpbook::segmented_quantile_scratch_bytes<std::uint8_t>(bounds, 3) <= 3 * 0.16 * count + 2048);
+    test_util::expect(test_util::concat("the scratch for ", count, " values is within its bound"),
+                      warpbook::segmented_quantile_scratch_bytes<std::uint8_t>(bounds, 3) <=
+                          3 * 0.16 * count + 2048);
   }
 }
 

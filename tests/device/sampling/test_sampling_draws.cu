@@ -36,7 +36,8 @@ struct Pattern {
 
 constexpr Pattern patterns[] = {
     {"flat", [](int, Random& random) { return random.value<float>(); }},
-    {"zipf", [](int size, Random& random) { return 30 - 1.2F * std::log(1.0F + random.below(size)); }},
+    {"zipf",
+     [](int size, Random& random) { return 30 - 1.2F * std::log(1.0F + random.below(size)); }},
     {"tied", [](int, Random& random) { return random.below(3) * (random.below(2) - 0.5F); }},
     {"masked", [](int size, Random& random) {
        return random.below(size) < 9 ? 3 * random.value<float>() : -INFINITY;
@@ -52,10 +53,11 @@ std::vector<Logit> make_row(const Pattern& pattern, int vocabulary, Random& rand
 // Each is exact in a float, as the sampler gets it.
 Filters draw_filters(int vocabulary, Random& random) {
   const float temperatures[] = {1, 1, 0.7, 0.05, 3, 0};
-  const int ks[] = {0, 0, 0, 1, 2, 50, vocabulary / 128 + 1, vocabulary / 2, vocabulary + 1};
+  const int ks[] = {
+      0, 0, 0, 0, 1, 2, 50, 128, 129, vocabulary / 30, vocabulary / 2, vocabulary + 1};
   const float top_ps[] = {1, 1, 0.9, 0.99, 0.5, 0.01, 0};
   const float min_ps[] = {0, 0, 0, 0.05, 0.5, 1};
-  return {temperatures[random.below(6)], ks[random.below(9)], top_ps[random.below(7)],
+  return {temperatures[random.below(6)], ks[random.below(12)], top_ps[random.below(7)],
           min_ps[random.below(6)]};
 }
 
@@ -113,10 +115,10 @@ void check(const std::vector<Request<Logit>>& requests, const Drawn& drawn) {
     const auto& [logits, filters, seed, step] = requests[row];
     const reference::Sampler sampler(logits, filters);
     const std::int64_t token = drawn.tokens[row];
-    test_util::expect(concat("row ", row, " may draw token ", token, " with temperature ",
-                             filters.temperature, ", top-k ", filters.top_k, ", top-p ", filters.top_p,
-                             " and min-p ", filters.min_p),
-                      sampler.may_draw(seed, step, token));
+    test_util::expect(
+        concat("row ", row, " may draw token ", token, " with temperature ", filters.temperature,
+               ", top-k ", filters.top_k, ", top-p ", filters.top_p, " and min-p ", filters.min_p),
+        sampler.may_draw(seed, step, token));
     if (token < 0) {
       test_util::expect("a row with no token has no log-probability",
                         std::isnan(drawn.log_probabilities[row]));
@@ -168,10 +170,19 @@ void check_odd_rows(std::uint64_t seed) {
     return row;
   };
   std::vector<Request<float>> requests;
-  for (const Filters& invalid : std::vector<Filters>{{-1}, {NAN}, {INFINITY}, {1, -1}, {1, 0, 1.5}, {1, 0, -0.5}, {1, 0, NAN}, {1, 0, 1, 2}, {1, 0, 1, -1}}) {
+  for (const Filters& invalid : std::vector<Filters>{{-1},
+                                                     {NAN},
+                                                     {INFINITY},
+                                                     {1, -1},
+                                                     {1, 0, 1.5},
+                                                     {1, 0, -0.5},
+                                                     {1, 0, NAN},
+                                                     {1, 0, 1, 2},
+                                                     {1, 0, 1, -1}}) {
     requests.push_back({plain, invalid, 1, 0});
   }
-  for (const auto& row : {with(0, NAN), with(-NAN, INFINITY), std::vector<float>(1000, -INFINITY)}) {
+  for (const auto& row :
+       {with(0, NAN), with(-NAN, INFINITY), std::vector<float>(1000, -INFINITY)}) {
     for (const Filters& filters : {Filters{}, Filters{0}}) requests.push_back({row, filters, 1, 0});
   }
   const std::size_t hopeless = requests.size();
@@ -191,11 +202,24 @@ void check_odd_rows(std::uint64_t seed) {
   test_util::expect_equal("a row of no logits", draw<float>({{{}, {}, 1, 0}}, 1, 0).tokens, {-1});
 }
 
+// The tokens that a large top-k samples for its bound are the best, so that bound is too tight.
+void check_misleading_sample(std::uint64_t seed) {
+  Random random(seed);
+  std::vector<float> row = make_row<float>(patterns[0], 12800, random);
+  for (unsigned first = 0; first < 100; ++first)
+    row[first * 128 + (first * 0x9E3779B9 >> 25U)] += 1;
+  std::vector<Request<float>> requests(50, {row, {1, 300}, 0, 0});
+  for (auto& request : requests) request.seed = random.bits();
+  check(requests, draw(requests, 0, 0));
+}
+
 struct SameRow {
   const float* row;
   std::uint64_t vocabulary;
 
-  __host__ __device__ float operator()(std::uint64_t index) const { return row[index % vocabulary]; }
+  __host__ __device__ float operator()(std::uint64_t index) const {
+    return row[index % vocabulary];
+  }
 };
 
 // Pearson's test, with neighbouring tokens joined until each class expects 50 draws. The limit is
@@ -207,7 +231,8 @@ void expect_frequencies(const std::string& what, const std::vector<int>& tokens,
   std::vector<double> seen{0};
   std::vector<double> expected{0};
   for (std::size_t token = 0; token < chances.size(); ++token) {
-    if (chances[token] == 0) test_util::expect_equal("draws of a dropped token" + what, counts[token], 0);
+    if (chances[token] == 0)
+      test_util::expect_equal("draws of a dropped token" + what, counts[token], 0);
     seen.back() += counts[token];
     expected.back() += chances[token] * tokens.size();
     if (expected.back() < 50) continue;
@@ -218,10 +243,12 @@ void expect_frequencies(const std::string& what, const std::vector<int>& tokens,
   seen.front() += seen.back();
   expected.front() += expected.back();
   double statistic = 0;
-  for (std::size_t i = 0; i < classes; ++i) statistic += std::pow(seen[i] - expected[i], 2) / expected[i];
+  for (std::size_t i = 0; i < classes; ++i)
+    statistic += std::pow(seen[i] - expected[i], 2) / expected[i];
   const double spread = 2.0 / 9 / classes;
   const double limit = classes * std::pow(1 - spread + 6 * std::sqrt(spread), 3);
-  test_util::expect(concat("chi-squared is ", statistic, ", under ", limit, what), statistic < limit);
+  test_util::expect(concat("chi-squared is ", statistic, ", under ", limit, what),
+                    statistic < limit);
 }
 
 // One row is drawn from many times: with many seeds, and with many steps. The seeds are fixed.
@@ -238,8 +265,10 @@ void check_frequencies(const Pattern& pattern, int draws) {
   const DeviceBuffer<int> tokens(draws);
   warpbook::Workspace workspace;
   bool counts_seeds = false;
-  for (const Filters& filters : std::vector<Filters>{{}, {0.75, 0, 0.625}, {1, 40, 0.875}, {2, 700}, {1, 0, 0.9375, 0.125}}) {
-    warpbook::SamplingOptions options{filters.temperature, filters.top_k, filters.top_p, filters.min_p, 5, 5};
+  for (const Filters& filters : std::vector<Filters>{
+           {}, {0.75, 0, 0.625}, {1, 40, 0.875}, {2, 700}, {1, 0, 0.9375, 0.125}}) {
+    warpbook::SamplingOptions options{
+        filters.temperature, filters.top_k, filters.top_p, filters.min_p, 5, 5};
     counts_seeds = !counts_seeds;
     (counts_seeds ? options.seed : options.step) = counting.data();
     WARPBOOK_CHECK(warpbook::sample_tokens(logits, warpbook::EqualRows(draws, vocabulary), options,
@@ -253,14 +282,16 @@ void check_limits() {
   const DeviceBuffer<float> logits({1, 2, 3, 4});
   const DeviceBuffer<int> tokens(2);
   warpbook::Workspace workspace;
-  const auto sample = [&](const warpbook::EqualRows& rows, const warpbook::SamplingOptions& options) {
+  const auto sample = [&](const warpbook::EqualRows& rows,
+                          const warpbook::SamplingOptions& options) {
     const auto hidden = thrust::make_transform_iterator(thrust::counting_iterator<std::uint64_t>(0),
                                                         SameRow{logits.data(), 4});
     return warpbook::sample_tokens(hidden, rows, options, tokens.data(), nullptr, workspace);
   };
   support::expect_refused("too many tokens", sample({1, (1 << 24) + 1}, {}));
   support::expect_refused("a stride under the length", sample({2, 2, 1}, {}));
-  support::expect_refused("a null array of options", sample({2, 2}, {static_cast<float*>(nullptr)}));
+  support::expect_refused("a null array of options",
+                          sample({2, 2}, {static_cast<float*>(nullptr)}));
   support::expect_refused("options that the tokens overwrite", sample({2, 2}, {1, tokens.data()}));
   WARPBOOK_CHECK(sample({2, 2}, {0}));
   test_util::expect_equal("the likeliest tokens", tokens.to_host(), {1, 1});
@@ -281,8 +312,10 @@ int main(int argc, char** argv) {
   add("bf16", 1001, 300, check_random_rows<__nv_bfloat16>);
   add("f32", 50257, 100, check_random_rows<float>);
   add("bf16", 151936, 60, check_random_rows<__nv_bfloat16>);
+  add("f32", 32768, 20, check_random_rows<float>);
   add("f16", 1000003, 8, check_random_rows<__half>);
   suite.add("odd_rows", 1000, [&] { check_odd_rows(suite.seed()); });
+  suite.add("misleading_sample", 12800, [&] { check_misleading_sample(suite.seed()); });
   for (const Pattern& pattern : patterns) {
     constexpr int draws = 200000;
     suite.add(concat("frequencies/", pattern.name), 1500UL * draws,

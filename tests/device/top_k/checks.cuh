@@ -39,7 +39,7 @@ struct Job {
   Offsets offsets;
   std::uint64_t k;
   bool largest = true;
-  std::size_t misalignment = 0;  // In keys.
+  std::size_t misalignment = 0;    // In keys.
   std::vector<std::int64_t> ks{};  // One for each segment, if they differ.
 };
 
@@ -56,7 +56,8 @@ void check(const Job& job, const Segments& segments, AsInput as_input = {}) {
   const std::size_t count = job.offsets.size() - 1;
   const support::Guarded<Key> keys(host_keys, job.misalignment);
   const test_util::DeviceBuffer<std::int64_t> ks(job.ks);
-  const auto k = job.ks.empty() ? warpbook::KPerSegment(job.k) : warpbook::KPerSegment(ks.data(), job.k);
+  const auto k =
+      job.ks.empty() ? warpbook::KPerSegment(job.k) : warpbook::KPerSegment(ks.data(), job.k);
   const auto which = job.largest ? warpbook::TopK::largest : warpbook::TopK::smallest;
   for (const bool is_sorted : {true, false}) {
     const support::Guarded<Key> top(count * job.k, 1);
@@ -68,8 +69,8 @@ void check(const Job& job, const Segments& segments, AsInput as_input = {}) {
       return is_sorted ? warpbook::segmented_top_k<Policy>(all...)
                        : warpbook::segmented_top_k_unsorted<Policy>(all...);
     };
-    WARPBOOK_CHECK(take(as_input(keys.data()), segments, k, top.data(), indices.data(), filled.data(),
-                        which, scratch.data(), scratch.size()));
+    WARPBOOK_CHECK(take(as_input(keys.data()), segments, k, top.data(), indices.data(),
+                        filled.data(), which, scratch.data(), scratch.size()));
     support::finish_kernels();
 
     const std::string of =

@@ -47,6 +47,7 @@ if(WARPBOOK_FULL)
               printf/printf_log.cu scan/scan_device.cu pipeline/pipeline_fused.cu
               segmented/segmented_reduce_device.cu select/filter_device.cu select/group_by_device.cu
               segmented_sort/segmented_sort_device.cu top_k/top_k_device.cu
+              top_k/top_k_sampling.cu quantile/quantile_device.cu
               histogram/histogram_device.cu)
   list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/samples/")
   add_library(every_architecture OBJECT ${sources})

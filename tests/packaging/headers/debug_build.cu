@@ -8,9 +8,11 @@
 #include "warpbook/device/exact_sum.cuh"
 #include "warpbook/device/fused_pipeline.cuh"
 #include "warpbook/device/histogram.cuh"
+#include "warpbook/device/quantile.cuh"
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
 #include "warpbook/device/runs.cuh"
+#include "warpbook/device/sampling.cuh"
 #include "warpbook/device/scan.cuh"
 #include "warpbook/device/segmented_reduce.cuh"
 #include "warpbook/device/segmented_scan.cuh"
@@ -49,6 +51,9 @@ int main() {
          warpbook::segmented_inclusive_scan(bytes, segments, doubles, sum, workspace) +
          warpbook::segmented_argsort(doubles, segments, doubles, integers, {}, workspace) +
          warpbook::segmented_top_k(bytes, segments, 1, bytes, index, index, {}, workspace) +
+         warpbook::top_k_unsorted(doubles, count, 1, doubles, index, {}, workspace) +
+         warpbook::segmented_quantile(doubles, segments, {{0.5}}, floats, workspace) +
+         warpbook::sample_tokens(floats, {1, 1}, {}, index, floats, workspace) +
          warpbook::histogram(integers, count, warpbook::EvenBins(1, 0, 1), index, nullptr,
                              workspace) +
          warpbook::histogram(integers, 1, warpbook::EdgeBins(doubles, 1), index, nullptr,

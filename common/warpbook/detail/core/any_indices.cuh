@@ -28,7 +28,8 @@ class AnyIndices {
   }
 
   [[nodiscard]] __device__ __forceinline__ std::int64_t read(std::uint64_t at) const {
-    return is_wide_ ? static_cast<std::int64_t*>(array_)[at] : static_cast<std::int32_t*>(array_)[at];
+    return is_wide_ ? static_cast<std::int64_t*>(array_)[at]
+                    : static_cast<std::int32_t*>(array_)[at];
   }
 
  private:

@@ -11,7 +11,8 @@
 
 namespace warpbook::detail {
 
-// The limit of the sorts, the selections and the histogram. Under it, none of their sizes overflows.
+// The limit of the sorts, the selections and the histogram. Under it, none of their sizes
+// overflows.
 inline constexpr std::uint64_t max_items = std::uint64_t{1} << 40U;
 
 struct CountOnHost {

@@ -14,6 +14,7 @@ struct Grid {
   std::uint64_t blocks;
   int threads;
   std::size_t shared_bytes = 0;  // Dynamic. It may be more than a kernel's default 48 KiB.
+  unsigned cluster_blocks = 1;   // More only if Launcher::has_clusters(kernel).
 };
 
 // Those bytes, as the kernel sees them.

@@ -70,6 +70,11 @@ class Launcher : public DeviceLimits {
     if (is_well()) status_ = cudaMemsetAsync(memory, 0, bytes, stream_);
   }
 
+  template <class Kernel>
+  bool has_clusters(Kernel kernel) {
+    return can_overlap(kernel);  // Both came with sm_90.
+  }
+
  private:
   template <class Kernel>
   bool can_overlap(Kernel kernel) {
@@ -85,8 +90,13 @@ class Launcher : public DeviceLimits {
     config.blockDim = grid.threads;
     config.dynamicSmemBytes = grid.shared_bytes;
     config.stream = stream_;
-    config.attrs = option;
-    config.numAttrs = option == nullptr ? 0 : 1;
+    cudaLaunchAttribute options[2]{};
+    config.attrs = options;
+    if (option != nullptr) options[config.numAttrs++] = *option;
+    if (grid.cluster_blocks > 1) {
+      options[config.numAttrs].id = cudaLaunchAttributeClusterDimension;
+      options[config.numAttrs++].val.clusterDim = {grid.cluster_blocks, 1, 1};
+    }
     if (is_well()) status_ = cudaLaunchKernelEx(&config, kernel, arguments...);
     has_launched_ = true;
   }

@@ -1,5 +1,5 @@
-// Some lanes of a warp sort the numbers in their registers, with Batcher's bitonic network. The first
-// of those lanes ends with the least numbers, in order.
+// Some lanes of a warp sort the numbers in their registers, with Batcher's bitonic network. The
+// first of those lanes ends with the least numbers, in order.
 #pragma once
 
 #include <cuda_runtime.h>

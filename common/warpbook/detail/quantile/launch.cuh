@@ -120,12 +120,12 @@ cudaError_t check_and_answer(Iterator keys, const Segments& segments, const Aske
                 "own type.");
   using Bits = Unsigned<sizeof(Key)>;
   const Shape shape = radix_select::shape_of(segments.bounds());
-  Request<Bits, FloatOrVoid<Key>> request{
-      best_first<Key>(SortOrder::ascending), std::is_signed_v<Key>,
-      gives_keys            ? Output::keys
-      : sizeof(Result) == 4 ? Output::floats
-                            : Output::doubles,
-      results, shape.segments};
+  Request<Bits, FloatOrVoid<Key>> request{best_first<Key>(SortOrder::ascending),
+                                          std::is_signed_v<Key>,
+                                          gives_keys            ? Output::keys
+                                          : sizeof(Result) == 4 ? Output::floats
+                                                                : Output::doubles,
+                                          results, shape.segments};
   if (std::max(shape.items, shape.segments) > max_items || size_of(asked) > max_questions ||
       !quantile::add_questions(request, asked, shape)) {
     return cudaErrorInvalidValue;
@@ -138,8 +138,8 @@ cudaError_t check_and_answer(Iterator keys, const Segments& segments, const Aske
       {detail::span_of(keys, shape.items), segments.count_span(), segments.offsets_span()},
       {detail::span_of(results, shape.segments * request.questions)});
   if (status != cudaSuccess) return status;
-  const auto jobs = layout.template in<decltype(request.order)>(first_line_of(scratch.memory()),
-                                                                shape.is_ragged);
+  const auto jobs =
+      layout.template in<decltype(request.order)>(first_line_of(scratch.memory()), shape.is_ragged);
   return quantile::enqueue<Policy>(radix_select::input_from(keys), segments, request, jobs,
                                    scratch.stream());
 }

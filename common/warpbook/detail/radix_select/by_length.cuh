@@ -43,8 +43,8 @@ class ShortSegments {
   __device__ __forceinline__ void for_each(const Segments& segments, Take take) const {
     const std::uint64_t count = segments.count();
     const unsigned warp = from_lane(own_warp(), 0);  // So that it is seen to be uniform.
-    for (std::uint64_t first = (std::uint64_t{blockIdx.x} * warps + warp) * per_warp_; first < count;
-         first += std::uint64_t{gridDim.x} * warps * per_warp_) {
+    for (std::uint64_t first = (std::uint64_t{blockIdx.x} * warps + warp) * per_warp_;
+         first < count; first += std::uint64_t{gridDim.x} * warps * per_warp_) {
       if constexpr (Segments::is_ragged) {
         const bool has_own = static_cast<int>(own_lane()) < per_warp_ && first + own_lane() < count;
         group_by_lanes(first, has_own ? segments[first + own_lane()] : Range{0, max_length + 1},
@@ -102,7 +102,8 @@ inline std::uint64_t groups_for(const Shape& shape, unsigned threads,
   return std::min(shape.segments, std::max(several_waves, shape.segments / warp_threads));
 }
 
-// Calls use(number, items) for each of this thread group's segments that has more than `longest_short` keys.
+// Calls use(number, items) for each of this thread group's segments that has more than
+// `longest_short` keys.
 template <class Segments, class Use>
 __device__ __forceinline__ void for_each_segment(const Segments& segments, std::uint64_t group,
                                                  std::uint64_t groups, int longest_short, Use use) {

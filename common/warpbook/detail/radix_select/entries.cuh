@@ -113,7 +113,7 @@ class Entries {
       const auto to = static_cast<int>(min(range_.end, batch.start + size) - batch.start);
       batch.valid = (1U << to) - (1U << from);
       keys_.load_some_ordered(batch.start, batch.valid, order_,
-                               order_.ordered_bits(keys_[batch.start + from]), batch.ordered);
+                              order_.ordered_bits(keys_[batch.start + from]), batch.ordered);
     }
     use(batch);
   }

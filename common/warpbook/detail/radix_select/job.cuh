@@ -53,7 +53,7 @@ struct Pivots {
   Word high;
   bool has_low;  // If not, `low` is the start of the order, so no key lies under it.
   bool has_high;
-  bool have_ties;  // Whether keys that equal them are common enough to be counted.
+  bool have_ties;           // Whether keys that equal them are common enough to be counted.
   std::int64_t first_slot;  // In the candidates, of the first key between them.
   std::uint64_t capacity;
 };

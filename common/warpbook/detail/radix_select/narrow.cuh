@@ -33,11 +33,13 @@ __device__ __forceinline__ auto draw_sample(const KeyArray<Iterator>& keys, cons
   if (threadIdx.x >= sample.holders) return sample;
   const int part_bits = __ffs(size) - 1;
   const std::uint64_t count = range.size();
-  const auto random = static_cast<unsigned>(PrefixTable::mix(clock64() * max_threads + threadIdx.x));
+  const auto random =
+      static_cast<unsigned>(PrefixTable::mix(clock64() * max_threads + threadIdx.x));
 #pragma unroll
   for (int i = 0; i < samples_per_thread; ++i) {
     const std::uint64_t part = (i * sample.holders + threadIdx.x) * count >> part_bits;
-    sample.own.ordered[i] = keys[range.begin + part + __umulhi(random * (2 * i + 1), count >> part_bits)];
+    sample.own.ordered[i] =
+        keys[range.begin + part + __umulhi(random * (2 * i + 1), count >> part_bits)];
   }
 #pragma unroll
   for (auto& bits : sample.own.ordered) bits = order.ordered_bits(bits);
@@ -46,8 +48,9 @@ __device__ __forceinline__ auto draw_sample(const KeyArray<Iterator>& keys, cons
 
 // Where the pivots lie in the sorted sample. They may lie outside it.
 template <class Request, class Job>
-__device__ __forceinline__ Extremes<int> pivot_ranks(const Job& job, const Request& request, int size,
-                                                     unsigned sampled_nans, float margin) {
+__device__ __forceinline__ Extremes<int> pivot_ranks(const Job& job, const Request& request,
+                                                     int size, unsigned sampled_nans,
+                                                     float margin) {
   const std::uint64_t count = job.range.size();
   std::uint64_t rank = job.ranks.first;
   if (sampled_nans > 0) {
@@ -80,10 +83,10 @@ __device__ __forceinline__ Pivots<Word> choose_pivots(WholeBlock& block,
   const int inward = own_lane() % 2;
   const bool is_low = own_lane() < 2;
   const bool is_wanted = own_lane() < 4 && (is_low ? has_low : has_high);
-  const Word own = radix_select::find_ranks(block, sample, overview.bounds,
-                                            is_low ? ranks.least + inward : ranks.greatest - inward,
-                                            is_wanted)
-                       .bits;
+  const Word own =
+      radix_select::find_ranks(block, sample, overview.bounds,
+                               is_low ? ranks.least + inward : ranks.greatest - inward, is_wanted)
+          .bits;
   const Word low = has_low ? from_lane(own, 0) : order.first();
   const Word high = has_high ? from_lane(own, 2) : order.last();
   const bool is_tied = own == from_lane(own, own_lane() ^ 1U) || low == high;
@@ -118,9 +121,9 @@ __device__ __forceinline__ void finish(WholeBlock& block, const KeyArray<Iterato
 
 // One thread brings the job up to date. It is in shared memory.
 template <class Iterator, class Segments, class Order, class Request, class Job>
-__device__ __forceinline__ void load_job(Job& job, std::uint64_t number, const Segments& segments, const Input<Iterator>& input,
-                                         const Request& request, const Jobs<Order>& jobs,
-                                         bool is_new) {
+__device__ __forceinline__ void load_job(Job& job, std::uint64_t number, const Segments& segments,
+                                         const Input<Iterator>& input, const Request& request,
+                                         const Jobs<Order>& jobs, bool is_new) {
   if (is_new) {
     const std::uint64_t slot = number / request.questions;
     const std::uint64_t segment = jobs.long_segments != nullptr ? jobs.long_segments[slot] : slot;

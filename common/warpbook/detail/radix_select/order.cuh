@@ -37,9 +37,7 @@ class BestFirst {
 
   // The lowest and the highest ordered bits that a key can have. For floats, one is -inf's.
   [[nodiscard]] __device__ Word first() const { return flip_ == 0 ? past_infinity : 0; }
-  [[nodiscard]] __device__ Word last() const {
-    return flip_ != 0 ? worst - past_infinity : worst;
-  }
+  [[nodiscard]] __device__ Word last() const { return flip_ != 0 ? worst - past_infinity : worst; }
 
  private:
   static constexpr Word past_infinity = has_nans ? sign - 1 - infinity_bits<Float> : 0;

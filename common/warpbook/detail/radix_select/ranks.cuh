@@ -62,7 +62,8 @@ __device__ __forceinline__ Ranked<Word> bisect(const Word* list, unsigned count,
 
 // For up to 32 entries: each lane counts those under its own.
 template <class Word>
-__device__ __forceinline__ Ranked<Word> count_ranks(const Word* list, unsigned count, unsigned rank) {
+__device__ __forceinline__ Ranked<Word> count_ranks(const Word* list, unsigned count,
+                                                    unsigned rank) {
   const Word own = list[min(own_lane(), count - 1)];
   unsigned lower = 0;
   for (unsigned slot = 0; slot < count; ++slot) lower += list[slot] < own ? 1 : 0;
@@ -181,8 +182,10 @@ class RankSearch {
     if (fits && own_lane() == leader) histogram()[bin] = listed_mark + state.start;
 
     const unsigned lanes = __ballot_sync(whole_warp, fits);
-    const auto listed = radix_select::warp_extremes(fits ? state.range : Extremes<Word>{~Word{0}, 0});
-    const unsigned open = __ballot_sync(whole_warp, !fits && state.range.least < state.range.greatest);
+    const auto listed =
+        radix_select::warp_extremes(fits ? state.range : Extremes<Word>{~Word{0}, 0});
+    const unsigned open =
+        __ballot_sync(whole_warp, !fits && state.range.least < state.range.greatest);
     if (own_lane() != (open == 0 ? 0U : __ffs(open) - 1)) return;
     plan().listed_lanes = lanes;
     plan().listed = listed;
@@ -214,7 +217,8 @@ class RankSearch {
               ? radix_select::count_ranks(list() + state.start, state.listed, state.rank)
               : radix_select::bisect(list() + state.start, state.listed, state.range, state.rank);
       __syncwarp();
-      if (own_lane() == 0) plan().states[lane] = {{found.bits, found.bits}, found.ties_before, 0, 0};
+      if (own_lane() == 0)
+        plan().states[lane] = {{found.bits, found.bits}, found.ties_before, 0, 0};
     }
   }
 

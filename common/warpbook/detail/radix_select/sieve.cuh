@@ -32,7 +32,8 @@ class Sieve {
   struct OfJob {
     Pivots<Word> pivots;
     unsigned counts[counted_kinds];
-    unsigned in_tile;  // The keys between the pivots, and in the upper half those up to the low one.
+    unsigned
+        in_tile;  // The keys between the pivots, and in the upper half those up to the low one.
     Key* destination;  // For the tile's candidates. Null if there is no space for them.
   };
 
@@ -57,7 +58,8 @@ class Sieve {
     std::int64_t start = origin + first_tile * sieve_tile_size<Key>;
     // Only the first and the last tile can be partial.
     const bool starts_whole = start >= range_.begin;
-    const bool ends_whole = origin + static_cast<std::int64_t>(end_tile) * sieve_tile_size<Key> <= range_.end;
+    const bool ends_whole =
+        origin + static_cast<std::int64_t>(end_tile) * sieve_tile_size<Key> <= range_.end;
     if (marks_ != nullptr) marks_ += first_tile * warps + own_warp();
 #pragma unroll 1
     for (unsigned tile = 0; tile < tiles; ++tile, start += sieve_tile_size<Key>) {
@@ -66,7 +68,8 @@ class Sieve {
         prefetch_line_to_l2(keys_.stored + own_start + sieve_tile_size<Key>);
       }
       const bool is_whole = (tile > 0 || starts_whole) && (tile + 1 < tiles || ends_whole);
-      classify(is_whole ? OwnEntries::whole_batch(keys_, own_start, order_) : load_partial(start), tile);
+      classify(is_whole ? OwnEntries::whole_batch(keys_, own_start, order_) : load_partial(start),
+               tile);
       __syncthreads();
       if (has_job) claim_slots(threadIdx.x);
       __syncthreads();

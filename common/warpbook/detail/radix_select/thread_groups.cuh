@@ -37,9 +37,9 @@ __device__ __forceinline__ Extremes<std::uint64_t> warp_extremes(Extremes<std::u
   const Extremes<unsigned> high{static_cast<unsigned>(own.least >> 32U),
                                 static_cast<unsigned>(own.greatest >> 32U)};
   const Extremes<unsigned> upper = warp_extremes(high);
-  const Extremes<unsigned> lower = warp_extremes(
-      Extremes<unsigned>{high.least == upper.least ? static_cast<unsigned>(own.least) : ~0U,
-                         high.greatest == upper.greatest ? static_cast<unsigned>(own.greatest) : 0});
+  const Extremes<unsigned> lower = warp_extremes(Extremes<unsigned>{
+      high.least == upper.least ? static_cast<unsigned>(own.least) : ~0U,
+      high.greatest == upper.greatest ? static_cast<unsigned>(own.greatest) : 0});
   return {std::uint64_t{upper.least} << 32U | lower.least,
           std::uint64_t{upper.greatest} << 32U | lower.greatest};
 }
@@ -98,7 +98,8 @@ class WholeBlock {
     const std::uint64_t with_own = sum_up_to_lane<warp_threads>(own, own_lane());
     const std::uint64_t of_warp = exchange(from_lane(with_own, last), std::uint64_t{0});
     const std::uint64_t with_warp = sum_up_to_lane<warp_threads>(of_warp, own_lane());
-    return {with_own - own + from_lane(with_warp - of_warp, own_warp()), from_lane(with_warp, last)};
+    return {with_own - own + from_lane(with_warp - of_warp, own_warp()),
+            from_lane(with_warp, last)};
   }
 
  private:

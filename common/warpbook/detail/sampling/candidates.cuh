@@ -5,8 +5,10 @@
 
 #include <cuda_runtime.h>
 
+#include <cfloat>
 #include <cstdint>
 
+#include "warpbook/detail/core/cluster.cuh"
 #include "warpbook/detail/radix_select/entries.cuh"
 #include "warpbook/detail/radix_select/ranks.cuh"
 #include "warpbook/detail/sampling/weights.cuh"
@@ -22,24 +24,38 @@ struct Token {
 };
 
 // Hands the keys that `for_each` makes to the selection, one at a time.
-template <class ForEach>
+template <class Word, class ForEach>
 struct MadeEntries {
   static constexpr int size = 1;
   ForEach for_each;
 
+  __device__ static unsigned batches() { return 0; }  // No thread is sure to have one.
+
   template <class Use>
   __device__ __forceinline__ void for_each_batch(Use use) const {
-    for_each([&](std::uint64_t key) { use(radix_select::Batch<std::uint64_t, 1>{{key}, 1, 0}); });
+    for_each([&](Word key) { use(radix_select::Batch<Word, 1>{{key}, 1, 0}); });
   }
 };
+
+template <class Word, class ForEach>
+__device__ __forceinline__ MadeEntries<Word, ForEach> made_entries(ForEach for_each) {
+  return {for_each};
+}
+
+// The cut that this token is the last to pass. No masked token does.
+__device__ inline Cut cut_up_to(const Token& token) {
+  return {token.logit, token.logit == -INFINITY ? 0 : token.index + 1};
+}
 
 // The whole block calls each public method.
 template <class Iterator>
 class Candidates {
  public:
-  __device__ __forceinline__ Candidates(WholeBlock& block, const Row<Iterator>& row,
-                                        Summary* summaries, const Order& order, float temperature)
+  __device__ __forceinline__ Candidates(WholeBlock& block, Cluster cluster,
+                                        const Row<Iterator>& row, Summary* summaries,
+                                        const Order& order, float temperature)
       : block_(block),
+        cluster_(cluster),
         row_(row),
         summaries_(summaries),
         order_(order),
@@ -51,7 +67,6 @@ class Candidates {
       own = min(own, key_of({summary.best, subrange * subrange_size}));
     });
     best_ = token_with(block_.extremes(Extremes<std::uint64_t>{own, 0}).least);
-    add_up();
   }
 
   // The row's best logit, with the first token of its subrange.
@@ -59,27 +74,37 @@ class Candidates {
   [[nodiscard]] __device__ const Weigher& weigher() const { return weigher_; }
   [[nodiscard]] __device__ std::uint64_t weight() const { return sums_.total; }
 
-  // Leaves weight() too high until weigh_again(), since it only drops whole subranges.
-  __device__ __forceinline__ void cut_roughly(const Cut& cut) {
-    cut_ = cut;
-    add_up();
+  [[nodiscard]] __device__ __forceinline__ Token token_with(std::uint64_t key) const {
+    return {__uint_as_float(order_.key_with(key >> 32U)), static_cast<unsigned>(key)};
+  }
+
+  // After a new cut, the sum is too high until weigh_again(), since it drops only whole subranges.
+  __device__ __forceinline__ void add_up() {
+    std::uint64_t own = 0;
+    for_each_own(
+        [&](unsigned subrange, const Summary& summary) { own += weight_of(subrange, summary); });
+    sums_ = block_.wide_prefix(own);
   }
 
   __device__ __forceinline__ void weigh_again() {
     const float least_above = cut_.least_above();
-    for_each_open(cut_, [&](unsigned subrange, float best, LaneLogits& logits, bool is_open) {
-      const unsigned first = subrange * subrange_size;
-      if (first < cut_.end && cut_.end < first + subrange_size) {
+    cluster_.sync();  // No block may still be reading the old weights.
+    for_each_open(cut_, cluster_.takes(own_lane()),
+                  [&](unsigned subrange, float best, LaneLogits& logits, bool is_open) {
+                    const unsigned first = subrange * subrange_size;
+                    if (first < cut_.end && cut_.end < first + subrange_size) {
 #pragma unroll
-        for (unsigned j = 0; j < tokens_per_lane; ++j) {
-          if (!cut_.passes(logits[j], row_.own_token(subrange, j))) logits[j] = -INFINITY;
-        }
-      }
-      const unsigned weight =
-          weigher_.subrange_weight<true>(logits, best, first < cut_.end ? cut_.logit : least_above);
-      if (is_open && own_lane() % lanes_per_subrange == 0) summaries_[subrange].weight = weight;
-    });
-    __syncwarp();
+                      for (unsigned j = 0; j < tokens_per_lane; ++j) {
+                        if (!cut_.passes(logits[j], row_.own_token(subrange, j)))
+                          logits[j] = -INFINITY;
+                      }
+                    }
+                    const unsigned weight = weigher_.subrange_weight<true>(
+                        logits, best, first < cut_.end ? cut_.logit : least_above);
+                    if (is_open && own_lane() % lanes_per_subrange == 0)
+                      summaries_[subrange].weight = weight;
+                  });
+    cluster_.sync();
     add_up();
   }
 
@@ -90,24 +115,48 @@ class Candidates {
     return true;
   }
 
-  // The cut that the k best tokens pass, for a k under the vocabulary. They lie in the k best
-  // subranges.
-  __device__ __forceinline__ Cut cut_after(unsigned k) {
-    Token bound{-INFINITY, subranges_ * subrange_size};
-    if (k <= subranges_) {
-      bound = find_kth(k, bound, [&](auto use) {
-        for_each_own([&](unsigned subrange, const Summary& summary) {
-          use(key_of({summary.best, (subrange + 1) * subrange_size - 1}));
-        });
+  // A cut that the k best tokens pass, and usually few others. They lie in the k best subranges.
+  __device__ __forceinline__ Cut rough_cut_after(unsigned k) {
+    if (k > subranges_) return {};
+    const auto for_each_best = [&](auto use) {
+      for_each_own([&](unsigned /*subrange*/, const Summary& summary) {
+        use(order_.ordered_bits(__float_as_uint(summary.best)));
       });
+    };
+    const auto threshold = radix_select::find_threshold<unsigned>(
+        block_, made_entries<unsigned>(for_each_best), {&dynamic_shared<uint4>()}, k, k + k / 4);
+    return cut_up_to({__uint_as_float(order_.key_with(threshold.bits)), max_vocabulary});
+  }
+
+  // The cut that exactly the k best tokens pass, for a k under the vocabulary.
+  __device__ __forceinline__ Cut cut_after(unsigned k) {
+    const Token none{-INFINITY, 0};
+#pragma unroll 1
+    for (Token bound = guess_bound(k);; bound = none) {
+      const Token kth =
+          find_kth(k, bound, [&](auto use) { for_each_passing(cut_up_to(bound), use); });
+      if (key_of(kth) < key_of(bound) || bound.logit == -INFINITY) return cut_up_to(kth);
     }
-    const Token kth = find_kth(k, bound, [&](auto use) {
-      for_each_open({bound.logit, bound.index + 1},
-                    [&](unsigned subrange, float /*best*/, LaneLogits& logits, bool is_open) {
-                      for_each_from(bound.logit, subrange, logits, is_open, use);
-                    });
-    });
-    return {kth.logit, kth.logit == -INFINITY ? 0 : kth.index + 1};
+  }
+
+  // Calls use(key) in some thread for each token that passes. A lane has few, so each is read again
+  // from the cache, and not picked out of the registers.
+  template <class Use>
+  __device__ __forceinline__ void for_each_passing(const Cut& cut, Use use) const {
+    const float least = fmaxf(cut.logit, -FLT_MAX);
+    for_each_open(cut, true,
+                  [&](unsigned subrange, float /*best*/, LaneLogits& logits, bool is_open) {
+                    unsigned mask = 0;
+#pragma unroll
+                    for (unsigned j = 0; j < tokens_per_lane; ++j)
+                      mask |= logits[j] >= least ? 1U << j : 0;
+#pragma unroll 1
+                    for (mask = is_open ? mask : 0; mask != 0; mask &= mask - 1) {
+                      const unsigned index = row_.own_token(subrange, __ffs(mask) - 1);
+                      const float logit = row_[index];
+                      if (cut.passes(logit, index)) use(key_of({logit, index}));
+                    }
+                  });
   }
 
   // The token at which the running weight, in the order of the indices, passes this share of the
@@ -149,14 +198,24 @@ class Candidates {
     return std::uint64_t{order_.ordered_bits(__float_as_uint(token.logit))} << 32U | token.index;
   }
 
-  [[nodiscard]] __device__ __forceinline__ Token token_with(std::uint64_t key) const {
-    return {__uint_as_float(order_.key_with(key >> 32U)), static_cast<unsigned>(key)};
+  // A token that is very likely worse than the k-th, from a sample of one in each subrange.
+  __device__ __forceinline__ Token guess_bound(unsigned k) {
+    const float expected = static_cast<float>(k) / subrange_size;
+    const auto rank = static_cast<unsigned>(expected + 4 * sqrtf(expected) + 6);
+    const Token none{-INFINITY, 0};
+    if (rank > subranges_) return none;
+    return find_kth(rank, none, [&](auto use) {
+      for_each_own([&](unsigned subrange, const Summary& /*summary*/) {
+        const unsigned index = subrange * subrange_size + (subrange * 0x9E3779B9 >> 25U);
+        use(key_of({row_[index], index}));
+      });
+    });
   }
 
-  // It is no worse than `bound`.
+  // Or `bound`, if that is better.
   template <class ForEach>
   __device__ __forceinline__ Token find_kth(unsigned k, const Token& bound, ForEach for_each) {
-    const auto kth = radix_select::find_ranks(block_, MadeEntries<ForEach>{for_each},
+    const auto kth = radix_select::find_ranks(block_, made_entries<std::uint64_t>(for_each),
                                               Extremes<std::uint64_t>{key_of(best_), key_of(bound)},
                                               k - 1, own_lane() == 0);
     __syncthreads();
@@ -165,32 +224,10 @@ class Candidates {
     return shared_token();
   }
 
-  // Few of a lane's tokens reach `least`, so each is read again from the cache.
-  template <class Use>
-  __device__ __forceinline__ void for_each_from(float least, unsigned subrange,
-                                                const LaneLogits& logits, bool is_open,
-                                                Use use) const {
-    unsigned mask = 0;
-#pragma unroll
-    for (unsigned j = 0; j < tokens_per_lane; ++j) mask |= logits[j] >= least ? 1U << j : 0;
-#pragma unroll 1
-    for (mask = is_open ? mask : 0; mask != 0; mask &= mask - 1) {
-      const unsigned token = row_.own_token(subrange, __ffs(mask) - 1);
-      use(key_of({row_[token], token}));
-    }
-  }
-
   [[nodiscard]] __device__ __forceinline__ std::uint64_t weight_of(unsigned subrange,
                                                                    const Summary& summary) const {
     const bool is_open = cut_.passes(summary.best, subrange * subrange_size);
     return is_open ? weigher_.in_row(summary, best_.logit) : 0;
-  }
-
-  __device__ __forceinline__ void add_up() {
-    std::uint64_t own = 0;
-    for_each_own(
-        [&](unsigned subrange, const Summary& summary) { own += weight_of(subrange, summary); });
-    sums_ = block_.wide_prefix(own);
   }
 
   template <class Use>
@@ -205,12 +242,13 @@ class Candidates {
   // Each warp reads those of its lanes' subranges that may hold a token which passes, four at a
   // time. It calls use(subrange, its best logit, this lane's logits, whether it is such a one).
   template <class Use>
-  __device__ __forceinline__ void for_each_open(const Cut& cut, Use use) const {
+  __device__ __forceinline__ void for_each_open(const Cut& cut, bool takes_own, Use use) const {
 #pragma unroll 1
     for (unsigned own = threadIdx.x * per_thread_; own < (threadIdx.x + 1) * per_thread_; ++own) {
-      const float best = own < subranges_ ? summaries_[own].best : NAN;
+      const float best = takes_own && own < subranges_ ? summaries_[own].best : NAN;
 #pragma unroll 1
-      for (unsigned open = __ballot_sync(whole_warp, cut.passes(best, own * subrange_size)); open != 0;) {
+      for (unsigned open = __ballot_sync(whole_warp, cut.passes(best, own * subrange_size));
+           open != 0;) {
         unsigned from_own_on = open;
         const unsigned first = open;
 #pragma unroll
@@ -232,23 +270,17 @@ class Candidates {
     constexpr unsigned per_lane = subrange_size / warp_threads;
     const unsigned first = subrange * subrange_size + own_lane() * per_lane;
     const float best = summaries_[subrange].best;
-    float logits[per_lane];
     unsigned weights[per_lane];
     unsigned own = 0;
 #pragma unroll
     for (unsigned j = 0; j < per_lane; ++j) {
-      logits[j] = row_[first + j];
-      const float weight = weigher_.weight(logits[j], best) * Weigher::one_in_subrange;
-      weights[j] = cut_.passes(logits[j], first + j) ? __float2uint_rn(weight) : 0;
-      own += weights[j];
+      const float logit = row_[first + j];
+      own += weights[j] = cut_.passes(logit, first + j) ? weigher_.fixed_weight(logit, best) : 0;
     }
-    const Prefix prefix = warp_prefix(own);
-    unsigned rest = min(__float2uint_rz(fraction * prefix.total), prefix.total - 1) - prefix.before;
-#pragma unroll
-    for (unsigned j = 0; j < per_lane; ++j) {
-      if (rest < weights[j]) shared_token() = {logits[j], first + j};
-      rest -= weights[j];
-    }
+    const Prefix sums = warp_prefix(own);
+    const unsigned target = min(__float2uint_rz(fraction * sums.total), sums.total - 1);
+    const unsigned index = subrange * subrange_size + position_at(weights, sums, target);
+    if (own_lane() == 0) shared_token() = {row_[index], index};
   }
 
   __device__ static Token& shared_token() {
@@ -257,6 +289,7 @@ class Candidates {
   }
 
   WholeBlock& block_;
+  Cluster cluster_;
   Row<Iterator> row_;
   Summary* summaries_;
   Order order_;
@@ -265,7 +298,7 @@ class Candidates {
   unsigned per_thread_;
   Token best_;
   Cut cut_;
-  WholeBlock::WidePrefix sums_;
+  WholeBlock::WidePrefix sums_{};
 };
 
 }  // namespace warpbook::detail::sampling

@@ -27,7 +27,8 @@ constexpr bool is_in_range(const EqualRows& rows) {
 }
 
 constexpr std::size_t scratch_bytes(const EqualRows& rows) {
-  return is_in_range(rows) ? rows.segment_bound() * subranges_in(rows.length()) * sizeof(Summary) : 0;
+  return is_in_range(rows) ? rows.segment_bound() * subranges_in(rows.length()) * sizeof(Summary)
+                           : 0;
 }
 
 template <class T>
@@ -39,23 +40,45 @@ Span span_of_option(const PerRow<T>& option, std::uint64_t rows) {
 constexpr int draw_threads_for(unsigned subranges, std::uint64_t rows,
                                std::uint64_t multiprocessors) {
   const std::uint64_t useful = std::min<std::uint64_t>(
-      2 * subranges - 1, std::max<std::uint64_t>(multiprocessors * radix_select::max_threads / rows, 256));
+      2 * subranges - 1,
+      std::max<std::uint64_t>(multiprocessors * radix_select::max_threads / rows, 256));
   int threads = warp_threads;
   while (threads < radix_select::max_threads && 2U * threads <= useful) threads *= 2;
   return threads;
 }
 
+// Whether a draw may have to read much of its row again.
+inline bool may_read_again(const SamplingOptions& options) {
+  const auto may_differ = [](const auto& option, auto off) {
+    return option.is_array || option.for_all != off;
+  };
+  if (!options.top_k.is_array && options.top_k.for_all > 0)
+    return options.top_k.for_all > largest_listed_k;
+  return may_differ(options.top_k, 0) || may_differ(options.top_p, 1.0F) ||
+         may_differ(options.min_p, 0.0F);
+}
+
+// A few long rows leave multiprocessors idle, which can help to read them. Clusters of four cannot
+// fill a GPU.
+constexpr unsigned cluster_shift_for(unsigned subranges, std::uint64_t rows,
+                                     std::uint64_t multiprocessors) {
+  if (subranges < 256) return 0;
+  return 5 * rows <= multiprocessors ? 2 : 2 * rows <= multiprocessors ? 1 : 0;
+}
+
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Iterator, class Index>
-cudaError_t check_and_sample(Iterator logits, const EqualRows& shape, const SamplingOptions& options,
-                             Index* tokens, float* log_probabilities, Scratch scratch) {
+cudaError_t check_and_sample(Iterator logits, const EqualRows& shape,
+                             const SamplingOptions& options, Index* tokens,
+                             float* log_probabilities, Scratch scratch) {
   using Logit = ValueOf<Iterator>;
   static_assert(std::is_same_v<Logit, float> || is_float16<Logit>,
                 "A sampler's logits are float, __half or __nv_bfloat16.");
-  static_assert(is_signed_index<Index>,
-                "A sampler's tokens are signed integers of 32 or 64 bits, since -1 marks a row with "
-                "none.");
+  static_assert(
+      is_signed_index<Index>,
+      "A sampler's tokens are signed integers of 32 or 64 bits, since -1 marks a row with "
+      "none.");
   const std::uint64_t count = shape.segment_bound();
   if (!is_in_range(shape)) return cudaErrorInvalidValue;
   if (count == 0) return cudaSuccess;
@@ -70,7 +93,8 @@ cudaError_t check_and_sample(Iterator logits, const EqualRows& shape, const Samp
   if (status != cudaSuccess) return status;
 
   using Logits = ReadOnly<Iterator>;
-  const LogitRows<Logits> rows{logits, count, shape.stride(), static_cast<unsigned>(shape.length())};
+  const LogitRows<Logits> rows{logits, count, shape.stride(),
+                               static_cast<unsigned>(shape.length())};
   const Order order = radix_select::best_first<float>(SortOrder::descending);
   auto* const summaries = static_cast<Summary*>(scratch.memory());
   const unsigned subranges = subranges_in(rows.vocabulary);
@@ -83,9 +107,14 @@ cudaError_t check_and_sample(Iterator logits, const EqualRows& shape, const Samp
                     warps_per_row, summaries);
   }
   const int threads = draw_threads_for(std::max(subranges, 1U), count, launcher.multiprocessors());
-  launcher.launch_overlapping(draw_tokens<Logits>,
-                              {count, threads, radix_select::rank_shared_bytes(threads)}, rows, order,
-                              options, summaries, AnyIndices(tokens), log_probabilities);
+  const auto kernel = draw_tokens<Logits>;
+  const Cluster cluster{launcher.has_clusters(kernel) && may_read_again(options)
+                            ? cluster_shift_for(subranges, count, launcher.multiprocessors())
+                            : 0};
+  const Grid grid{count << cluster.shift, threads, radix_select::rank_shared_bytes(threads),
+                  1U << cluster.shift};
+  launcher.launch_overlapping(kernel, grid, rows, order, options, cluster, summaries,
+                              AnyIndices(tokens), log_probabilities);
   return launcher.status();
 }
 

@@ -33,7 +33,8 @@ __global__ void __launch_bounds__(summary_threads)
   const unsigned warp = blockIdx.x * (summary_threads / warp_threads) + own_warp();
   const unsigned row = warp / warps_per_row;
   if (row >= rows.rows) return;
-  const unsigned subrange = warp % warps_per_row * subranges_per_warp + own_lane() / lanes_per_subrange;
+  const unsigned subrange =
+      warp % warps_per_row * subranges_per_warp + own_lane() / lanes_per_subrange;
   const float row_temperature = value_for(temperature, row);
   LaneLogits logits;
   rows[row].load(subrange, logits);

@@ -63,6 +63,10 @@ class Weigher {
     return power;
   }
 
+  [[nodiscard]] __device__ __forceinline__ unsigned fixed_weight(float logit, float best) const {
+    return __float2uint_rn(weight(logit, best) * one_in_subrange);
+  }
+
   // Of all the logits, or of those from `least` up. The whole warp calls it.
   template <bool IsCut>
   [[nodiscard]] __device__ __forceinline__ unsigned subrange_weight(const LaneLogits& logits,
@@ -94,5 +98,20 @@ class Weigher {
 
   float scale_;
 };
+
+// The lanes hold weights in a row, whose sums are `sums`. Returns the position of the weight at
+// which their running sum passes `target`.
+template <int PerLane>
+__device__ __forceinline__ unsigned position_at(const unsigned (&weights)[PerLane],
+                                                const Prefix& sums, unsigned target) {
+  unsigned running = sums.before;
+  unsigned passed = 0;
+#pragma unroll
+  for (const unsigned weight : weights) {
+    running += weight;
+    passed += running <= target ? 1 : 0;
+  }
+  return min(warp_sum(passed), PerLane * warp_threads - 1);
+}
 
 }  // namespace warpbook::detail::sampling

@@ -8,9 +8,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "warpbook/detail/core/sorting_network.cuh"
 #include "warpbook/detail/core/warp.cuh"
 #include "warpbook/detail/radix_rank/rank.cuh"
-#include "warpbook/detail/core/sorting_network.cuh"
 #include "warpbook/detail/sort/permutation.cuh"
 #include "warpbook/detail/sort/tiles.cuh"
 

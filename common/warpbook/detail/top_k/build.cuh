@@ -35,8 +35,8 @@ __device__ __forceinline__ void build_tile(const Tree<Iterator>& tree, const Seg
   constexpr int step = size * build_threads;
   const int shift = tree.shifts[number] - tree.shifts[number - 1];
   const std::int64_t first = tile + std::int64_t{size} * threadIdx.x;
-  const auto left = static_cast<int>(max(
-      std::int64_t{0}, min(end - first, std::int64_t{build_tile_size<Key>})));
+  const auto left =
+      static_cast<int>(max(std::int64_t{0}, min(end - first, std::int64_t{build_tile_size<Key>})));
 
   const KeyArray<Iterator> below = tree.level(number - 1);
   uint4 loaded[build_loads]{};

@@ -56,7 +56,8 @@ class WarpFilter {
     for (int step = 0; step < cut.steps; ++step) {
       const unsigned marks = from_lane(own_marks, step);
       if ((marks >> own_lane() & 1U) != 0) {
-        marked(batches_ + __popc(marks & ((1U << own_lane()) - 1))) = step * warp_threads + own_lane();
+        marked(batches_ + __popc(marks & ((1U << own_lane()) - 1))) =
+            step * warp_threads + own_lane();
       }
       batches_ += __popc(marks);
     }
@@ -66,7 +67,8 @@ class WarpFilter {
   // Returns this thread's better keys, and its ties in the upper half.
   __device__ __forceinline__ std::uint64_t compare(const Order& order) const {
     const Entries<WholeBlock, Iterator, Order> entries(
-        keys_, {max(range_.begin, start_), min(range_.end, start_ + step_size * cut_.steps)}, order);
+        keys_, {max(range_.begin, start_), min(range_.end, start_ + step_size * cut_.steps)},
+        order);
     std::uint64_t counts = 0;
 #pragma unroll 1
     for (unsigned slot = own_lane(); slot < batches_; slot += warp_threads) {
@@ -162,7 +164,7 @@ __global__ void __launch_bounds__(filter_threads, 4)
   WholeBlock block;
   wait_for_previous_kernel();
   const unsigned tiles = min(state.work.tiles(), state.max_tiles);
-  for (bool may_draw = blockIdx.x < tiles; may_draw; may_draw = tiles > gridDim.x) {
+  for (bool may_draw = blockIdx.x<tiles; may_draw; may_draw = tiles> gridDim.x) {
     if (threadIdx.x == 0) ticket = state.tickets->draw();
     __syncthreads();
     const unsigned tile = ticket;
@@ -172,8 +174,8 @@ __global__ void __launch_bounds__(filter_threads, 4)
     const Cut<typename Order::Word> cut = cuts[item.first_job];
     const WarpFilter<Iterator, Order> filter(input, cut, tile - item.first_tile);
     const Tally before = tally_before_warp(block, filter.compare(order),
-                                           {state.nodes, tiles, tiles <= max_flat_tiles<Tally>, tile,
-                                            static_cast<unsigned>(item.first_tile)});
+                                           {state.nodes, tiles, tiles <= max_flat_tiles<Tally>,
+                                            tile, static_cast<unsigned>(item.first_tile)});
     filter.write(before, slots.results, slots.of(item.first_job, cut.items).begin);
   }
   if (has_empty_slots) top_k::write_empty_slots(segments, order, slots);

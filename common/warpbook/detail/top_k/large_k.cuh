@@ -53,7 +53,8 @@ struct KthKeyRequest {
     // A long tile spreads the cost of its look-back, but must leave tiles for the whole GPU. The
     // keys that it keeps are read twice, so they must also be few enough to stay in the cache.
     const std::uint64_t for_all = segments.items().size() / (512 * sieve_tile_size<Key>);
-    const int steps = min(min(for_all, question.length / (16 * kept)) + 1, std::uint64_t{max_filter_steps});
+    const int steps =
+        min(min(for_all, question.length / (16 * kept)) + 1, std::uint64_t{max_filter_steps});
     const Range items = segments[question.segment];
     cuts[question.segment] = {kth.first, steps, kth.ties_before + 1, kept, items, kth.marks};
     filter_work.append(
@@ -97,7 +98,8 @@ __device__ __forceinline__ void write_empty_slots(const Segments& segments, cons
                            const Range items = segment < count ? segments[segment] : Range{};
                            const Range own = slots.of(segment, items);
                            if (segment < count) first += slots.results.kept(segment, items.size());
-                           for (std::int64_t slot = own.begin + first; slot < own.end; slot += step) {
+                           for (std::int64_t slot = own.begin + first; slot < own.end;
+                                slot += step) {
                              slots.results.write(slot, key, -1);
                            }
                          });

@@ -28,8 +28,9 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Policy, bool IsSorted, class Key, class Index, class Iterator, class Segments,
           class Bits>
-cudaError_t take(const Input<Iterator>& input, const Segments& segments, const Results<Bits>& results,
-                 Key* top_keys, Index* indices, SortOrder direction, const Scratch& scratch) {
+cudaError_t take(const Input<Iterator>& input, const Segments& segments,
+                 const Results<Bits>& results, Key* top_keys, Index* indices, SortOrder direction,
+                 const Scratch& scratch) {
   const auto order = best_first<Key>(direction);
   if constexpr (Policy::largest_k > largest_small_k) {
     if (results.slots() > largest_small_k) {
@@ -87,10 +88,9 @@ cudaError_t check_and_take(Iterator keys, const Segments& segments, const KPerSe
 
   const Results<Bits> results{reinterpret_cast<Bits*>(top_keys), AnyIndices(indices),
                               AnyIndices(filled), ks};
-  return top_k::take<Policy, IsSorted>(radix_select::input_from(keys), segments, results, top_keys,
-                                       indices,
-                                       is_largest ? SortOrder::descending : SortOrder::ascending,
-                                       scratch);
+  return top_k::take<Policy, IsSorted>(
+      radix_select::input_from(keys), segments, results, top_keys, indices,
+      is_largest ? SortOrder::descending : SortOrder::ascending, scratch);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -43,8 +43,9 @@ class LargeK {
     if (launcher_.status() != cudaSuccess) return launcher_.status();
     if (!has_empty_slots()) return sort_into(top_keys, indices, direction);
 
-    const cudaError_t status = sort_into(layout_.sorted.keys.template in<Key>(memory_),
-                                         layout_.sorted.indices.template in<Index>(memory_), direction);
+    const cudaError_t status =
+        sort_into(layout_.sorted.keys.template in<Key>(memory_),
+                  layout_.sorted.indices.template in<Index>(memory_), direction);
     if (status != cudaSuccess) return status;
     const Grid grid = grid_for(shape_.segments * results_.slots() / 4, copy_threads);
     launcher_.launch(copy_sorted<Segments, Bits>, grid, segments_, slots_in(layout_.sorted),
@@ -74,15 +75,17 @@ class LargeK {
     const KthKeyRequest<Segments, Bits, Word> request{segments_, results_, input_.lead, cuts,
                                                       state.work};
     const float share = static_cast<float>(results_.slots()) / (shape_.longest() + 1);
-    radix_select::launch_rounds<Policy>(
-        launcher_, input_, segments_, order_, request, layout_.jobs.template in<Order>(memory_, false),
-        rounds_for<Policy>(shape_.longest(), share), layout_.zeroed_bytes());
+    radix_select::launch_rounds<Policy>(launcher_, input_, segments_, order_, request,
+                                        layout_.jobs.template in<Order>(memory_, false),
+                                        rounds_for<Policy>(shape_.longest(), share),
+                                        layout_.zeroed_bytes());
 
     const auto kernel = filter_by_cuts<Iterator, Segments, Order>;
     const std::uint64_t useful =
         std::max(layout_.max_tiles, shape_.segments * results_.slots() / sieve_tile_size<Bits>);
     launcher_.launch_overlapping(
-        kernel, {std::min(launcher_.resident_blocks(kernel, filter_threads), useful), filter_threads},
+        kernel,
+        {std::min(launcher_.resident_blocks(kernel, filter_threads), useful), filter_threads},
         input_, segments_, order_, cuts, state, slots, has_empty_slots());
   }
 
@@ -97,8 +100,8 @@ class LargeK {
     };
     if (layout_.mirrors_input) return sort_each(segments_.bounds());
     if (shape_.segments > 1) return sort_each(EqualRows(shape_.segments, results_.slots()));
-    return warpbook::radix_sort_pairs(keys, values, results_.slots(), top_keys, indices, {direction},
-                                      scratch, layout_.sort.bytes, stream_);
+    return warpbook::radix_sort_pairs(keys, values, results_.slots(), top_keys, indices,
+                                      {direction}, scratch, layout_.sort.bytes, stream_);
   }
 
   Input<Iterator> input_;

@@ -47,8 +47,8 @@ void take_small_k(Launcher& launcher, const Input<Iterator>& input, const Segmen
   const bool are_all_short = shape.longest() <= static_cast<std::uint64_t>(longest_short_for(k));
   if (shape.is_ragged || are_all_short) {
     const Short plan(shape, longest_short_for(k), k);
-    launcher.launch(take_short_segments<IsSorted, Iterator, Segments, Order>, plan.grid(shape), tree,
-                    segments, order, plan, results);
+    launcher.launch(take_short_segments<IsSorted, Iterator, Segments, Order>, plan.grid(shape),
+                    tree, segments, order, plan, results);
     if (are_all_short) return;
   }
   top_k::build_tree(launcher, tree, segments, order);

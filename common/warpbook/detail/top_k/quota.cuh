@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "warpbook/detail/top_k/search.cuh"
 #include "warpbook/detail/radix_select/segments.cuh"
+#include "warpbook/detail/top_k/search.cuh"
 #include "warpbook/detail/top_k/small_k.cuh"
 
 namespace warpbook::detail::top_k {

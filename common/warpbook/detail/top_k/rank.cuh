@@ -1,4 +1,5 @@
-// Ranks the keys that a search listed. No key moves: each thread keeps a few, and finds their ranks.
+// Ranks the keys that a search listed. No key moves: each thread keeps a few, and finds their
+// ranks.
 //
 // Keys that spread over a histogram need only be compared within their bins. Any others are ranked
 // within 32 neighbours, by counting, and then within twice as many, again and again, by a binary
@@ -10,8 +11,8 @@
 #include <cstdint>
 
 #include "warpbook/detail/core/warp.cuh"
-#include "warpbook/detail/radix_select/threshold.cuh"
 #include "warpbook/detail/radix_select/thread_groups.cuh"
+#include "warpbook/detail/radix_select/threshold.cuh"
 #include "warpbook/detail/top_k/tree.cuh"
 
 namespace warpbook::detail::top_k {
@@ -167,12 +168,12 @@ __device__ __forceinline__ bool rank_in_bins(Group& group, const Word* ordered, 
     return std::uint64_t{ordered[item] - all.least} << slot_bits | slot;
   };
 
-  for_each_key([&](int item, unsigned /*slot*/) {
-    ranks[item] = atomicAdd(&histogram[bin_of(item)], 1);
-  });
+  for_each_key(
+      [&](int item, unsigned /*slot*/) { ranks[item] = atomicAdd(&histogram[bin_of(item)], 1); });
   Group::sync();
   const uint4 counts = own_bins;
-  const bool is_crowded = max(max(counts.x, counts.y), max(counts.z, counts.w)) > max_ranked_per_bin;
+  const bool is_crowded =
+      max(max(counts.x, counts.y), max(counts.z, counts.w)) > max_ranked_per_bin;
   const Prefix prefix =
       group.prefix(counts.x + counts.y + counts.z + counts.w + (is_crowded ? 1U << 16U : 0));
   if (prefix.total > count) return false;

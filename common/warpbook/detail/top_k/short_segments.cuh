@@ -84,7 +84,8 @@ __device__ __forceinline__ Word least_among(Word own) {
 // Takes the next `wanted` results off the lanes' lists, in `count` steps at most, which is the same
 // for the whole warp. Each lane returns the index of one.
 template <int Lanes = warp_threads, class Word>
-__device__ __forceinline__ unsigned merge_next(const Indexed<Word>*& list, int lanes, int count, int wanted) {
+__device__ __forceinline__ unsigned merge_next(const Indexed<Word>*& list, int lanes, int count,
+                                               int wanted) {
   if constexpr (Lanes > 1) {
     if (lanes < Lanes) return top_k::merge_next<Lanes / 2>(list, lanes, count, wanted);
   }

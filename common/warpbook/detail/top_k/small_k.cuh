@@ -46,7 +46,8 @@ struct SegmentSlots {
   std::int64_t first_entry;  // The segment's start on level 0.
   unsigned kept;
 
-  // key_of(slot) and entry_of(slot) give the results. Neighbouring threads write neighbouring slots.
+  // key_of(slot) and entry_of(slot) give the results. Neighbouring threads write neighbouring
+  // slots.
   template <class Group, class KeyOf, class EntryOf>
   __device__ __forceinline__ void write(KeyOf key_of, EntryOf entry_of) const {
 #pragma unroll 1

@@ -10,9 +10,11 @@
 #include "warpbook/device/exact_sum.cuh"
 #include "warpbook/device/fused_pipeline.cuh"
 #include "warpbook/device/histogram.cuh"
+#include "warpbook/device/quantile.cuh"
 #include "warpbook/device/radix_sort.cuh"
 #include "warpbook/device/reduce.cuh"
 #include "warpbook/device/runs.cuh"
+#include "warpbook/device/sampling.cuh"
 #include "warpbook/device/scan.cuh"
 #include "warpbook/device/segmented_reduce.cuh"
 #include "warpbook/device/segmented_scan.cuh"
@@ -72,6 +74,10 @@ void call_every_primitive(warpbook::Workspace& workspace, warpbook::SortBy by) {
   const DeviceBuffer<std::int64_t> counts(2);
   WARPBOOK_CHECK(warpbook::histogram(halves.data(), 2, warpbook::EvenBins(2, 4, 6), counts.data(),
                                      nullptr, workspace));
+  WARPBOOK_CHECK(warpbook::quantile(halves.data(), 2, {{0.5}}, results.data(), workspace));
+  expect_equal<float>("the median", last_of(1), 4);
+  WARPBOOK_CHECK(
+      warpbook::sample_tokens(halves.data(), {1, 2}, {0}, found.data(), nullptr, workspace));
   const DeviceBuffer<std::int8_t> bytes(std::vector<std::int8_t>{3, 5, -1});
   const DeviceBuffer<std::int8_t> largest(1);
   WARPBOOK_CHECK(warpbook::top_k(bytes.data(), 3, 1, largest.data(), found.data(),
