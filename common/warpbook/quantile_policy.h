@@ -12,7 +12,7 @@ struct QuantilePolicy {
   static constexpr std::uint64_t max_keys_per_block = 1 << 16;
 
   // How many standard deviations each pivot lies from the wanted rank, in a sample of the keys.
-  // More keeps more candidates. Fewer misses the rank more often, which costs only time.
+  // From about 2 to 5, few rounds are lost. Any value gives the same results.
   static constexpr float pivot_margin = 4;
 };
 

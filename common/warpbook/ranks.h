@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <type_traits>
 
 namespace warpbook {
 
@@ -14,7 +15,9 @@ class FewNumbers {
  public:
   static constexpr std::size_t max_size = 16;  // A call refuses more.
 
-  constexpr FewNumbers(const T* numbers, std::size_t count) : size_(count) {
+  // A template, so that the 0 of Ranks(0, 99) cannot pass for a pointer.
+  template <class Given, class = std::enable_if_t<std::is_same_v<Given, T>>>
+  constexpr FewNumbers(const Given* numbers, std::size_t count) : size_(count) {
     for (std::size_t i = 0; i < count && i < max_size; ++i) numbers_[i] = numbers[i];
   }
   constexpr FewNumbers(std::initializer_list<T> numbers)

@@ -45,5 +45,7 @@ template Call cub_segmented_radix_sort<std::uint32_t, false>(const Words&, const
 template Call cub_segmented_sort<std::uint32_t, false>(const Words&, const int*, int);
 template Call cub_segmented_radix_sort<float, true>(const SortArrays<float>&, const int*, int);
 template Call cub_segmented_sort<float, true>(const SortArrays<float>&, const int*, int);
+template Call cub_segmented_radix_sort<float, false>(const SortArrays<float>&, const int*, int);
+template Call cub_segmented_sort<float, false>(const SortArrays<float>&, const int*, int);
 
 }  // namespace survey

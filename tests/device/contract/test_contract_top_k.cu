@@ -59,6 +59,35 @@ struct Smallest : contract::Adapter {
   }
 };
 
+// The same keys, with a large k and in their own order. So those that wrapped round come first.
+struct Unsorted : Smallest<false> {
+  static constexpr std::uint64_t k = 2500;
+
+  static contract::Traits traits() {
+    contract::Traits traits = Smallest::traits();
+    traits.counts = {20011, 2500007};
+    return traits;
+  }
+
+  static std::uint64_t results(Job /*job*/, int /*array*/) { return k; }
+
+  __device__ static Output output(Job job, int array, std::uint64_t slot) {
+    if (slot >= job.count) return array == 0 ? 0 : -1;
+    const std::uint64_t wrapped = max(first(job) + min(k, job.count), job.count) - job.count;
+    const std::uint64_t index = slot < wrapped ? slot : first(job) + slot - wrapped;
+    return array == 0 ? input(job, 0, index) : index;
+  }
+
+  static std::size_t scratch_bytes(std::uint64_t count) {
+    return warpbook::top_k_scratch_bytes<Input>(count, k);
+  }
+
+  template <class Count, class... Tail>
+  static cudaError_t enqueue(Input* const* keys, Count count, Output* const* to, Tail&&... tail) {
+    return warpbook::top_k_unsorted(*keys, count, k, to[0], to[1], TopK::smallest, tail...);
+  }
+};
+
 struct SmallK : warpbook::TopKPolicy {
   static constexpr std::uint64_t largest_k = 1;
 };
@@ -138,6 +167,7 @@ int main(int argc, char** argv) {
   support::Suite suite("Holds warpbook's top-k to the contract of every primitive.");
   contract::add_cases<Smallest<false>>(suite, "small_k");
   contract::add_cases<Smallest<true>>(suite, "large_k");
+  contract::add_cases<Unsorted>(suite, "unsorted");
   contract::add_cases<LargestOfEach>(suite, "ragged");
   suite.add("long_array/past_32_bits", two_to_32, check_long_array);
   return suite.run(argc, argv);

@@ -1,2 +1,3 @@
-warpbook_add_device_test(random BUNDLE all OPTIMISE_HOST LIBRARIES warpbook_trials)
-warpbook_add_device_test(stages BUNDLE all OPTIMISE_HOST)
+# With fast math, under which a careless conversion would flush subnormals.
+warpbook_add_device_test(random NVCC_OPTIONS --use_fast_math OPTIMISE_HOST LIBRARIES warpbook_trials)
+warpbook_add_device_test(stages OPTIMISE_HOST)

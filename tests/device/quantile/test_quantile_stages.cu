@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "device/quantile/checks.cuh"
@@ -104,6 +105,10 @@ void check_limits() {
   support::expect_refused("17 levels", take(4, std::vector<double>(17, 0.5)));
   support::expect_refused("a rank past the count",
                           warpbook::kth_value(keys.data(), 4, {4}, results.data(), workspace));
+  static_assert(!std::is_constructible_v<warpbook::Ranks, std::nullptr_t, int>,
+                "Ranks(0, 99) must not compile.");
+  WARPBOOK_CHECK(warpbook::segmented_kth_value(keys.data(), warpbook::EqualRows(0, 100), {5},
+                                               results.data(), workspace));
   WARPBOOK_CHECK(take(4, {}));
   test_util::expect_equal("the result of no levels", results.to_host().front(), -1.0F);
   WARPBOOK_CHECK(take(4, {0.5}));

@@ -17,12 +17,15 @@ struct Cluster {
     return ((item ^ blockIdx.x) & ((1U << shift) - 1)) == 0;
   }
 
-  // Orders global memory too. For a block that is alone, it orders only each warp.
+  // A barrier for all its threads, which orders global memory too.
   __device__ void sync() const {
-    __syncwarp();
 #if __CUDA_ARCH__ >= 900
-    if (shift > 0) asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory");
+    if (shift > 0) {
+      asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory");
+      return;
+    }
 #endif
+    __syncthreads();
   }
 };
 

@@ -66,13 +66,13 @@ __device__ __forceinline__ void answer_short(const Input<Iterator>& input, const
 template <class Iterator, class Request>
 __device__ __forceinline__ void answer_medium(WholeBlock& block, const Input<Iterator>& input,
                                               const Request& request, std::uint64_t segment,
-                                              const Range& items) {
+                                              const Range& items, int own_question) {
   using Order = typename Request::Order;
   const Entries<WholeBlock, Iterator, Order> entries(input.keys, input.range_of(items),
                                                      request.order);
   const auto overview = radix_select::overview_of<Order>(block, entries, request.counts_nans());
-  const Question question{segment, static_cast<int>(threadIdx.x / 2),
-                          static_cast<std::uint64_t>(items.size()), overview.nans};
+  const Question question{segment, own_question, static_cast<std::uint64_t>(items.size()),
+                          overview.nans};
   const bool is_asked = question.number < request.questions;
   const auto answer = radix_select::find_answers(
       block, entries, overview.bounds, is_asked ? request.ranks(question) : radix_select::Ranks{});
@@ -90,23 +90,26 @@ __global__ void __launch_bounds__(short_threads)
   });
 }
 
-// It lists the segments of more than `longest` keys for the sieve.
+// It lists the segments of more than `longest` keys for the sieve. `sharing` blocks in a row take
+// the same segments, and their questions in turn.
 template <class Iterator, class Segments, class Request>
 __global__ void __launch_bounds__(max_threads)
     answer_medium_segments(Input<Iterator> input, Segments segments,
                            const __grid_constant__ Request request, std::int64_t longest,
-                           Jobs<typename Request::Order> jobs) {
+                           unsigned sharing, Jobs<typename Request::Order> jobs) {
   WholeBlock block;
   let_next_kernel_start();
   wait_for_previous_kernel();
-  radix_select::for_each_segment(segments, blockIdx.x, gridDim.x, Short::max_length,
-                                 [&](std::uint64_t segment, const Range& items) {
-                                   if (items.size() <= longest) {
-                                     quantile::answer_medium(block, input, request, segment, items);
-                                   } else if (threadIdx.x == 0) {
-                                     jobs.list_long_segment(segment);
-                                   }
-                                 });
+  const int own_question = blockIdx.x % sharing + threadIdx.x / 2 * sharing;
+  const auto take = [&](std::uint64_t segment, const Range& items) {
+    if (items.size() <= longest) {
+      quantile::answer_medium(block, input, request, segment, items, own_question);
+    } else if (own_question == 0 && threadIdx.x == 0) {
+      jobs.list_long_segment(segment);
+    }
+  };
+  radix_select::for_each_segment<WholeBlock>(segments, blockIdx.x / sharing, gridDim.x / sharing,
+                                             Short::max_length, take);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD

@@ -19,16 +19,20 @@ namespace warpbook::detail::quantile {
 
 inline constexpr unsigned min_ragged_threads = 256;
 
-// A batch for each. Ragged segments may be far longer than their mean.
-constexpr unsigned medium_threads_for(const Shape& shape) {
+// A batch for each, or more threads if the GPU would be idle, since they bring more bins. Ragged
+// segments may be far longer than their mean.
+constexpr unsigned medium_threads_for(const Shape& shape, std::uint64_t multiprocessors) {
+  const std::uint64_t useful =
+      std::max(shape.mean_length() / 12,
+               std::min(multiprocessors * max_threads / shape.segments, shape.mean_length() / 2));
   unsigned threads = shape.is_ragged ? min_ragged_threads : 2 * warp_threads;
-  while (threads < max_threads && std::uint64_t{24} * threads < shape.mean_length()) threads *= 2;
+  while (threads < max_threads && threads <= useful / 2) threads *= 2;
   return threads;
 }
 
 template <class Policy>
 constexpr std::uint64_t longest_medium(unsigned threads) {
-  return std::min(Policy::max_keys_per_block, Policy::max_keys_per_block * threads / max_threads);
+  return std::uint64_t{Policy::max_keys_per_block} * threads / max_threads;
 }
 
 template <class Policy, class Key>
@@ -49,7 +53,7 @@ constexpr std::size_t bytes_of(const JobLayout<Key>& layout) {
 template <class Request>
 bool add_questions(Request& request, const warpbook::Ranks& ranks, const Shape& shape) {
   for (std::size_t i = 0; i < ranks.size(); ++i) {
-    if (!shape.is_ragged && ranks[i] >= shape.longest()) return false;
+    if (!shape.is_ragged && ranks[i] >= shape.row_length) return false;
     request.asked[request.questions++].rank = ranks[i];
   }
   return true;
@@ -79,23 +83,26 @@ cudaError_t enqueue(const Input<Iterator>& input, const Segments& segments, cons
   Launcher launcher(stream);
   if (shape.is_ragged || shape.longest() <= Short::max_length) {
     const Short plan(shape, Short::max_length, 0);
-    launcher.launch(answer_short_segments<Iterator, Segments, Request>, plan.grid(shape), input,
-                    segments, plan, request);
+    launcher.launch(answer_short_segments<Iterator, Segments, Request>,
+                    plan.grid(shape, launcher.multiprocessors()), input, segments, plan, request);
     if (shape.longest() <= Short::max_length) return launcher.status();
   }
 
-  const unsigned threads = medium_threads_for(shape);
+  const unsigned threads = medium_threads_for(shape, launcher.multiprocessors());
   const std::uint64_t longest = longest_medium<Policy>(shape.is_ragged ? threads : max_threads);
   const bool has_long = shape.longest() > longest;
   if (shape.is_ragged || !has_long) {
     const auto kernel = answer_medium_segments<Iterator, Segments, Request>;
-    Grid grid = grid_for(groups_for(shape, threads, launcher.multiprocessors()) * threads, threads);
+    const std::uint64_t groups = groups_for(shape, threads, launcher.multiprocessors());
+    const auto sharing = static_cast<unsigned>(std::clamp<std::uint64_t>(
+        launcher.multiprocessors() * max_threads / (groups * threads), 1, request.questions));
+    Grid grid = grid_for(groups * sharing * threads, threads);
     grid.shared_bytes = rank_shared_bytes(threads);
     if (has_long) {
       launcher.zero_and_launch(jobs.counters, sizeof(Counters), kernel, grid, input, segments,
-                               request, longest, jobs);
+                               request, longest, sharing, jobs);
     } else {
-      launcher.launch(kernel, grid, input, segments, request, longest, jobs);
+      launcher.launch(kernel, grid, input, segments, request, longest, sharing, jobs);
     }
   }
   if (has_long) {

@@ -18,6 +18,21 @@ using namespace radix_select;
 
 enum class Output : std::uint8_t { keys, floats, doubles };
 
+// Under --use_fast_math, a cast would flush subnormal floats to zero.
+__device__ inline double as_double(double value) { return value; }
+
+__device__ inline double as_double(float value) {
+  double wide = 0;
+  asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(value));
+  return wide;
+}
+
+__device__ inline float as_float(double value) {
+  float narrow = 0;
+  asm("cvt.rn.f32.f64 %0, %1;" : "=f"(narrow) : "d"(value));
+  return narrow;
+}
+
 // Given ranks and quantiles are told apart at run time, so that they share their kernels.
 template <class Key, class Float>
 struct Request {
@@ -73,7 +88,7 @@ struct Request {
       value = interpolate(value, value_of(found.second), position - floor(position));
     }
     if (output == Output::floats) {
-      static_cast<float*>(results)[slot] = static_cast<float>(value);
+      static_cast<float*>(results)[slot] = as_float(value);
     } else {
       static_cast<double*>(results)[slot] = value;
     }
@@ -90,7 +105,7 @@ struct Request {
   [[nodiscard]] __device__ __forceinline__ double value_of(Word bits) const {
     const Key key = order.key_with(bits);
     if constexpr (Order::has_nans) {
-      return detail::promoted(detail::same_bits<Float>(key));
+      return quantile::as_double(detail::promoted(detail::same_bits<Float>(key)));
     } else {
       return is_signed ? static_cast<double>(static_cast<std::make_signed_t<Key>>(key))
                        : static_cast<double>(key);

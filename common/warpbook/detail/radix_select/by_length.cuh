@@ -32,9 +32,12 @@ class ShortSegments {
         per_warp_(shape.is_ragged ? std::min<std::uint64_t>(shape.segments / 8192 + 1, warp_threads)
                                   : warp_threads >> min_shift_) {}
 
-  [[nodiscard]] Grid grid(const Shape& shape) const {
-    return grid_for(cuda::ceil_div<std::uint64_t>(shape.segments, per_warp_) * warp_threads,
-                    short_threads);
+  // A count of segments on the device may be far under its bound, and even an idle block takes
+  // time.
+  [[nodiscard]] Grid grid(const Shape& shape, std::uint64_t multiprocessors) const {
+    const auto all = cuda::ceil_div<std::uint64_t>(shape.segments, per_warp_);
+    const std::uint64_t chosen = shape.is_ragged ? std::min(all, 256 * multiprocessors) : all;
+    return grid_for(chosen * warp_threads, short_threads);
   }
 
   // Whole warps call take(segment, first item, length, shift). Each 2^shift lanes have one segment,
@@ -94,29 +97,37 @@ class ShortSegments {
   int per_warp_;
 };
 
-// A thread group takes up to 32 ragged segments, since it may find that all of them are short.
+// A thread group takes many ragged segments, since it may find that all of them are short.
 inline std::uint64_t groups_for(const Shape& shape, unsigned threads,
                                 std::uint64_t multiprocessors) {
-  if (!shape.is_ragged) return shape.segments;
   const std::uint64_t several_waves = multiprocessors * 8192 / threads;
-  return std::min(shape.segments, std::max(several_waves, shape.segments / warp_threads));
+  return shape.is_ragged ? std::min(shape.segments, several_waves) : shape.segments;
 }
 
 // Calls use(number, items) for each of this thread group's segments that has more than
 // `longest_short` keys.
-template <class Segments, class Use>
+template <class Group, class Segments, class Use>
 __device__ __forceinline__ void for_each_segment(const Segments& segments, std::uint64_t group,
                                                  std::uint64_t groups, int longest_short, Use use) {
   const std::uint64_t count = segments.count();
   if constexpr (Segments::is_ragged) {
-    // Most may be short, so the lanes look at 32 at a time.
-    for (std::uint64_t first = group; first < count; first += warp_threads * groups) {
-      const std::uint64_t own = first + own_lane() * groups;
-      unsigned lanes =
-          __ballot_sync(whole_warp, own < count && segments[own].size() > longest_short);
-      for (; lanes != 0; lanes &= lanes - 1) {
-        const std::uint64_t segment = first + (__ffs(lanes) - 1) * groups;
-        use(segment, segments[segment]);
+    // Most may be short, so each thread looks at one. If any is not, each warp looks at them all.
+    const auto is_long = [&](std::uint64_t segment) {
+      return segment < count && segments[segment].size() > longest_short;
+    };
+    const std::uint64_t step = Group::threads() * groups;
+    for (std::uint64_t start = group; start < count; start += step) {
+      if (start + warp_threads * groups < count &&
+          !Group::any(is_long(start + Group::thread() * groups))) {
+        continue;
+      }
+      for (std::uint64_t first = start; first < min(start + step, count);
+           first += warp_threads * groups) {
+        for (unsigned lanes = __ballot_sync(whole_warp, is_long(first + own_lane() * groups));
+             lanes != 0; lanes &= lanes - 1) {
+          const std::uint64_t segment = first + (__ffs(lanes) - 1) * groups;
+          use(segment, segments[segment]);
+        }
       }
     }
   } else {

@@ -59,21 +59,27 @@ class JobLayout {
   ScratchRegion counters_{};
 };
 
+struct Rounds {
+  int count;
+  float pivot_margin;
+};
+
 // As many as are likely to leave few enough keys for one block. `share` is the highest rank's, as a
 // share of the longest segment, or a half if any rank may be wanted.
 template <class Policy>
-int rounds_for(std::uint64_t longest, float share) {
+Rounds rounds_for(std::uint64_t longest, float share) {
   static_assert(Policy::max_keys_per_block >= 4096 && Policy::max_keys_per_block <= 1 << 20,
                 "A policy's max_keys_per_block is from 4,096 to 2^20.");
-  // A block cannot count 2^30 keys, so such a segment gets spare rounds, in case some miss.
-  int rounds = longest >> 30U != 0 ? 4 : 0;
+  // A block cannot count 2^30 keys, so for such a segment some rounds must succeed. It gets a safe
+  // margin whatever the policy, and spare rounds.
+  Rounds rounds = longest >> 30U != 0 ? Rounds{4, 4} : Rounds{0, Policy::pivot_margin};
   for (auto left = static_cast<float>(longest); left > Policy::max_keys_per_block; share = 0.5F) {
     const unsigned size = sample_size_for(static_cast<std::uint64_t>(left));
-    const float distance = pivot_distance(Policy::pivot_margin, size, std::min(share, 0.5F));
+    const float distance = pivot_distance(rounds.pivot_margin, size, std::min(share, 0.5F));
     left *= std::min(2 * (distance + 1) / size, 0.125F);
-    ++rounds;
+    rounds.count = std::min(rounds.count + 1, max_rounds - 1);
   }
-  return std::min(rounds, max_rounds - 1);
+  return rounds;
 }
 
 inline namespace WARPBOOK_DETAIL_BUILD {
@@ -81,8 +87,8 @@ inline namespace WARPBOOK_DETAIL_BUILD {
 // It first zeroes `zeroed_bytes` from the counters on, unless that is 0.
 template <class Policy, class Iterator, class Segments, class Order, class Request>
 void launch_rounds(Launcher& launcher, const Input<Iterator>& input, const Segments& segments,
-                   const Order& order, const Request& request, const Jobs<Order>& jobs, int rounds,
-                   std::size_t zeroed_bytes) {
+                   const Order& order, const Request& request, const Jobs<Order>& jobs,
+                   const Rounds& rounds, std::size_t zeroed_bytes) {
   const auto narrow_kernel = narrow<Iterator, Segments, Order, Request>;
   const auto sieve_kernel = sieve<Iterator, Order>;
   const Grid narrow_grid{
@@ -92,8 +98,8 @@ void launch_rounds(Launcher& launcher, const Input<Iterator>& input, const Segme
   const std::uint64_t tiles = jobs.items / sieve_tile_size<typename Order::Key> + 1;
 
   for (int number = 0;; ++number) {
-    const Round round{number, number == rounds, Policy::max_keys_per_block, Policy::pivot_margin,
-                      WorkList(jobs.counters->work + number, jobs.work_items)};
+    const Round round{number, number == rounds.count, Policy::max_keys_per_block,
+                      rounds.pivot_margin, WorkList(jobs.counters->work + number, jobs.work_items)};
     if (number == 0 && zeroed_bytes > 0) {
       launcher.zero_and_launch(jobs.counters, zeroed_bytes, narrow_kernel, narrow_grid, input,
                                segments, order, request, jobs, round);

@@ -56,6 +56,7 @@ class OneWarp {
   __device__ static unsigned in_block() { return from_lane(own_warp(), 0); }  // Seen to be uniform.
   __device__ static unsigned per_block() { return block_threads / warp_threads; }
   __device__ static void sync() { __syncwarp(); }
+  __device__ static bool any(bool own) { return __any_sync(whole_warp, own) != 0; }
 
   template <class Word>
   __device__ __forceinline__ static Extremes<Word> extremes(const Extremes<Word>& own) {
@@ -76,6 +77,7 @@ class WholeBlock {
   __device__ static unsigned in_block() { return 0; }
   __device__ static unsigned per_block() { return 1; }
   __device__ static void sync() { __syncthreads(); }
+  __device__ static bool any(bool own) { return __syncthreads_or(own) != 0; }
 
   template <class Word>
   __device__ __forceinline__ Extremes<Word> extremes(const Extremes<Word>& own) {

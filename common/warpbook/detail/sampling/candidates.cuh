@@ -1,5 +1,5 @@
-// The tokens of one row that may still be drawn, as a block sees them. Each thread owns some
-// subranges in a row, and keeps their summaries up to date. Only a subrange whose best token passes
+// The tokens of one row that may still be drawn, as a block sees them. Each thread adds up some
+// subranges in a row, whose summaries follow the cut. Only a subrange whose best token passes
 // the cut is ever read again.
 #pragma once
 
@@ -88,7 +88,7 @@ class Candidates {
 
   __device__ __forceinline__ void weigh_again() {
     const float least_above = cut_.least_above();
-    cluster_.sync();  // No block may still be reading the old weights.
+    if (cluster_.shift > 0) cluster_.sync();  // No other block may still read the old weights.
     for_each_open(cut_, cluster_.takes(own_lane()),
                   [&](unsigned subrange, float best, LaneLogits& logits, bool is_open) {
                     const unsigned first = subrange * subrange_size;
@@ -239,12 +239,15 @@ class Candidates {
     }
   }
 
-  // Each warp reads those of its lanes' subranges that may hold a token which passes, four at a
-  // time. It calls use(subrange, its best logit, this lane's logits, whether it is such a one).
+  // The warps take the subranges in turn, and read those that may hold a token which passes, four
+  // at a time. Each calls use(subrange, its best logit, this lane's logits, whether it is such a
+  // one).
   template <class Use>
   __device__ __forceinline__ void for_each_open(const Cut& cut, bool takes_own, Use use) const {
+    const unsigned warps = blockDim.x / warp_threads;
 #pragma unroll 1
-    for (unsigned own = threadIdx.x * per_thread_; own < (threadIdx.x + 1) * per_thread_; ++own) {
+    for (unsigned start = own_warp(); start < subranges_; start += blockDim.x) {
+      const unsigned own = start + own_lane() * warps;
       const float best = takes_own && own < subranges_ ? summaries_[own].best : NAN;
 #pragma unroll 1
       for (unsigned open = __ballot_sync(whole_warp, cut.passes(best, own * subrange_size));
@@ -257,7 +260,7 @@ class Candidates {
           open &= open - 1;
         }
         const unsigned owner = __ffs(from_own_on != 0 ? from_own_on : first) - 1;
-        const unsigned subrange = own + (owner - own_lane()) * per_thread_;
+        const unsigned subrange = start + owner * warps;
         LaneLogits logits;
         row_.load(subrange, logits);
         use(subrange, from_lane(best, owner), logits, from_own_on != 0);

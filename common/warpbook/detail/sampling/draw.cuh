@@ -77,7 +77,8 @@ __global__ void __launch_bounds__(radix_select::max_threads)
   if (has_token && is_greedy) {
     token = candidates.likeliest();
   } else if (has_token && has_top_k && options.top_k <= largest_listed_k) {
-    if (cluster.leads()) token = ShortList<Iterator>(candidates, options.top_k).draw(options);
+    if (cluster.leads())
+      token = ShortList<Iterator>(candidates, options.top_k, rows.vocabulary).draw(options);
   } else if (has_token) {
     token = sampling::draw_from_row(candidates, options, has_top_k);
   }

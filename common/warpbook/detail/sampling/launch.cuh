@@ -36,26 +36,22 @@ Span span_of_option(const PerRow<T>& option, std::uint64_t rows) {
   return detail::span_of(option.for_each, option.is_array ? rows : 0);
 }
 
-// A thread for each subrange, or fewer if that lets more rows run at once.
+// As many as fill the GPU, but no more than can read the row at once.
 constexpr int draw_threads_for(unsigned subranges, std::uint64_t rows,
                                std::uint64_t multiprocessors) {
-  const std::uint64_t useful = std::min<std::uint64_t>(
-      2 * subranges - 1,
-      std::max<std::uint64_t>(multiprocessors * radix_select::max_threads / rows, 256));
+  const std::uint64_t useful = std::clamp<std::uint64_t>(
+      multiprocessors * radix_select::max_threads / rows, std::min(2 * subranges - 1, 256U),
+      std::uint64_t{2} * lanes_per_subrange * subranges);
   int threads = warp_threads;
   while (threads < radix_select::max_threads && 2U * threads <= useful) threads *= 2;
   return threads;
 }
 
-// Whether a draw may have to read much of its row again.
+// Whether a draw may have to read much of its row again, which min-p seldom does.
 inline bool may_read_again(const SamplingOptions& options) {
-  const auto may_differ = [](const auto& option, auto off) {
-    return option.is_array || option.for_all != off;
-  };
-  if (!options.top_k.is_array && options.top_k.for_all > 0)
-    return options.top_k.for_all > largest_listed_k;
-  return may_differ(options.top_k, 0) || may_differ(options.top_p, 1.0F) ||
-         may_differ(options.min_p, 0.0F);
+  if (options.top_k.is_array) return true;
+  if (options.top_k.for_all > 0) return options.top_k.for_all > largest_listed_k;
+  return options.top_p.is_array || options.top_p.for_all < 1;
 }
 
 // A few long rows leave multiprocessors idle, which can help to read them. Clusters of four cannot

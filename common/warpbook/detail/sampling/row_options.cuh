@@ -33,8 +33,7 @@ struct RowOptions {
     return max(__double2ull_ru(static_cast<double>(weight) * top_p), 1ULL);
   }
 
-  // Rounded up, so that no token under the true bound passes. It is never -inf, as a masked token
-  // is.
+  // The sum is rounded up, so that a large best logit adds no error. No masked token passes.
   [[nodiscard]] __device__ __forceinline__ Cut min_p_cut(float best) const {
     const float gap = fmaxf(temperature * logf(min_p), -FLT_MAX);
     return {fmaxf(__fadd_ru(best, fminf(gap, 0)), -FLT_MAX), ~0U};

@@ -30,9 +30,11 @@ class ShortList {
 
  public:
   // A rough cut nearly always leaves few enough.
-  __device__ __forceinline__ ShortList(Candidates<Iterator>& candidates, unsigned k)
+  __device__ __forceinline__ ShortList(Candidates<Iterator>& candidates, unsigned k,
+                                       unsigned vocabulary)
       : candidates_(candidates) {
-    if (!fill(candidates.rough_cut_after(k))) fill(candidates.cut_after(k));
+    const bool may_fit = k <= subranges_in(vocabulary) || vocabulary <= capacity;
+    if (!may_fit || !fill(candidates.rough_cut_after(k))) fill(candidates.cut_after(k));
     arrange(k);
   }
 

@@ -16,14 +16,21 @@
 #include "warpbook/detail/top_k/tree_plan.cuh"
 
 namespace warpbook::detail::top_k {
+
+// A count on the device may be far under its bound.
+template <class Segments>
+bool may_be_loose(const Segments& segments) {
+  return !Segments::is_ragged && !segments.has_known_lengths();
+}
+
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Iterator, class Segments, class Order>
 void build_tree(Launcher& launcher, const Tree<Iterator>& tree, const Segments& segments,
                 const Order& order) {
-  // A count on the device may be far under its bound, and even a block with no tile takes time.
-  const bool may_be_loose = !Segments::is_ragged && !segments.has_known_lengths();
-  const std::uint64_t max_blocks = may_be_loose ? 16 * launcher.multiprocessors() : max_grid_blocks;
+  // Even a block with no tile takes time.
+  const std::uint64_t max_blocks =
+      top_k::may_be_loose(segments) ? 16 * launcher.multiprocessors() : max_grid_blocks;
   for (int level = 1; level <= tree.height; ++level) {
     const std::uint64_t entries = segments.bounds().item_bound() >> tree.shifts[level - 1];
     const auto tiles = cuda::ceil_div<std::uint64_t>(entries, build_tile_size<typename Order::Key>);
@@ -41,14 +48,15 @@ void take_small_k(Launcher& launcher, const Input<Iterator>& input, const Segmen
   const unsigned threads = group_threads<Policy>(shape, k, launcher.multiprocessors());
   const Quota quota = quota_for<Policy>(k, threads);
   const bool may_have_tree = tree_bytes<Policy, typename Order::Key>(shape) > 0;
-  const Tree<Iterator> tree =
-      plan_tree<Policy>(input, shape, quota, may_have_tree ? memory : nullptr);
+  const Tree<Iterator> tree = plan_tree<Policy>(input, shape, quota, top_k::may_be_loose(segments),
+                                                may_have_tree ? memory : nullptr);
 
   const bool are_all_short = shape.longest() <= static_cast<std::uint64_t>(longest_short_for(k));
   if (shape.is_ragged || are_all_short) {
     const Short plan(shape, longest_short_for(k), k);
-    launcher.launch(take_short_segments<IsSorted, Iterator, Segments, Order>, plan.grid(shape),
-                    tree, segments, order, plan, results);
+    launcher.launch(take_short_segments<IsSorted, Iterator, Segments, Order>,
+                    plan.grid(shape, launcher.multiprocessors()), tree, segments, order, plan,
+                    results);
     if (are_all_short) return;
   }
   top_k::build_tree(launcher, tree, segments, order);

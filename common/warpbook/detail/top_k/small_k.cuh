@@ -151,9 +151,9 @@ __global__ void __launch_bounds__(Group::block_threads, Group::blocks_per_multip
     if (Group::thread() == 0) results.report(segment, slots.kept);
     Group::sync();
   };
-  top_k::for_each_segment(segments, std::uint64_t{blockIdx.x} * Group::per_block() + in_block,
-                          std::uint64_t{gridDim.x} * Group::per_block(),
-                          longest_short_for(results.slots()), take);
+  top_k::for_each_segment<Group>(
+      segments, std::uint64_t{blockIdx.x} * Group::per_block() + in_block,
+      std::uint64_t{gridDim.x} * Group::per_block(), longest_short_for(results.slots()), take);
 }
 
 }  // namespace WARPBOOK_DETAIL_BUILD
