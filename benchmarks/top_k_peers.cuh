@@ -90,11 +90,14 @@ struct TopKPeers {
   // CUB chooses its kernel by a bound on the length that is known at compile time.
   template <int MaxLength>
   bool add_batched_up_to() {
-    if (shape.length > MaxLength) return false;
+    const bool fits = shape.length <= MaxLength;
 #if CUB_VERSION >= 300500
-    add_batched<MaxLength>(cuda::args::immediate{shape.length, cuda::args::bounds<1, MaxLength>()});
+    if (fits) {
+      add_batched<MaxLength>(
+          cuda::args::immediate{shape.length, cuda::args::bounds<1, MaxLength>()});
+    }
 #endif
-    return true;
+    return fits;
   }
 
   template <int... Lengths>

@@ -206,8 +206,9 @@ void check_odd_rows(std::uint64_t seed) {
 void check_misleading_sample(std::uint64_t seed) {
   Random random(seed);
   std::vector<float> row = make_row<float>(patterns[0], 12800, random);
-  for (unsigned first = 0; first < 100; ++first)
+  for (unsigned first = 0; first < 100; ++first) {
     row[first * 128 + (first * 0x9E3779B9 >> 25U)] += 1;
+  }
   std::vector<Request<float>> requests(50, {row, {1, 300}, 0, 0});
   for (auto& request : requests) request.seed = random.bits();
   check(requests, draw(requests, 0, 0));
@@ -231,8 +232,9 @@ void expect_frequencies(const std::string& what, const std::vector<int>& tokens,
   std::vector<double> seen{0};
   std::vector<double> expected{0};
   for (std::size_t token = 0; token < chances.size(); ++token) {
-    if (chances[token] == 0)
+    if (chances[token] == 0) {
       test_util::expect_equal("draws of a dropped token" + what, counts[token], 0);
+    }
     seen.back() += counts[token];
     expected.back() += chances[token] * tokens.size();
     if (expected.back() < 50) continue;
@@ -243,8 +245,9 @@ void expect_frequencies(const std::string& what, const std::vector<int>& tokens,
   seen.front() += seen.back();
   expected.front() += expected.back();
   double statistic = 0;
-  for (std::size_t i = 0; i < classes; ++i)
+  for (std::size_t i = 0; i < classes; ++i) {
     statistic += std::pow(seen[i] - expected[i], 2) / expected[i];
+  }
   const double spread = 2.0 / 9 / classes;
   const double limit = classes * std::pow(1 - spread + 6 * std::sqrt(spread), 3);
   test_util::expect(concat("chi-squared is ", statistic, ", under ", limit, what),

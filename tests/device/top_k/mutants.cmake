@@ -13,7 +13,7 @@ add_top_k_mutant(spare_keys_kept small_k.cuh block/1x16001 REPLACE "count > slot
 add_top_k_mutant(earlier_ties_forgotten filter.cuh large_k/2x5000 REPLACE "allowed -= ties" WITH "allowed -= ties / 2")
 add_top_k_mutant(unstable_lane short_segments.cuh short/9x17 REPLACE "ordered[j] < ordered[i]" WITH "ordered[j] <= ordered[i]")
 add_top_k_mutant(half_of_each_subrange build.cuh tree/2x12007 REPLACE "distance >= lanes" WITH "2 * distance >= lanes")
-add_mutant(top_k_sampling nan_overlooked IN common/warpbook/detail/sampling/summarise.cuh CAUGHT_BY "sequence 0 may draw"
+add_mutant(top_k_sampling nan_overlooked IN common/warpbook/detail/sampling/row.cuh CAUGHT_BY "sequence 0 may draw"
            REPLACE "best = greater_of(best, logits[j])" WITH "best = fmaxf(best, logits[j])" ARGS --size 1002)
 add_mutant(test_top_k_stages filled_to_the_bound IN common/warpbook/detail/top_k/results.cuh
            ARGS --filter k_of_0 CAUGHT_BY "filled slots of one segment" REPLACE "segments.count();" WITH "3;")

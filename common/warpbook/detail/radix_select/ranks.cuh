@@ -217,8 +217,9 @@ class RankSearch {
               ? radix_select::count_ranks(list() + state.start, state.listed, state.rank)
               : radix_select::bisect(list() + state.start, state.listed, state.range, state.rank);
       __syncwarp();
-      if (own_lane() == 0)
+      if (own_lane() == 0) {
         plan().states[lane] = {{found.bits, found.bits}, found.ties_before, 0, 0};
+      }
     }
   }
 

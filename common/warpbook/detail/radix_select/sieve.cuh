@@ -143,10 +143,6 @@ class Sieve {
       if (to == nullptr) continue;
       __builtin_assume(__isGlobal(to));
       to += note >> 16U;
-      if ((note & 0xFFFFU) == first_lanes(batch_size<Key>)) {  // As in sorted keys.
-        copy_whole_batch(own, to);
-        continue;
-      }
 #pragma unroll 1
       for (unsigned inside = note & 0xFFFFU; inside != 0;) {
         const unsigned last = 31 - __clz(inside);
@@ -154,14 +150,6 @@ class Sieve {
         *to++ = own[last];
       }
     }
-  }
-
-  __device__ __forceinline__ static void copy_whole_batch(const KeyArray<Iterator>& from, Key* to) {
-    Key keys[batch_size<Key>];
-#pragma unroll
-    for (int i = 0; i < batch_size<Key>; ++i) keys[i] = from[i];
-#pragma unroll
-    for (int i = 0; i < batch_size<Key>; ++i) to[i] = keys[i];
   }
 
   __device__ __forceinline__ void add_counts(int job) const {

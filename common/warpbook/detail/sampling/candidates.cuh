@@ -95,14 +95,16 @@ class Candidates {
                     if (first < cut_.end && cut_.end < first + subrange_size) {
 #pragma unroll
                       for (unsigned j = 0; j < tokens_per_lane; ++j) {
-                        if (!cut_.passes(logits[j], row_.own_token(subrange, j)))
+                        if (!cut_.passes(logits[j], row_.own_token(subrange, j))) {
                           logits[j] = -INFINITY;
+                        }
                       }
                     }
                     const unsigned weight = weigher_.subrange_weight<true>(
                         logits, best, first < cut_.end ? cut_.logit : least_above);
-                    if (is_open && own_lane() % lanes_per_subrange == 0)
+                    if (is_open && own_lane() % lanes_per_subrange == 0) {
                       summaries_[subrange].weight = weight;
+                    }
                   });
     cluster_.sync();
     add_up();
@@ -115,13 +117,21 @@ class Candidates {
     return true;
   }
 
-  // A cut that the k best tokens pass, and usually few others. They lie in the k best subranges.
+  // A cut that the k best tokens pass, and usually few others. They lie in the k best subranges. If
+  // those are most of the row, it reads the row for the best of each lane's tokens instead.
   __device__ __forceinline__ Cut rough_cut_after(unsigned k) {
-    if (k > subranges_) return {};
+    if (k > subranges_ * lanes_per_subrange) return {};
     const auto for_each_best = [&](auto use) {
-      for_each_own([&](unsigned /*subrange*/, const Summary& summary) {
-        use(order_.ordered_bits(__float_as_uint(summary.best)));
-      });
+      if (2 * k <= subranges_) {
+        for_each_own([&](unsigned /*subrange*/, const Summary& summary) {
+          use(order_.ordered_bits(__float_as_uint(summary.best)));
+        });
+        return;
+      }
+      for_each_open({-INFINITY, ~0U}, true,
+                    [&](unsigned /*subrange*/, float /*best*/, LaneLogits& logits, bool is_open) {
+                      if (is_open) use(order_.ordered_bits(__float_as_uint(best_of(logits))));
+                    });
     };
     const auto threshold = radix_select::find_threshold<unsigned>(
         block_, made_entries<unsigned>(for_each_best), {&dynamic_shared<uint4>()}, k, k + k / 4);
@@ -148,8 +158,9 @@ class Candidates {
                   [&](unsigned subrange, float /*best*/, LaneLogits& logits, bool is_open) {
                     unsigned mask = 0;
 #pragma unroll
-                    for (unsigned j = 0; j < tokens_per_lane; ++j)
+                    for (unsigned j = 0; j < tokens_per_lane; ++j) {
                       mask |= logits[j] >= least ? 1U << j : 0;
+                    }
 #pragma unroll 1
                     for (mask = is_open ? mask : 0; mask != 0; mask &= mask - 1) {
                       const unsigned index = row_.own_token(subrange, __ffs(mask) - 1);
@@ -261,6 +272,8 @@ class Candidates {
         }
         const unsigned owner = __ffs(from_own_on != 0 ? from_own_on : first) - 1;
         const unsigned subrange = start + owner * warps;
+        const unsigned earlier = __popc(open & ((1U << own_lane()) - 1));
+        if ((open >> own_lane() & 1U) != 0 && earlier < subranges_per_warp) row_.prefetch(own);
         LaneLogits logits;
         row_.load(subrange, logits);
         use(subrange, from_lane(best, owner), logits, from_own_on != 0);

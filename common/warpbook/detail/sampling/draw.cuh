@@ -36,8 +36,9 @@ __device__ __forceinline__ Token draw_from_row(Candidates<Iterator>& candidates,
   for (unsigned attempt = 0;; ++attempt, needs_weights = true) {
     if (needs_weights) candidates.weigh_again();
     // Each attempt drops a token, so only logits that change meanwhile can use them all up.
-    if (attempt > 0 && (candidates.weight() < top_p_weight || attempt > max_vocabulary))
+    if (attempt > 0 && (candidates.weight() < top_p_weight || attempt > max_vocabulary)) {
       return token;
+    }
     token = candidates.draw(options.random_bits_for(attempt));
     if (options.top_p == 1) return token;
 
@@ -77,8 +78,9 @@ __global__ void __launch_bounds__(radix_select::max_threads)
   if (has_token && is_greedy) {
     token = candidates.likeliest();
   } else if (has_token && has_top_k && options.top_k <= largest_listed_k) {
-    if (cluster.leads())
+    if (cluster.leads()) {
       token = ShortList<Iterator>(candidates, options.top_k, rows.vocabulary).draw(options);
+    }
   } else if (has_token) {
     token = sampling::draw_from_row(candidates, options, has_top_k);
   }

@@ -10,6 +10,7 @@
 
 #include "warpbook/detail/core/float16.h"
 #include "warpbook/detail/core/pack.cuh"
+#include "warpbook/detail/core/prefetch.cuh"
 #include "warpbook/detail/core/warp.cuh"
 
 namespace warpbook::detail::sampling {
@@ -24,6 +25,23 @@ using LaneLogits = float[tokens_per_lane];
 
 __host__ __device__ constexpr unsigned subranges_in(unsigned vocabulary) {
   return (vocabulary + subrange_size - 1) / subrange_size;
+}
+
+// A NaN wins.
+__device__ __forceinline__ float greater_of(float a, float b) {
+#if __CUDA_ARCH__ >= 800
+  asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+#else
+  return a > b || a != a ? a : b;
+#endif
+}
+
+__device__ __forceinline__ float best_of(const LaneLogits& logits) {
+  float best = logits[0];
+#pragma unroll
+  for (unsigned j = 1; j < tokens_per_lane; ++j) best = greater_of(best, logits[j]);
+  return best;
 }
 
 // Combines the values of a subrange's lanes.
@@ -64,6 +82,15 @@ struct Row {
       load_packs<false>(subrange, loaded);
     } else if constexpr (std::is_pointer_v<Iterator>) {
       load_packs<true>(subrange, loaded);
+    }
+  }
+
+  __device__ __forceinline__ void prefetch([[maybe_unused]] unsigned subrange) const {
+    if constexpr (std::is_pointer_v<Iterator>) {
+#pragma unroll
+      for (unsigned token = 0; token < subrange_size; token += 128 / sizeof(Logit)) {
+        prefetch_line_to_l2(logits + min(subrange * subrange_size + token, vocabulary - 1));
+      }
     }
   }
 

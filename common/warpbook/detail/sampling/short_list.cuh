@@ -33,7 +33,8 @@ class ShortList {
   __device__ __forceinline__ ShortList(Candidates<Iterator>& candidates, unsigned k,
                                        unsigned vocabulary)
       : candidates_(candidates) {
-    const bool may_fit = k <= subranges_in(vocabulary) || vocabulary <= capacity;
+    const bool may_fit =
+        k <= subranges_in(vocabulary) * lanes_per_subrange || vocabulary <= capacity;
     if (!may_fit || !fill(candidates.rough_cut_after(k))) fill(candidates.cut_after(k));
     arrange(k);
   }
@@ -57,8 +58,9 @@ class ShortList {
     };
     Prefix sums = keep_best(capacity);
     const std::uint64_t top_p_weight = options.top_p_of(sums.total);
-    if (options.min_p > 0)
+    if (options.min_p > 0) {
       sums = keep_best(count_passing(options.min_p_cut(candidates_.best().logit)));
+    }
 
 #pragma unroll 1
     for (unsigned attempt = 0;; ++attempt) {

@@ -13,16 +13,6 @@ namespace warpbook::detail::sampling {
 
 inline constexpr int summary_threads = 256;
 
-// A NaN wins.
-__device__ __forceinline__ float greater_of(float a, float b) {
-#if __CUDA_ARCH__ >= 800
-  asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-  return a;
-#else
-  return a > b || a != a ? a : b;
-#endif
-}
-
 inline namespace WARPBOOK_DETAIL_BUILD {
 
 template <class Iterator>
@@ -39,10 +29,8 @@ __global__ void __launch_bounds__(summary_threads)
   LaneLogits logits;
   rows[row].load(subrange, logits);
 
-  float best = logits[0];
-#pragma unroll
-  for (unsigned j = 1; j < tokens_per_lane; ++j) best = greater_of(best, logits[j]);
-  best = across_subrange(best, [](float a, float b) { return greater_of(a, b); });
+  const float best =
+      across_subrange(best_of(logits), [](float a, float b) { return greater_of(a, b); });
   const unsigned weight = Weigher(row_temperature).subrange_weight<false>(logits, best);
   const unsigned in_row = subranges_in(rows.vocabulary);
   if (own_lane() % lanes_per_subrange == 0 && subrange < in_row) {

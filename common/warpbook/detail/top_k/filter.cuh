@@ -49,7 +49,8 @@ class WarpFilter {
     const std::uint64_t first_step = (tile * warps + own_warp()) * cut.steps;
     start_ = first_tile_start<Key>(range_) + first_step * step_size;
     unsigned own_marks = 0;  // Lane s has those of step s.
-    if (static_cast<int>(own_lane()) < cut.steps && start_ + own_lane() * step_size < range_.end) {
+    if (static_cast<int>(own_lane()) < cut.steps &&
+        start_ + std::int64_t{step_size} * own_lane() < range_.end) {
       own_marks = cut.marks != nullptr ? cut.marks[first_step + own_lane()] : whole_warp;
     }
     // The marked batches are listed, so that each round has one for every lane.
@@ -79,7 +80,7 @@ class WarpFilter {
         equal = batch.valid & ~(batch.above(cut_.bits) | lower);
       });
       masks(slot) = lower | equal << 16U;
-      counts += __popc(lower) | std::uint64_t(__popc(equal)) << 32U;
+      counts += __popc(lower) | static_cast<std::uint64_t>(__popc(equal)) << 32U;
     }
     return counts;
   }

@@ -32,7 +32,7 @@ auto cheapest_subranges(const Shape& shape, const Quota& quota, bool may_be_loos
     for (int shift = min_subrange_shift;
          1 << shift <= max_subrange_size<Key> && quota.climbs(entries, entries >> shift); ++shift) {
       const double opened = std::uint64_t{quota.k} << shift;
-      if (may_be_loose && shift > min_subrange_shift && 3 * opened > quota.max_to_scan) break;
+      if (may_be_loose && shift > min_subrange_shift && 3 * opened > 2.0 * quota.max_to_scan) break;
       const double accesses = opened + 2.0 * (entries >> shift);
       const double cost = launch + opened + memory_access * accesses + costs[below + shift];
       if (cost >= costs[below]) continue;
