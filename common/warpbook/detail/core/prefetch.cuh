@@ -9,10 +9,6 @@
 
 namespace warpbook::detail {
 
-__device__ __forceinline__ void prefetch_line_to_l2(const void* address) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
-
 // The first `threads` of the block start `count` values on their way to L2. An iterator's cannot be
 // found.
 template <class Iterator>
@@ -31,7 +27,7 @@ __device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] Iterator values,
 #else
     constexpr unsigned per_line = 128 / sizeof(*values);
     for (unsigned i = threadIdx.x * per_line; i < count; i += threads * per_line) {
-      prefetch_line_to_l2(values + i);
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(values + i));
     }
 #endif
   }

@@ -10,7 +10,6 @@
 #include "warpbook/detail/core/build.h"
 #include "warpbook/detail/core/dependent_launch.cuh"
 #include "warpbook/detail/core/grid.cuh"
-#include "warpbook/detail/core/prefetch.cuh"
 #include "warpbook/detail/radix_select/job.cuh"
 
 namespace warpbook::detail::radix_select {
@@ -64,9 +63,6 @@ class Sieve {
 #pragma unroll 1
     for (unsigned tile = 0; tile < tiles; ++tile, start += sieve_tile_size<Key>) {
       const std::int64_t own_start = start + batch_size<Key> * static_cast<int>(threadIdx.x);
-      if (tile + (ends_whole ? 1 : 2) < tiles && keys_.stored != nullptr) {
-        prefetch_line_to_l2(keys_.stored + own_start + sieve_tile_size<Key>);
-      }
       const bool is_whole = (tile > 0 || starts_whole) && (tile + 1 < tiles || ends_whole);
       classify(is_whole ? OwnEntries::whole_batch(keys_, own_start, order_) : load_partial(start),
                tile);

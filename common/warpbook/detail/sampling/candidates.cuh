@@ -13,6 +13,10 @@
 #include "warpbook/detail/radix_select/ranks.cuh"
 #include "warpbook/detail/sampling/weights.cuh"
 
+// As __forceinline__, for a lambda. Under -G, a function that is not inlined is not held to the
+// kernel's limit on registers, and the link fails if it needs more.
+#define WARPBOOK_DETAIL_INLINED __attribute__((always_inline))
+
 namespace warpbook::detail::sampling {
 
 using radix_select::Extremes;
@@ -88,24 +92,25 @@ class Candidates {
 
   __device__ __forceinline__ void weigh_again() {
     const float least_above = cut_.least_above();
-    if (cluster_.shift > 0) cluster_.sync();  // No other block may still read the old weights.
-    for_each_open(cut_, cluster_.takes(own_lane()),
-                  [&](unsigned subrange, float best, LaneLogits& logits, bool is_open) {
-                    const unsigned first = subrange * subrange_size;
-                    if (first < cut_.end && cut_.end < first + subrange_size) {
+    const auto weigh = [&](unsigned subrange, float best, LaneLogits& logits,
+                           bool is_open) WARPBOOK_DETAIL_INLINED {
+      const unsigned first = subrange * subrange_size;
+      if (first < cut_.end && cut_.end < first + subrange_size) {
 #pragma unroll
-                      for (unsigned j = 0; j < tokens_per_lane; ++j) {
-                        if (!cut_.passes(logits[j], row_.own_token(subrange, j))) {
-                          logits[j] = -INFINITY;
-                        }
-                      }
-                    }
-                    const unsigned weight = weigher_.subrange_weight<true>(
-                        logits, best, first < cut_.end ? cut_.logit : least_above);
-                    if (is_open && own_lane() % lanes_per_subrange == 0) {
-                      summaries_[subrange].weight = weight;
-                    }
-                  });
+        for (unsigned j = 0; j < tokens_per_lane; ++j) {
+          if (!cut_.passes(logits[j], row_.own_token(subrange, j))) {
+            logits[j] = -INFINITY;
+          }
+        }
+      }
+      const unsigned weight =
+          weigher_.subrange_weight<true>(logits, best, first < cut_.end ? cut_.logit : least_above);
+      if (is_open && own_lane() % lanes_per_subrange == 0) {
+        summaries_[subrange].weight = weight;
+      }
+    };
+    if (cluster_.shift > 0) cluster_.sync();  // No other block may still read the old weights.
+    for_each_open(cut_, cluster_.takes(own_lane()), weigh);
     cluster_.sync();
     add_up();
   }
@@ -121,7 +126,7 @@ class Candidates {
   // those are most of the row, it reads the row for the best of each lane's tokens instead.
   __device__ __forceinline__ Cut rough_cut_after(unsigned k) {
     if (k > subranges_ * lanes_per_subrange) return {};
-    const auto for_each_best = [&](auto use) {
+    const auto for_each_best = [&](auto use) WARPBOOK_DETAIL_INLINED {
       if (2 * k <= subranges_) {
         for_each_own([&](unsigned /*subrange*/, const Summary& summary) {
           use(order_.ordered_bits(__float_as_uint(summary.best)));
@@ -143,8 +148,9 @@ class Candidates {
     const Token none{-INFINITY, 0};
 #pragma unroll 1
     for (Token bound = guess_bound(k);; bound = none) {
-      const Token kth =
-          find_kth(k, bound, [&](auto use) { for_each_passing(cut_up_to(bound), use); });
+      const Token kth = find_kth(k, bound, [&](auto use) WARPBOOK_DETAIL_INLINED {
+        for_each_passing(cut_up_to(bound), use);
+      });
       if (key_of(kth) < key_of(bound) || bound.logit == -INFINITY) return cut_up_to(kth);
     }
   }
@@ -154,20 +160,21 @@ class Candidates {
   template <class Use>
   __device__ __forceinline__ void for_each_passing(const Cut& cut, Use use) const {
     const float least = fmaxf(cut.logit, -FLT_MAX);
-    for_each_open(cut, true,
-                  [&](unsigned subrange, float /*best*/, LaneLogits& logits, bool is_open) {
-                    unsigned mask = 0;
+    const auto read = [&](unsigned subrange, float /*best*/, LaneLogits& logits, bool is_open)
+                          WARPBOOK_DETAIL_INLINED {
+                            unsigned mask = 0;
 #pragma unroll
-                    for (unsigned j = 0; j < tokens_per_lane; ++j) {
-                      mask |= logits[j] >= least ? 1U << j : 0;
-                    }
+                            for (unsigned j = 0; j < tokens_per_lane; ++j) {
+                              mask |= logits[j] >= least ? 1U << j : 0;
+                            }
 #pragma unroll 1
-                    for (mask = is_open ? mask : 0; mask != 0; mask &= mask - 1) {
-                      const unsigned index = row_.own_token(subrange, __ffs(mask) - 1);
-                      const float logit = row_[index];
-                      if (cut.passes(logit, index)) use(key_of({logit, index}));
-                    }
-                  });
+                            for (mask = is_open ? mask : 0; mask != 0; mask &= mask - 1) {
+                              const unsigned index = row_.own_token(subrange, __ffs(mask) - 1);
+                              const float logit = row_[index];
+                              if (cut.passes(logit, index)) use(key_of({logit, index}));
+                            }
+                          };
+    for_each_open(cut, true, read);
   }
 
   // The token at which the running weight, in the order of the indices, passes this share of the
@@ -272,8 +279,6 @@ class Candidates {
         }
         const unsigned owner = __ffs(from_own_on != 0 ? from_own_on : first) - 1;
         const unsigned subrange = start + owner * warps;
-        const unsigned earlier = __popc(open & ((1U << own_lane()) - 1));
-        if ((open >> own_lane() & 1U) != 0 && earlier < subranges_per_warp) row_.prefetch(own);
         LaneLogits logits;
         row_.load(subrange, logits);
         use(subrange, from_lane(best, owner), logits, from_own_on != 0);

@@ -40,7 +40,8 @@ Span span_of_option(const PerRow<T>& option, std::uint64_t rows) {
 constexpr int draw_threads_for(unsigned subranges, std::uint64_t rows,
                                std::uint64_t multiprocessors) {
   const std::uint64_t useful = std::clamp<std::uint64_t>(
-      multiprocessors * radix_select::max_threads / rows, std::min(2 * subranges - 1, 256U),
+      multiprocessors * radix_select::max_threads / rows,
+      std::min<std::uint64_t>(std::uint64_t{2} * subranges - 1, 256),
       std::max<std::uint64_t>(std::uint64_t{2} * lanes_per_subrange * subranges, 256));
   int threads = warp_threads;
   while (threads < radix_select::max_threads && 2U * threads <= useful) threads *= 2;

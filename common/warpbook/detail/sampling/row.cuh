@@ -10,7 +10,6 @@
 
 #include "warpbook/detail/core/float16.h"
 #include "warpbook/detail/core/pack.cuh"
-#include "warpbook/detail/core/prefetch.cuh"
 #include "warpbook/detail/core/warp.cuh"
 
 namespace warpbook::detail::sampling {
@@ -82,15 +81,6 @@ struct Row {
       load_packs<false>(subrange, loaded);
     } else if constexpr (std::is_pointer_v<Iterator>) {
       load_packs<true>(subrange, loaded);
-    }
-  }
-
-  __device__ __forceinline__ void prefetch([[maybe_unused]] unsigned subrange) const {
-    if constexpr (std::is_pointer_v<Iterator>) {
-#pragma unroll
-      for (unsigned token = 0; token < subrange_size; token += 128 / sizeof(Logit)) {
-        prefetch_line_to_l2(logits + min(subrange * subrange_size + token, vocabulary - 1));
-      }
     }
   }
 

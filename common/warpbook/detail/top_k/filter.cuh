@@ -41,6 +41,7 @@ class WarpFilter {
   using Word = typename Order::Word;
   static constexpr int warps = filter_threads / warp_threads;
   static constexpr int step_size = warp_tile_size<Key>;
+  static constexpr int max_waiting = 128;  // Results that wait for those of the next round.
 
  public:
   __device__ __forceinline__ WarpFilter(const Input<Iterator>& input, const Cut<Word>& cut,
@@ -88,7 +89,7 @@ class WarpFilter {
   // The positions gather in shared memory, so that neighbouring lanes write neighbouring slots.
   __device__ __forceinline__ void write(const Tally& before, const Results<Key>& results,
                                         std::uint64_t first_slot) const {
-    __shared__ std::uint16_t queues[warps][2 * step_size];
+    __shared__ std::uint16_t queues[warps][step_size + max_waiting];
     std::uint16_t* const queue = queues[own_warp()];
     std::uint64_t written = before.better + min(before.ties, cut_.ties);
     unsigned allowed = min(cut_.ties - min(before.ties, cut_.ties), std::uint64_t{1} << 16U);
@@ -108,7 +109,7 @@ class WarpFilter {
       const unsigned ties = min(prefix.total >> 16U, allowed);
       allowed -= ties;
       queued += (prefix.total & 0xFFFFU) + ties;
-      if (queued <= step_size && first + warp_threads < batches_) continue;
+      if (queued <= max_waiting && first + warp_threads < batches_) continue;
 
       __syncwarp();
       for (unsigned i = own_lane(); i < queued && written + i < cut_.kept; i += warp_threads) {
