@@ -13,7 +13,7 @@ struct QuantilePolicy {
 
   // How many standard deviations each pivot lies from the wanted rank, in a sample of the keys.
   // From about 2 to 5, few rounds are lost. Any value gives the same results.
-  static constexpr float pivot_margin = 4;
+  static constexpr float pivot_margin = 3.7F;
 };
 
 }  // namespace warpbook
