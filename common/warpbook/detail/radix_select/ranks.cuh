@@ -24,7 +24,7 @@ inline constexpr unsigned max_listed_per_bin = 1024;
 
 // The whole stays under the 48 KiB that a kernel has without asking.
 __host__ __device__ constexpr unsigned list_bytes_of(unsigned threads) {
-  return threads < 512 ? 56 * threads : 56 * 512;
+  return threads < 512 ? 48 * threads : 48 * 512;
 }
 
 // The dynamic shared memory of a kernel that calls find_ranks: a histogram, and then the list.
