@@ -16,20 +16,17 @@
 #include "warpbook/detail/sampling/candidates.cuh"
 #include "warpbook/detail/sampling/row_options.cuh"
 #include "warpbook/detail/sampling/short_list.cuh"
+#include "warpbook/detail/sampling/top_k_cut.cuh"
 
 namespace warpbook::detail::sampling {
 
-// The candidates' weights have been added up, unless there is a top-k.
+// The candidates' weights are up to date.
 template <class Iterator>
 __device__ __forceinline__ Token draw_from_row(Candidates<Iterator>& candidates,
-                                               const RowOptions& options, bool has_top_k) {
-  if (has_top_k) {
-    candidates.tighten(candidates.cut_after(options.top_k));
-    candidates.weigh_again();
-  }
+                                               const RowOptions& options) {
   const std::uint64_t top_p_weight = options.top_p_of(candidates.weight());
   bool needs_weights =
-      options.min_p > 0 && candidates.tighten(options.min_p_cut(candidates.best().logit));
+      options.min_p > 0 && candidates.tighten(options.min_p_cut(candidates.best_logit()));
 
   Token token{};
 #pragma unroll 1
@@ -66,29 +63,34 @@ __global__ void __launch_bounds__(radix_select::max_threads)
   wait_for_previous_kernel();
 
   WholeBlock block;
-  Candidates<Iterator> candidates(block, cluster, rows[row],
-                                  summaries + row * subranges_in(rows.vocabulary), order,
-                                  options.temperature);
+  const SummarisedRow<Iterator> summarised(block, rows[row],
+                                           summaries + row * subranges_in(rows.vocabulary), order);
+  const Weigher weigher(options.temperature);
+  Candidates<Iterator> candidates(block, cluster, summarised, weigher);
   if (log_probabilities != nullptr || !(is_greedy || has_top_k)) candidates.add_up();
-  const float best = candidates.best().logit;
+  const float best = candidates.best_logit();
   const float total = static_cast<float>(candidates.weight()) / Weigher::one_in_row;
   const bool has_token = options.are_valid() && best > -INFINITY;  // A NaN is the best.
 
   Token token{};
   if (has_token && is_greedy) {
-    token = candidates.likeliest();
+    token = summarised.likeliest();
   } else if (has_token && has_top_k && options.top_k <= largest_listed_k) {
     if (cluster.leads()) {
-      token = ShortList<Iterator>(candidates, options.top_k, rows.vocabulary).draw(options);
+      token = ShortList<Iterator>(block, summarised, weigher, options.top_k).draw(options);
     }
   } else if (has_token) {
-    token = sampling::draw_from_row(candidates, options, has_top_k);
+    if (has_top_k) {
+      candidates.tighten(TopKCut<Iterator>(block, summarised).exactly(options.top_k));
+      candidates.weigh_again();
+    }
+    token = sampling::draw_from_row(candidates, options);
   }
 
   if (threadIdx.x != 0 || !cluster.leads()) return;
   tokens.write(row, has_token ? std::int64_t{token.index} : -1);
   if (log_probabilities == nullptr) return;
-  const float log_weight = candidates.weigher().log_weight(token.logit, best) / Weigher::log2_e;
+  const float log_weight = weigher.log_weight(token.logit, best) / Weigher::log2_e;
   log_probabilities[row] = has_token ? log_weight - logf(total) : NAN;
 }
 

@@ -6,8 +6,8 @@
 
 #include <cstdint>
 
-#include "warpbook/detail/sampling/candidates.cuh"
 #include "warpbook/detail/sampling/row_options.cuh"
+#include "warpbook/detail/sampling/top_k_cut.cuh"
 
 namespace warpbook::detail::sampling {
 
@@ -30,12 +30,13 @@ class ShortList {
 
  public:
   // A rough cut nearly always leaves few enough.
-  __device__ __forceinline__ ShortList(Candidates<Iterator>& candidates, unsigned k,
-                                       unsigned vocabulary)
-      : candidates_(candidates) {
+  __device__ __forceinline__ ShortList(WholeBlock& block, const SummarisedRow<Iterator>& row,
+                                       const Weigher& weigher, unsigned k)
+      : row_(row), weigher_(weigher) {
+    TopKCut<Iterator> cut(block, row);
     const bool may_fit =
-        k <= subranges_in(vocabulary) * lanes_per_subrange || vocabulary <= capacity;
-    if (!may_fit || !fill(candidates.rough_cut_after(k))) fill(candidates.cut_after(k));
+        k <= row.subranges() * lanes_per_subrange || row.logits().vocabulary <= capacity;
+    if (!may_fit || !fill(cut.roughly(k))) fill(cut.exactly(k));
     arrange(k);
   }
 
@@ -59,7 +60,7 @@ class ShortList {
     Prefix sums = keep_best(capacity);
     const std::uint64_t top_p_weight = options.top_p_of(sums.total);
     if (options.min_p > 0) {
-      sums = keep_best(count_passing(options.min_p_cut(candidates_.best().logit)));
+      sums = keep_best(count_passing(options.min_p_cut(row_.best().logit)));
     }
 
 #pragma unroll 1
@@ -68,7 +69,7 @@ class ShortList {
       const unsigned position = position_at(weights, sums, target);
       if (options.top_p < 1) sums = keep_best(memory().ranks[position]);
       if (options.top_p == 1 || sums.total < top_p_weight || attempt == capacity) {
-        return candidates_.token_with(memory().keys[memory().slots[position]]);
+        return row_.token_with(memory().keys[memory().slots[position]]);
       }
     }
   }
@@ -79,7 +80,7 @@ class ShortList {
     __syncthreads();
     if (threadIdx.x == 0) memory().count = 0;
     __syncthreads();
-    candidates_.for_each_passing(cut, [&](std::uint64_t key) {
+    row_.for_each_passing(cut, [&](std::uint64_t key) {
       const unsigned slot = atomicAdd(&memory().count, 1);
       if (slot < capacity) memory().keys[slot] = key;
     });
@@ -103,9 +104,7 @@ class ShortList {
       memory().ranks[position] = rank;
       memory().slots[position] = slot;
       memory().weights[position] =
-          rank < k ? candidates_.weigher().fixed_weight(candidates_.token_with(key).logit,
-                                                        candidates_.best().logit)
-                   : 0;
+          rank < k ? weigher_.fixed_weight(row_.token_with(key).logit, row_.best().logit) : 0;
     }
     __syncthreads();
   }
@@ -113,7 +112,7 @@ class ShortList {
   [[nodiscard]] __device__ __forceinline__ unsigned count_passing(const Cut& cut) const {
     unsigned own = 0;
     for (unsigned slot = own_lane(); slot < count_; slot += warp_threads) {
-      own += cut.passes(candidates_.token_with(memory().keys[slot]).logit, 0) ? 1 : 0;
+      own += cut.passes(row_.token_with(memory().keys[slot]).logit, 0) ? 1 : 0;
     }
     return warp_sum(own);
   }
@@ -125,7 +124,8 @@ class ShortList {
     return shared;
   }
 
-  Candidates<Iterator>& candidates_;
+  const SummarisedRow<Iterator>& row_;
+  Weigher weigher_;
   unsigned count_ = 0;
 };
 
