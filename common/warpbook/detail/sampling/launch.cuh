@@ -44,8 +44,9 @@ constexpr int draw_threads_for(unsigned subranges, std::uint64_t rows,
       std::min<std::uint64_t>(std::uint64_t{2} * subranges - 1, 256),
       std::max<std::uint64_t>(std::uint64_t{2} * lanes_per_subrange * subranges, 256));
   int threads = warp_threads;
-  while (threads < radix_select::max_threads && static_cast<std::uint64_t>(threads) <= useful / 2)
+  while (threads < radix_select::max_threads && static_cast<std::uint64_t>(threads) <= useful / 2) {
     threads *= 2;
+  }
   return threads;
 }
 
