@@ -60,8 +60,10 @@ struct Smallest : contract::Adapter {
 };
 
 // The same keys, with a large k and in their own order. So those that wrapped round come first.
-struct Unsorted : Smallest<false> {
-  static constexpr std::uint64_t k = 2500;
+struct Unsorted : Smallest<true> {
+  __host__ __device__ static std::uint64_t k_for(std::uint64_t count) {
+    return count < 2500 ? count : 2500;
+  }
 
   static contract::Traits traits() {
     contract::Traits traits = Smallest::traits();
@@ -69,22 +71,23 @@ struct Unsorted : Smallest<false> {
     return traits;
   }
 
-  static std::uint64_t results(Job /*job*/, int /*array*/) { return k; }
+  static std::uint64_t results(Job job, int /*array*/) { return k_for(job.count); }
 
   __device__ static Output output(Job job, int array, std::uint64_t slot) {
-    if (slot >= job.count) return array == 0 ? 0 : -1;
-    const std::uint64_t wrapped = max(first(job) + min(k, job.count), job.count) - job.count;
+    const std::uint64_t wrapped = max(first(job) + k_for(job.count), job.count) - job.count;
     const std::uint64_t index = slot < wrapped ? slot : first(job) + slot - wrapped;
     return array == 0 ? input(job, 0, index) : index;
   }
 
   static std::size_t scratch_bytes(std::uint64_t count) {
-    return warpbook::top_k_scratch_bytes<Input>(count, k);
+    return warpbook::top_k_scratch_bytes<Input>(count, k_for(count));
   }
 
-  template <class Count, class... Tail>
-  static cudaError_t enqueue(Input* const* keys, Count count, Output* const* to, Tail&&... tail) {
-    return warpbook::top_k_unsorted(*keys, count, k, to[0], to[1], TopK::smallest, tail...);
+  template <class... Tail>
+  static cudaError_t enqueue(Input* const* keys, std::uint64_t count, Output* const* to,
+                             Tail&&... tail) {
+    return warpbook::top_k_unsorted(*keys, count, k_for(count), to[0], to[1], TopK::smallest,
+                                    tail...);
   }
 };
 
